@@ -1,0 +1,60 @@
+/* Drawing a scene. */
+#ifndef WELKIN_RENDER_H
+#define WELKIN_RENDER_H
+
+#include <welkin/world.h>
+
+typedef struct wk_renderer wk_renderer;
+
+typedef enum wk_device_kind {
+    WK_DEVICE_AUTO = 0, /* a hardware GPU if one works, else the CPU */
+    WK_DEVICE_CPU,
+    WK_DEVICE_GPU, /* any GPU, even one in software; fails rather than falling back */
+} wk_device_kind;
+
+/* All zeros is valid. */
+typedef struct wk_renderer_desc {
+    wk_device_kind device;
+    int threads; /* 0: one for each core; never changes the picture */
+} wk_renderer_desc;
+
+/* One pass of a frame. Rows run from the top, without padding; channels are interleaved. */
+typedef struct wk_image {
+    int width, height, channels;
+    bool is_float; /* else bytes */
+    const void *pixels;
+} wk_image;
+
+#define WK_MAX_STAGES 16
+
+typedef struct wk_stats {
+    const char *device;      /* "cpu" or "gpu" */
+    const char *device_name; /* the GPU's name; for the CPU, the same as isa */
+    const char *isa;         /* "baseline", "avx2" or "avx512"; NULL on a GPU */
+    int threads;
+    double setup_ms; /* the device, terrain, medium and light */
+    double frame_ms; /* the view and its passes */
+    int stage_count;
+    struct {
+        const char *name;
+        double ms;
+    } stages[WK_MAX_STAGES];
+} wk_stats;
+
+/* Keeps no pointer to desc. On failure *out is NULL. Use a renderer from one thread at a time.
+ * The environment variable WELKIN_ISA (baseline, avx2 or avx512) caps the instruction set. */
+WK_API wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **out, wk_error *err);
+
+/* Accepts NULL. */
+WK_API void wk_renderer_destroy(wk_renderer *renderer);
+
+/* Draws the passes that a world from wk_scene_resolve asks for. Keeps no pointer to it. */
+WK_API wk_status wk_render(wk_renderer *renderer, const wk_world *world, wk_error *err);
+
+/* A pass of the last frame, valid until the next one. Its pixels are NULL if it was not drawn. */
+WK_API wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass);
+
+/* Where the last frame's time went. */
+WK_API const wk_stats *wk_renderer_stats(const wk_renderer *renderer);
+
+#endif

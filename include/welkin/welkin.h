@@ -1,0 +1,15 @@
+/* welkin: true-to-life pictures of real weather. This header is all of libwelkin, which touches
+ * neither files nor the network; <welkin/io.h> adds the file formats. */
+#ifndef WELKIN_WELKIN_H
+#define WELKIN_WELKIN_H
+
+#include <welkin/render.h>
+#include <welkin/scene.h>
+#include <welkin/status.h>
+#include <welkin/terrain.h>
+#include <welkin/weather.h>
+#include <welkin/world.h>
+
+#define WK_VERSION "0.1.0"
+
+#endif

@@ -1,0 +1,84 @@
+/* A scene with every default applied and every input understood: all that a picture depends on. */
+#ifndef WELKIN_WORLD_H
+#define WELKIN_WORLD_H
+
+#include <stdint.h>
+#include <welkin/terrain.h>
+#include <welkin/weather.h>
+
+typedef enum wk_projection {
+    WK_PERSPECTIVE,
+    WK_PANORAMA, /* equirectangular, 360 by 180 degrees, with the heading in the middle */
+    WK_FISHEYE,  /* equidistant over 180 degrees, in a circle as wide as the shorter side */
+    WK_MAP,      /* orthographic, straight down from above all cloud, north up */
+} wk_projection;
+
+typedef struct wk_camera {
+    double lat_deg, lon_deg;
+    double altitude_m, ground_m; /* both above sea level */
+    /* Heading clockwise from true north, pitch up, roll right side down. A fisheye at the zenith
+     * with north up and east left has heading 180 and pitch 90. */
+    double heading_deg, pitch_deg, roll_deg;
+    wk_projection projection;
+    double fov_deg;    /* perspective: from the left edge to the right */
+    double extent_m;   /* map: from the left edge to the right; pixels are square */
+    int width, height; /* pixels */
+} wk_camera;
+
+typedef struct wk_sun {
+    double azimuth_deg;   /* clockwise from true north */
+    double elevation_deg; /* geometric, without refraction */
+    double distance_au;
+} wk_sun;
+
+typedef enum wk_quality {
+    WK_QUALITY_DRAFT,
+    WK_QUALITY_NORMAL,
+    WK_QUALITY_HIGH,
+} wk_quality;
+
+typedef enum wk_lighting {
+    WK_LIGHTING_SINGLE,
+    WK_LIGHTING_FORWARD,
+} wk_lighting;
+
+typedef enum wk_pass {
+    WK_PASS_COLOR,               /* 3 bytes a pixel: sRGB */
+    WK_PASS_CLASS,               /* 1 byte: wk_class */
+    WK_PASS_RADIANCE,            /* 3 floats: linear Rec. 709, luminance in cd/m2 */
+    WK_PASS_DEPTH,               /* 1 float: metres along the ray to the surface; sky is infinite */
+    WK_PASS_CLOUD_DEPTH,         /* 1 float: metres to a cloud optical depth of 1, else infinite */
+    WK_PASS_CLOUD_OPTICAL_DEPTH, /* 1 float: from the eye to the surface */
+    WK_PASS_TRANSMITTANCE,       /* 1 float: at 550 nm, eye to surface, through air and cloud */
+    WK_PASS_SUN_VISIBILITY,      /* 1 float: the share of the sun's beam that terrain and cloud
+                                    let reach the surface; NaN for sky */
+    WK_PASS_COUNT,
+} wk_pass;
+
+typedef enum wk_class {
+    WK_CLASS_SKY = 0,
+    WK_CLASS_LAND = 1,
+    WK_CLASS_WATER = 2,
+    WK_CLASS_CLOUD = 10, /* plus the layer's index */
+    WK_CLASS_NONE = 255, /* outside a fisheye's circle */
+} wk_class;
+
+typedef struct wk_world {
+    double time_s;   /* UTC, as seconds since 1970 without leap seconds */
+    int day_of_year; /* from 1 */
+    wk_camera camera;
+    wk_sun sun;
+    wk_weather weather;
+    const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
+    /* The origin of the plane in which clouds and ground detail are laid out. It does not follow
+     * small moves of the camera, so that they change no cloud. */
+    double anchor_lat_deg, anchor_lon_deg;
+    uint64_t seed;
+
+    wk_quality quality;
+    wk_lighting lighting;
+    double exposure_ev; /* stops brighter than the exposure for sunny daylight; NaN: automatic */
+    unsigned passes;    /* bit 1 << pass for each one wanted */
+} wk_world;
+
+#endif

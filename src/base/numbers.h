@@ -1,0 +1,21 @@
+/* Small constants and arithmetic for host code. */
+#ifndef WK_BASE_NUMBERS_H
+#define WK_BASE_NUMBERS_H
+
+#include <math.h>
+
+#define WK_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#define WK_PI 3.14159265358979323846
+#define WK_RAD_PER_DEG (WK_PI / 180.0)
+#define WK_M_PER_FT 0.3048
+
+/* The optical depth at which transmittance is 5%: extinction is this over the visibility. */
+#define WK_VISIBILITY_DEPTH 2.995732273553991
+
+static inline double wk_clamp(double x, double low, double high)
+{
+    return fmin(fmax(x, low), high);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* Text for people. */
+#ifndef WK_BASE_TEXT_H
+#define WK_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+/* vsnprintf that turns control characters into spaces: messages quote input, which must neither
+ * break the line nor drive a terminal. */
+void wk_format_line(char *line, size_t size, const char *format, va_list args)
+    __attribute__((format(printf, 3, 0)));
+
+#endif

@@ -1,0 +1,14 @@
+# Each test_*.c is one program. Those in core/ need only libwelkin.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE welkin PkgConfig::CMOCKA m)
+  if(NOT source MATCHES "/tests/core/")
+    target_link_libraries(${name} PRIVATE welkin-io PkgConfig::FORMATS OpenEXR::OpenEXRCore)
+  endif()
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
