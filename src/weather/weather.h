@@ -1,0 +1,77 @@
+/* From reports, presets and options to a wk_weather. There are two steps, because the station may
+ * decide where the camera is, and only then are the ground and the month known. */
+#ifndef WK_WEATHER_WEATHER_H
+#define WK_WEATHER_WEATHER_H
+
+#include "base/geodesy.h"
+#include "base/notes.h"
+
+#include <stdbool.h>
+#include <welkin/weather.h>
+
+#define WK_MAX_REPORT 1024 /* bytes in one report, with its terminator */
+
+/* One --weather value: a preset's name, a typed report, or the whole content of a file. */
+typedef struct wk_weather_text {
+    const char *text; /* ends at a zero byte */
+    const char *name; /* the file's, for messages; NULL if typed */
+} wk_weather_text;
+
+typedef struct wk_weather_query {
+    const wk_weather_text *texts;
+    int text_count;      /* may be 0 */
+    const char *station; /* NULL: the nearest */
+    bool has_place;
+    wk_place place;
+    bool has_time; /* without one, a station's latest report is taken */
+    double time_unix_s;
+} wk_weather_query;
+
+/* Holds no pointer into the query. */
+typedef struct wk_weather_choice {
+    const char *preset;         /* a static name, or NULL */
+    char report[WK_MAX_REPORT]; /* on one line; empty without a report */
+    char station[8];            /* empty without a report */
+    bool has_place;             /* whether the station is in the table */
+    wk_place place;
+    double elevation_m; /* NaN if unknown */
+    bool has_time;
+    int day, hour, minute; /* UTC; a report has no month or year */
+} wk_weather_choice;
+
+/* One --cloud value. NaN leaves a value to the genus. */
+typedef struct wk_cloud_spec {
+    wk_genus genus;
+    double base_m, top_m; /* above sea level */
+    double cover, optical_depth;
+} wk_cloud_spec;
+
+typedef struct wk_weather_setting {
+    bool has_place; /* false for terrain that is nowhere on Earth */
+    wk_place place; /* of the camera; its latitude is used even without has_place */
+    double ground_m;
+    double station_ground_m; /* the terrain's height at the station; NaN if it is not known */
+    int month;               /* 1 to 12 */
+    const wk_cloud_spec *clouds;
+    int cloud_count;
+    double visibility_m;                  /* NaN: not overridden */
+    double wind_from_deg, wind_speed_m_s; /* NaN: not overridden */
+} wk_weather_setting;
+
+/* Whether a typed value is a preset or looks like a report or forecast, rather than a file name. */
+bool wk_weather_is_text(const char *typed);
+
+/* The names of the presets, as "clear, fair, ...". */
+const char *wk_preset_names(void);
+
+wk_status wk_cloud_spec_parse(const char *text, wk_cloud_spec *spec, wk_error *err);
+
+/* Picks one preset or report, or neither if there are no texts. Adds to notes. */
+wk_status wk_weather_choose(const wk_weather_query *query, wk_weather_choice *choice,
+                            wk_notes *notes, wk_error *err);
+
+/* Adds to notes, and warns of a distant station. */
+wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_setting *setting,
+                           wk_weather *weather, wk_notes *notes, wk_error *err);
+
+#endif
