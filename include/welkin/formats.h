@@ -1,0 +1,53 @@
+/* Elevation files in, pictures and text out. Part of libwelkin-io. */
+#ifndef WELKIN_FORMATS_H
+#define WELKIN_FORMATS_H
+
+#include <stddef.h>
+#include <welkin/render.h>
+
+typedef enum wk_note_kind {
+    WK_NOTE_ASSUMED,
+    WK_NOTE_WARNING,
+} wk_note_kind;
+
+/* What an elevation file does not say, or says wrongly. All zeros is valid. Messages call each
+ * field by the option in its comment. */
+typedef struct wk_terrain_file_desc {
+    const char *crs;      /* --terrain-crs: "EPSG:32632", a PROJ string or WKT */
+    const char *unit;     /* --terrain-unit, of heights: "m", "ft", "us-ft", "km", "dm", "cm" ... */
+    const char *encoding; /* --terrain-encoding, of heights as RGB: "terrarium" or "mapbox" */
+    const char *tile;     /* --terrain-tile: "Z/X/Y" of a Web Mercator tile */
+    /* --terrain-size: from west to east and from south to north, edge to edge. A second of 0 keeps
+     * cells square. */
+    double size_m[2];
+    /* --terrain-range: the heights of black and of white. Both 0: not given. */
+    double range_m[2];
+    /* Where the middle of a file with no position of its own is put. */
+    double centre_lat_deg, centre_lon_deg;
+
+    /* Receives one line for each assumption and warning, only during wk_terrain_open. May be NULL.
+     */
+    void (*note)(void *user, wk_note_kind kind, const char *line);
+    void *note_user;
+} wk_terrain_file_desc;
+
+/* Opens a local elevation file. desc may be NULL, and no pointer to it is kept. Give *out to
+ * wk_scene_set_terrain, or call its release. On failure *out is all zeros. */
+WK_API wk_status wk_terrain_open(const char *path, const wk_terrain_file_desc *desc,
+                                 wk_terrain_source *out, wk_error *err);
+
+/* Whether wk_image_write could write that pass there: the extension, the pass and the folder. */
+WK_API wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *err);
+
+/* Writes an image of 1 or 3 channels as PNG, JPEG, TIFF or EXR, by the extension in any letter
+ * case. Three bytes a pixel are sRGB, and become linear in EXR. Written like wk_file_write. */
+WK_API wk_status wk_image_write(const char *path, const wk_image *image, wk_error *err);
+
+/* Whether wk_file_write could write there. Leaves nothing behind. */
+WK_API wk_status wk_file_check_path(const char *path, wk_error *err);
+
+/* The file appears whole or not at all, and a failure leaves an earlier one as it was. A symbolic
+ * link is followed; a device or a pipe is written to, not replaced. */
+WK_API wk_status wk_file_write(const char *path, const void *bytes, size_t size, wk_error *err);
+
+#endif
