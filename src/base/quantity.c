@@ -1,0 +1,168 @@
+#include "base/quantity.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define M_PER_MILE 1609.344
+#define M_PER_NAUTICAL_MILE 1852.0
+#define MAX_WORD 40
+
+static const struct {
+    wk_dimension dimension;
+    const char *spellings; /* each between spaces */
+    double factor;
+} units[] = {
+    {WK_FRACTION, " % ", 0.01},
+    {WK_LENGTH, " m metres meters ", 1.0},
+    {WK_LENGTH, " km ", 1000.0},
+    {WK_LENGTH, " ft feet ", WK_M_PER_FT},
+    {WK_LENGTH, " mi sm mile miles ", M_PER_MILE},
+    {WK_LENGTH, " nm nmi ", M_PER_NAUTICAL_MILE},
+    {WK_SPEED, " m/s mps ", 1.0},
+    {WK_SPEED, " kt kts kn knots ", M_PER_NAUTICAL_MILE / 3600.0},
+    {WK_SPEED, " km/h kmh kph ", 1000.0 / 3600.0},
+    {WK_SPEED, " mph ", M_PER_MILE / 3600.0},
+    {WK_ANGLE, " deg degrees \xc2\xb0 ", 1.0},
+    {WK_ANGLE, " rad ", 1.0 / WK_RAD_PER_DEG},
+};
+
+static const struct {
+    const char *before, *after;
+} expectations[] = {
+    [WK_NUMBER] = {"a number from ", ""},
+    [WK_INTEGER] = {"a whole number from ", ""},
+    [WK_FRACTION] = {"a fraction from ", ", or a percentage with %"},
+    [WK_LENGTH] = {"", " m (units: m, km, ft, mi, nm)"},
+    [WK_SPEED] = {"", " m/s (units: m/s, kt, km/h, mph)"},
+    [WK_ANGLE] = {"", " degrees"},
+};
+
+static const char *skip_spaces(const char *text)
+{
+    return text + strspn(text, " \t\r\n");
+}
+
+/* Trims text and puts it in lower case, whatever the locale. False if it is too long. */
+static bool fold_word(const char *text, char word[MAX_WORD])
+{
+    text = skip_spaces(text);
+    size_t length = 0;
+    for (; *skip_spaces(text); text++) {
+        if (length == MAX_WORD - 1)
+            return false;
+        word[length++] = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
+    }
+    word[length] = '\0';
+    return true;
+}
+
+const char *wk_scan_number(const char *text, double *value)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return NULL;
+    char *end;
+    *value = strtod_l(text, &end, plain);
+    freelocale(plain);
+    const bool is_decimal = end > text && end <= text + strspn(text, "+-.0123456789eE");
+    return is_decimal && isfinite(*value) ? end : NULL;
+}
+
+/* NaN for a unit that the dimension lacks. */
+static double unit_factor(const char *text, wk_dimension dimension)
+{
+    char word[MAX_WORD], spaced[MAX_WORD + 2];
+    if (!fold_word(text, word) || strchr(word, ' '))
+        return NAN;
+    if (!*word)
+        return 1.0;
+    snprintf(spaced, sizeof spaced, " %s ", word);
+    for (int i = 0; i < WK_COUNT(units); i++)
+        if (units[i].dimension == dimension && strstr(units[i].spellings, spaced))
+            return units[i].factor;
+    return NAN;
+}
+
+wk_status wk_parse_quantity(const char *what, const char *text, wk_dimension dimension, double low,
+                            double high, double *value, wk_error *err)
+{
+    text = skip_spaces(text);
+    double number;
+    const char *unit = wk_scan_number(text, &number);
+    number = unit ? number * unit_factor(unit, dimension) : NAN;
+    if (number >= low && number <= high && (dimension != WK_INTEGER || number == floor(number))) {
+        *value = number;
+        return WK_OK;
+    }
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected %s%.16g to %.16g%s", what,
+                   *text ? text : "empty", expectations[dimension].before, low, high,
+                   expectations[dimension].after);
+}
+
+/* Insertions, deletions, changes and swaps of neighbours (Damerau 1964). */
+static int edit_distance(const char *a, const char *b)
+{
+    const int rows = (int)strnlen(a, MAX_WORD - 1), columns = (int)strnlen(b, MAX_WORD - 1);
+    int edits[MAX_WORD][MAX_WORD] = {{0}};
+    for (int i = 0; i <= rows; i++) {
+        for (int j = 0; j <= columns; j++) {
+            int best = i + j;
+            if (i > 0 && j > 0) {
+                const int gap = 1 + (int)fmin(edits[i - 1][j], edits[i][j - 1]);
+                best = (int)fmin(gap, edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = (int)fmin(best, edits[i - 2][j - 2] + 1);
+            edits[i][j] = best;
+        }
+    }
+    return edits[rows][columns];
+}
+
+const char *wk_nearest_word(const char *text, const char *const *words, int count)
+{
+    char word[MAX_WORD];
+    if (!fold_word(text, word))
+        return NULL;
+    const size_t length = strlen(word);
+    const char *nearest = NULL;
+    int fewest = length > 4 ? 3 : 2;
+    for (int i = 0; i < count; i++) {
+        const bool is_start = length >= 3 && strncmp(words[i], word, length) == 0;
+        int edits = edit_distance(word, words[i]);
+        if (is_start && edits > 1)
+            edits = 1;
+        if (edits < fewest) {
+            fewest = edits;
+            nearest = words[i];
+        }
+    }
+    return nearest;
+}
+
+wk_status wk_parse_choice(const char *what, const char *text, const char *const *words, int count,
+                          int *index, wk_error *err)
+{
+    char word[MAX_WORD], list[320] = "";
+    const bool fits = fold_word(text, word);
+    for (int i = 0; i < count; i++) {
+        if (fits && strcmp(word, words[i]) == 0) {
+            *index = i;
+            return WK_OK;
+        }
+        const size_t used = strlen(list);
+        const char *separator = i == 0 ? "" : i == count - 1 ? " or " : ", ";
+        snprintf(list + used, sizeof list - used, "%s%s", separator, words[i]);
+    }
+    const char *nearest = wk_nearest_word(text, words, count);
+    if (nearest)
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected %s (did you mean %s?)", what,
+                       text, list, nearest);
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected %s", what, *text ? text : "empty",
+                   list);
+}
