@@ -1,0 +1,158 @@
+/* Putting a wk_weather together from a report or preset and the options. */
+#include "base/error.h"
+#include "base/numbers.h"
+#include "weather/genera.h"
+#include "weather/presets.h"
+#include "weather/reports.h"
+#include "weather/rules.h"
+
+#include <string.h>
+
+#define FAR_STATION_M 50000.0
+
+/* With its territories, and the Pacific states whose reports follow its practice. */
+static bool is_in_united_states(const char *station)
+{
+    return wk_matches(station, "(K&&&|P&&&|TJ&&|TI&&|NSTU)");
+}
+
+static void warn_of_groups(const wk_metar *metar, const char *station, wk_note_list *warnings)
+{
+    const char *source = *station ? station : "weather";
+    for (int i = 0; i < metar->unknown_count && i < WK_MAX_NAMED_GROUPS; i++)
+        wk_note(warnings, "%s: skipped the unknown group %s", source, metar->unknown[i].text);
+    if (metar->unknown_count > WK_MAX_NAMED_GROUPS)
+        wk_note(warnings, "%s: skipped %d more unknown groups", source,
+                metar->unknown_count - WK_MAX_NAMED_GROUPS);
+    if (metar->has_more_clouds)
+        wk_note(warnings, "%s: skipped the cloud groups after the first %d", source,
+                WK_MAX_REPORTED_LAYERS);
+}
+
+static void observe_report(const wk_weather_choice *choice, wk_observation *observation,
+                           wk_notes *notes)
+{
+    wk_metar *metar = &observation->metar;
+    wk_report report;
+    wk_read_heading(choice->report, &report);
+    wk_metar_decode(report.body, metar);
+    warn_of_groups(metar, choice->station, &notes->warnings);
+
+    const bool is_american =
+        *choice->station ? is_in_united_states(choice->station) : metar->visibility_in_miles;
+    observation->amounts_are_cumulative = is_american || *choice->station == 'C';
+    /* Ten miles is the most that American sensors report. */
+    if (metar->visibility_m == 10 * WK_M_PER_STATUTE_MILE && (is_american || !choice->has_place))
+        metar->visibility_is_lower_bound = true;
+    /* Many automatic stations have no sensor for present weather. */
+    if (metar->visibility_m < 1000 && !metar->weather && wk_dewpoint_spread_c(metar) <= 2) {
+        metar->weather = WK_WX_FOG;
+        wk_note(&notes->assumed, "fog: from the low visibility in saturated air");
+    }
+}
+
+static void observe(const wk_weather_choice *choice, const wk_weather_setting *setting,
+                    wk_observation *observation, wk_notes *notes)
+{
+    *observation = (wk_observation){
+        .lat_deg = choice->has_place ? choice->place.lat_deg : setting->place.lat_deg,
+        .month = setting->month,
+    };
+    if (*choice->report) {
+        observe_report(choice, observation, notes);
+    } else if (choice->preset) {
+        wk_metar_decode(wk_find_preset(choice->preset)->report, &observation->metar);
+    } else if (setting->cloud_count > 0) {
+        wk_metar_decode(wk_find_preset("clear")->report, &observation->metar);
+    } else {
+        wk_metar_decode(wk_find_preset(WK_DEFAULT_PRESET)->report, &observation->metar);
+        wk_note(&notes->assumed, "weather: the preset " WK_DEFAULT_PRESET);
+    }
+}
+
+static void override(const wk_weather_setting *setting, wk_metar *metar)
+{
+    if (!isnan(setting->visibility_m)) {
+        metar->visibility_m = setting->visibility_m;
+        metar->visibility_is_lower_bound = false;
+    }
+    if (!isnan(setting->wind_from_deg))
+        metar->wind_from_deg = setting->wind_from_deg;
+    if (!isnan(setting->wind_speed_m_s))
+        metar->wind_speed_m_s = setting->wind_speed_m_s;
+}
+
+static void place_station(const wk_weather_choice *choice, const wk_weather_setting *setting,
+                          wk_weather *weather, wk_notes *notes)
+{
+    memcpy(weather->station, choice->station, sizeof weather->station);
+    weather->station_lat_deg = choice->has_place ? choice->place.lat_deg : NAN;
+    weather->station_lon_deg = choice->has_place ? choice->place.lon_deg : NAN;
+    weather->surface_m = *choice->station ? choice->elevation_m : setting->ground_m;
+    if (isnan(weather->surface_m)) {
+        const bool has_ground = choice->has_place && !isnan(setting->station_ground_m);
+        weather->surface_m = has_ground ? setting->station_ground_m : setting->ground_m;
+        wk_note(&notes->assumed, "elevation of %s: %.0f m, that of the ground at the %s",
+                choice->station, weather->surface_m, has_ground ? "station" : "camera");
+    }
+    if (!choice->has_place || !setting->has_place)
+        return;
+    const double distance_m = wk_distance_m(setting->place, choice->place);
+    if (distance_m > FAR_STATION_M)
+        wk_note(&notes->warnings, "station %s is %.0f km away; the weather here may differ",
+                choice->station, distance_m / 1000);
+}
+
+static wk_status add_clouds(const wk_weather_setting *setting, wk_weather *weather,
+                            wk_note_list *assumed, wk_error *err)
+{
+    const int given = weather->layer_count;
+    for (int i = 0; i < setting->cloud_count; i++) {
+        const wk_cloud_spec *spec = &setting->clouds[i];
+        if (spec->cover == 0)
+            continue;
+        wk_layer layer = wk_cloud_spec_layer(spec, weather->surface_m, assumed);
+        const bool is_in_fog = spec->genus == WK_FOG && layer.top_m > weather->surface_m;
+        const bool air_does_all = weather->air_visibility_m == setting->visibility_m;
+        if (is_in_fog && air_does_all && isnan(spec->optical_depth))
+            wk_fit_fog(&layer, setting->visibility_m, weather);
+        if (!wk_add_layer(weather, layer))
+            return WK_FAIL(err, WK_ERR_ARGUMENT,
+                           "cloud adds %d layers to the weather's %d; expected at most %d in all",
+                           setting->cloud_count, given, WK_MAX_LAYERS);
+    }
+    return WK_OK;
+}
+
+static double total_cover(const wk_metar *metar, const wk_weather *weather)
+{
+    if (metar->cloud_count == 0 && !*metar->no_cloud.text && !metar->is_obscured)
+        return NAN;
+    double open_sky = 1;
+    for (int i = 0; i < weather->layer_count; i++)
+        open_sky *= 1 - weather->layers[i].cover;
+    return 1 - open_sky;
+}
+
+wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_setting *setting,
+                           wk_weather *weather, wk_notes *notes, wk_error *err)
+{
+    wk_observation observation;
+    const wk_metar *metar = &observation.metar;
+    observe(choice, setting, &observation, notes);
+    override(setting, &observation.metar);
+
+    *weather = (wk_weather){
+        .temperature_c = metar->temperature_c,
+        .dewpoint_c = metar->dewpoint_c,
+        .wind_from_deg = metar->wind_from_deg,
+        .wind_speed_m_s = metar->wind_speed_m_s,
+    };
+    place_station(choice, setting, weather, notes);
+    wk_infer_precipitation(metar, weather, &notes->assumed);
+    wk_infer_clouds(&observation, weather, notes);
+    wk_infer_air(metar, weather, &notes->assumed);
+    WK_TRY(add_clouds(setting, weather, &notes->assumed, err));
+    weather->total_cover = total_cover(metar, weather);
+    return WK_OK;
+}

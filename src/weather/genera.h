@@ -1,0 +1,28 @@
+/* The kinds of cloud, and lists of layers. */
+#ifndef WK_WEATHER_GENERA_H
+#define WK_WEATHER_GENERA_H
+
+#include <welkin/weather.h>
+
+/* What is typical, in the middle latitudes. */
+typedef struct wk_genus_traits {
+    const char *name;
+    const char *code; /* the WMO's abbreviation, in capitals */
+    double cover;
+    double height_m; /* of the base, above the ground */
+    double depth_m;
+    double optical_depth;
+} wk_genus_traits;
+
+const wk_genus_traits *wk_genus_traits_of(wk_genus genus);
+
+/* Water cloud keeps its extinction, so that its base stays sharp however shallow it is. Ice cloud
+ * keeps its optical depth, so that it stays thin however deep it is. */
+double wk_typical_optical_depth(wk_genus genus, double depth_m);
+
+wk_layer wk_typical_layer(wk_genus genus, double cover, double base_m, double depth_m);
+
+/* Keeps the layers in order of their bases. False if there is no room. */
+bool wk_add_layer(wk_weather *weather, wk_layer layer);
+
+#endif

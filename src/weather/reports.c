@@ -1,0 +1,150 @@
+#include "weather/reports.h"
+
+#include "weather/metar.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define STATION "@&&&"
+#define VALIDITY "####/####"
+
+/* Archives put a date before each report. */
+static bool is_archive_date(const char *word)
+{
+    return wk_matches(word, "(############|####/##/##|####-##-##|##:##|##:##:##)");
+}
+
+static bool read_time(const char *word, wk_report *report)
+{
+    if (!wk_matches(word, "######(Z|)"))
+        return false;
+    const double day = wk_digits(word, 2), hour = wk_digits(word + 2, 2);
+    const double minute = wk_digits(word + 4, 2);
+    if (day < 1 || day > 31 || hour > 23 || minute > 59)
+        return false;
+    report->day = (int)day;
+    report->hour = (int)hour;
+    report->minute = (int)minute;
+    return true;
+}
+
+/* Some codes spell weather (SASA), so only a time makes those sure. A time that is missing or
+ * mistyped must not let a report run into the one before it. */
+static bool is_station(const char *word, const char *next)
+{
+    if (!wk_matches(word, STATION))
+        return false;
+    if (wk_matches(next, "(######Z|######|NIL|" VALIDITY ")"))
+        return true;
+    const bool opens_body = wk_matches(next, "####(#|###|)Z") ||
+                            (wk_metar_is_group(next) && !wk_matches(next, "(####|METAR|SPECI)"));
+    return opens_body && !wk_metar_is_group(word);
+}
+
+bool wk_read_heading(const char *text, wk_report *report)
+{
+    *report = (wk_report){.start = text, .body = text};
+    bool is_forecast = false;
+    wk_word word = wk_next_word(&text);
+    while (wk_matches(word.text, "(METAR|SPECI|TAF|AMD|COR)(:|)") || is_archive_date(word.text)) {
+        is_forecast |= *word.text == 'T';
+        word = wk_next_word(&text);
+    }
+    const char *body = text;
+    wk_word next = wk_next_word(&text);
+    if (wk_matches(next.text, "(COR|AMD)"))
+        next = wk_next_word(&text);
+    if (!is_station(word.text, next.text))
+        return false;
+
+    if (read_time(next.text, report)) {
+        body = text;
+        next = wk_next_word(&text);
+    }
+    if (wk_matches(next.text, "(AUTO|COR|RMK)") && wk_matches(wk_next_word(&text).text, "NIL"))
+        next = (wk_word){"NIL"};
+    memcpy(report->station, word.text, sizeof report->station);
+    report->body = body;
+    if (is_forecast || wk_matches(next.text, VALIDITY))
+        report->kind = WK_REPORT_FORECAST;
+    else if (wk_matches(next.text, "NIL"))
+        report->kind = WK_REPORT_NIL;
+    return true;
+}
+
+/* The line end, the = or quotation mark that closes a report, or a bulletin's control character. */
+static const char *end_of_words(const char *text)
+{
+    while (((unsigned char)*text >= ' ' || *text == '\t') && *text != '=' && *text != '"')
+        text++;
+    return text;
+}
+
+static const char *next_filled_line(const char *end)
+{
+    const char *line = end;
+    while (*end == '\n' || *end == '\r') {
+        line = end + 1;
+        end = wk_skip_blanks(line);
+    }
+    return line;
+}
+
+/* Titles, dates and comments between reports do not go on with them. */
+static bool goes_on(const char *line)
+{
+    wk_report unused;
+    if (wk_read_heading(line, &unused))
+        return false;
+    if (*line == ' ' || *line == '\t')
+        return *wk_skip_blanks(line) != '#';
+    const wk_word first = wk_next_word(&line), second = wk_next_word(&line);
+    return wk_metar_is_group(first.text) ||
+           (strpbrk(first.text, "0123456789") && wk_metar_is_group(second.text));
+}
+
+bool wk_next_report(const char **text, wk_report *report)
+{
+    const char *at = *text;
+    while (!wk_read_heading(at, report)) {
+        at = end_of_words(at);
+        if (!*at++)
+            return false;
+    }
+    const char *end = end_of_words(at);
+    for (const char *line; (line = next_filled_line(end)) != end && goes_on(line);)
+        end = end_of_words(line);
+    *text = report->end = end;
+    if (wk_skip_blanks(report->body) == end && report->kind == WK_REPORT_OBSERVATION)
+        report->kind = WK_REPORT_NIL;
+    return true;
+}
+
+bool wk_read_bare_report(const char *text, wk_report *report)
+{
+    *report = (wk_report){.start = text, .body = text, .end = text + strnlen(text, WK_MAX_REPORT)};
+    char line[WK_MAX_REPORT];
+    if (*report->end || !wk_join_report(report, line))
+        return false;
+    wk_metar metar;
+    wk_metar_decode(line, &metar);
+    const bool gives_sky = metar.cloud_count > 0 || metar.is_obscured || *metar.no_cloud.text;
+    const bool gives_air = !isnan(metar.visibility_m) && metar.known_count > 1;
+    return (gives_sky || gives_air) && metar.known_count > metar.unknown_count;
+}
+
+bool wk_join_report(const wk_report *report, char line[WK_MAX_REPORT])
+{
+    int length = 0;
+    *line = '\0';
+    for (const char *at = report->start; at < report->end && length < WK_MAX_REPORT;) {
+        const wk_word word = wk_next_word(&at);
+        if (*word.text)
+            length += snprintf(line + length, (size_t)(WK_MAX_REPORT - length), "%s%s",
+                               length ? " " : "", word.text);
+        else
+            at += at < report->end;
+    }
+    return length < WK_MAX_REPORT;
+}
