@@ -1,0 +1,104 @@
+#include "io/picture.h"
+
+#include <math.h>
+#include <openexr.h>
+#include <stdlib.h>
+
+enum {
+    chunk_rows = 16
+}; /* fixed by ZIP compression */
+
+static int64_t on_bytes(exr_const_context_t exr, void *out, const void *bytes, uint64_t size,
+                        uint64_t offset, exr_stream_error_func_ptr_t report)
+{
+    (void)exr, (void)report;
+    return wk_encoded_put(out, offset, bytes, size) ? (int64_t)size : -1;
+}
+
+static void on_error(exr_const_context_t exr, exr_result_t code, const char *message)
+{
+    (void)exr, (void)code, (void)message;
+}
+
+/* Here and below, OpenEXR's calls return 0 for success. */
+static bool write_header(exr_context_t exr, const wk_image *image)
+{
+    static const char *const names[] = {"Y", "R", "G", "B"};
+    int part;
+    bool failed = exr_add_part(exr, NULL, EXR_STORAGE_SCANLINE, &part) ||
+                  exr_initialize_required_attr_simple(exr, 0, image->width, image->height,
+                                                      EXR_COMPRESSION_ZIP) ||
+                  exr_set_zip_compression_level(exr, 0, 1);
+    for (int i = 0; i < image->channels && !failed; i++)
+        failed = exr_add_channel(exr, 0, names[image->channels == 3 ? i + 1 : 0], EXR_PIXEL_FLOAT,
+                                 EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
+    return !failed && !exr_write_header(exr);
+}
+
+static bool write_chunk(exr_context_t exr, const wk_image *image, int y, const float *values)
+{
+    exr_chunk_info_t chunk;
+    exr_encode_pipeline_t pipeline;
+    if (exr_write_scanline_chunk_info(exr, 0, y, &chunk) ||
+        exr_encoding_initialize(exr, 0, &chunk, &pipeline))
+        return false;
+    for (int i = 0; i < pipeline.channel_count; i++) {
+        /* The file sorts its channels by name: B, G, R. */
+        exr_coding_channel_info_t *channel = &pipeline.channels[i];
+        channel->encode_from_ptr = (const uint8_t *)(values + image->channels - 1 - i);
+        channel->user_pixel_stride = (int)sizeof(float) * image->channels;
+        channel->user_line_stride = channel->user_pixel_stride * image->width;
+    }
+    const bool failed = exr_encoding_choose_default_routines(exr, 0, &pipeline) ||
+                        exr_encoding_run(exr, 0, &pipeline);
+    exr_encoding_destroy(exr, &pipeline);
+    return !failed;
+}
+
+static bool write_floats(exr_context_t exr, const wk_image *image)
+{
+    const size_t row = (size_t)image->width * image->channels;
+    bool done = true;
+    for (int y = 0; y < image->height && done; y += chunk_rows)
+        done = write_chunk(exr, image, y, (const float *)image->pixels + y * row);
+    return done;
+}
+
+/* IEC 61966-2-1. */
+static double linear_from_srgb(double value)
+{
+    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+}
+
+static bool write_bytes(exr_context_t exr, const wk_image *image)
+{
+    float meaning[256];
+    for (int i = 0; i < 256; i++)
+        meaning[i] = (float)(image->channels == 3 ? linear_from_srgb(i / 255.0) : i);
+    const size_t row = (size_t)image->width * image->channels;
+    float *values = malloc(sizeof(float) * row * chunk_rows);
+    bool done = values != NULL;
+    for (int y = 0; y < image->height && done; y += chunk_rows) {
+        const uint8_t *bytes = (const uint8_t *)image->pixels + y * row;
+        const int rows = image->height - y < chunk_rows ? image->height - y : chunk_rows;
+        for (size_t i = 0; i < rows * row; i++)
+            values[i] = meaning[bytes[i]];
+        done = write_chunk(exr, image, y, values);
+    }
+    free(values);
+    return done;
+}
+
+bool wk_encode_exr(const wk_image *image, wk_encoded *out)
+{
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.error_handler_fn = on_error;
+    setup.write_fn = on_bytes;
+    setup.user_data = out;
+    exr_context_t exr;
+    if (exr_start_write(&exr, "memory", EXR_WRITE_FILE_DIRECTLY, &setup))
+        return false;
+    const bool done = write_header(exr, image) &&
+                      (image->is_float ? write_floats(exr, image) : write_bytes(exr, image));
+    return !exr_finish(&exr) && done;
+}

@@ -1,0 +1,42 @@
+#include "io/gdal_guard.h"
+#include "io/picture.h"
+
+#include <cpl_vsi.h>
+#include <gdal_frmts.h>
+
+static bool write_tiff(const char *name, const wk_image *image)
+{
+    const char *options[] = {"COMPRESS=DEFLATE",
+                             "ZLEVEL=1",
+                             "BIGTIFF=IF_SAFER",
+                             "BLOCKYSIZE=16",
+                             image->is_float ? "PREDICTOR=1" : "PREDICTOR=2",
+                             image->channels == 3 ? "PHOTOMETRIC=RGB" : "PHOTOMETRIC=MINISBLACK",
+                             NULL};
+    const GDALDataType type = image->is_float ? GDT_Float32 : GDT_Byte;
+    GDALRegister_GTiff();
+    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), name, image->width,
+                                      image->height, image->channels, type, (char **)options);
+    if (!dataset)
+        return false;
+    const int value = GDALGetDataTypeSizeBytes(type), pixel = value * image->channels;
+    const CPLErr result = GDALDatasetRasterIO(
+        dataset, GF_Write, 0, 0, image->width, image->height, (void *)image->pixels, image->width,
+        image->height, type, image->channels, NULL, pixel, pixel * image->width, value);
+    GDALClose(dataset);
+    return result == CE_None && CPLGetLastErrorType() < CE_Failure;
+}
+
+bool wk_encode_tiff(const wk_image *image, wk_encoded *out)
+{
+    char name[64];
+    snprintf(name, sizeof name, "/vsimem/welkin-%p.tif", (void *)out);
+    wk_gdal_enter();
+    bool done = write_tiff(name, image);
+    vsi_l_offset size = 0;
+    const GByte *bytes = VSIGetMemFileBuffer(name, &size, FALSE);
+    done = done && bytes && wk_encoded_put(out, 0, bytes, size);
+    VSIUnlink(name);
+    wk_gdal_leave();
+    return done;
+}
