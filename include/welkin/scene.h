@@ -2,7 +2,31 @@
 #ifndef WELKIN_SCENE_H
 #define WELKIN_SCENE_H
 
+#include <welkin/render.h>
 #include <welkin/world.h>
+
+/* A row of the table from which flags, scene-file keys and help all come. */
+typedef struct wk_option {
+    const char *name;          /* without dashes */
+    char letter;               /* its short flag, or 0 */
+    const char *form;          /* of the value: "LAT,LON[,HEIGHT]" */
+    const char *help;          /* plain sentences */
+    const char *default_value; /* as it would be typed; NULL if help gives a rule */
+    const char *const *words;  /* that the value may be, for completion */
+    int word_count;
+    int max_repeats;  /* 0: a second value replaces the first */
+    bool reads_file;  /* the value may name a file to read */
+    bool writes_file; /* or one to write */
+} wk_option;
+
+/* NULL past the last row. */
+WK_API const wk_option *wk_option_at(int index);
+
+/* Takes any letter case, and _ for -. A failure suggests the nearest name. */
+WK_API wk_status wk_option_find(const char *name, const wk_option **out, wk_error *err);
+
+/* As the option "pass" spells it. */
+WK_API const char *wk_pass_name(wk_pass pass);
 
 typedef struct wk_scene wk_scene;
 
@@ -12,14 +36,30 @@ WK_API wk_status wk_scene_create(wk_scene **out, wk_error *err);
 WK_API void wk_scene_destroy(wk_scene *scene);
 
 /* Sets an option by its name without dashes, to a value as it is typed on the command line. An
- * option that may repeat gains the value. On failure the scene is unchanged. */
+ * option that may repeat gains the value. A NULL value restores the default. On failure the scene
+ * is unchanged. */
 WK_API wk_status wk_scene_set(wk_scene *scene, const char *name, const char *value, wk_error *err);
 
-/* Copies *source, and calls its release when the scene is destroyed or given other terrain. */
+/* A value that was set, valid until the scene is changed; NULL past the option's last. */
+WK_API const char *wk_scene_get(const wk_scene *scene, const char *name, int index);
+
+/* Lets what is set from now on override what was set so far, as flags override a scene file: a
+ * list starts anew instead of growing, and look and look-at replace each other without conflict. */
+WK_API void wk_scene_begin_overrides(wk_scene *scene);
+
+/* Copies *source, and calls its release when the scene is destroyed or given other terrain, by this
+ * call or by the option "terrain". Accepts NULL for none. */
 WK_API void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source);
 
 /* Applies defaults and understands the weather. *world belongs to the scene, and is valid until
  * the scene is changed or destroyed. */
 WK_API wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err);
+
+/* What the last wk_scene_resolve assumed and warned of, one line each; NULL past the last. */
+WK_API const char *wk_scene_assumption(const wk_scene *scene, int index);
+WK_API const char *wk_scene_warning(const wk_scene *scene, int index);
+
+/* The options "device" and "threads". */
+WK_API wk_renderer_desc wk_scene_renderer_desc(const wk_scene *scene);
 
 #endif

@@ -1,0 +1,24 @@
+# A short front to CMake and Ninja. Extra CMake options go in CMAKE_FLAGS.
+BUILD ?= build
+
+.PHONY: all setup demo test clean
+
+all:
+	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+	cmake --build $(BUILD) --target welkin-cli
+
+setup:
+	scripts/setup build
+
+demo: setup
+	$(MAKE) all
+	$(BUILD)/welkin render -o sky.png
+
+test:
+	scripts/setup build test
+	$(MAKE) all
+	cmake --build $(BUILD)
+	cd $(BUILD) && ctest --output-on-failure --parallel "$$(nproc)"
+
+clean:
+	rm -rf $(BUILD)

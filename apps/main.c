@@ -1,0 +1,117 @@
+/* The welkin command. */
+#include "cli.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    EXIT_USAGE = 2
+};
+
+static double ms_since(struct timespec start)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)(now.tv_sec - start.tv_sec) * 1e3 + (double)(now.tv_nsec - start.tv_nsec) * 1e-6;
+}
+
+/* Arguments that a message quotes must neither break its line nor drive the terminal. */
+static void print_error(wk_error *err)
+{
+    for (char *c = err->message; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+    fprintf(stderr, "welkin: %s\n", err->message);
+}
+
+static void print_warnings(const wk_scene *scene)
+{
+    for (int i = 0; wk_scene_warning(scene, i); i++)
+        fprintf(stderr, "welkin: warning: %s\n", wk_scene_warning(scene, i));
+}
+
+static wk_status describe(const request *asked, wk_scene *scene, wk_error *err)
+{
+    char *text = NULL;
+    wk_status status = wk_scene_load(scene, err);
+    if (status == WK_OK)
+        status = asked->wants_json ? wk_scene_describe_json(scene, &text, err)
+                                   : wk_scene_describe_text(scene, &text, err);
+    if (status == WK_OK) {
+        print_warnings(scene);
+        fputs(text, stdout);
+    }
+    free(text);
+    return status;
+}
+
+static wk_status draw(const wk_scene *scene, const wk_world *world, double load_ms, wk_error *err)
+{
+    const wk_renderer_desc desc = wk_scene_renderer_desc(scene);
+    wk_renderer *renderer;
+    wk_status status = wk_renderer_create(&desc, &renderer, err);
+    if (status == WK_OK)
+        status = wk_render(renderer, world, err);
+    if (status == WK_OK)
+        status = write_passes(scene, renderer, world->passes, err);
+    if (status == WK_OK)
+        status = write_stats(scene, renderer, load_ms, err);
+    wk_renderer_destroy(renderer);
+    return status;
+}
+
+static wk_status render(const request *asked, wk_scene *scene, wk_error *err)
+{
+    if (!wk_scene_get(scene, "output", 0))
+        return FAIL(err, WK_ERR_ARGUMENT, "render needs a file to write, like -o sky.png");
+    struct timespec start;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    const wk_world *world = NULL;
+    wk_status status = wk_scene_load(scene, err);
+    if (status == WK_OK)
+        status = wk_scene_resolve(scene, &world, err);
+    if (status == WK_OK)
+        status = check_outputs(scene, asked->scene_path, world->passes, err);
+    if (status != WK_OK)
+        return status;
+    print_warnings(scene);
+    return draw(scene, world, ms_since(start), err);
+}
+
+static wk_status run(const request *asked, wk_error *err)
+{
+    if (asked->command == COMMAND_HELP) {
+        print_help(stdout);
+        return WK_OK;
+    }
+    if (asked->command == COMMAND_VERSION) {
+        puts("welkin " WK_VERSION);
+        return WK_OK;
+    }
+    wk_scene *scene;
+    wk_status status = wk_scene_create(&scene, err);
+    if (status == WK_OK)
+        status = apply_request(asked, scene, err);
+    if (status == WK_OK)
+        status = (asked->command == COMMAND_RENDER ? render : describe)(asked, scene, err);
+    wk_scene_destroy(scene);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    wk_error err = {""};
+    request asked;
+    wk_status status = parse_arguments(argc, argv, &asked, &err);
+    if (status == WK_OK)
+        status = run(&asked, &err);
+    free(asked.flags);
+    if (status == WK_OK && (fflush(stdout) != 0 || ferror(stdout)))
+        status = FAIL(&err, WK_ERR_OUTPUT, "standard output: %s", strerror(errno));
+    if (status == WK_OK)
+        return EXIT_SUCCESS;
+    print_error(&err);
+    return status == WK_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
+}

@@ -1,0 +1,24 @@
+/* libwelkin-io: scene files, the files that options name, and descriptions of a scene. */
+#ifndef WELKIN_IO_H
+#define WELKIN_IO_H
+
+#include <welkin/formats.h>
+#include <welkin/scene.h>
+
+/* Sets the options of a YAML scene file, with paths taken relative to it. After a failure the
+ * scene holds those before the line that the message names. */
+WK_API wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err);
+
+/* Reads the weather files and opens the terrain file that the options name. Call it between
+ * setting those and wk_scene_resolve. */
+WK_API wk_status wk_scene_load(wk_scene *scene, wk_error *err);
+
+/* Resolve the scene and say what was understood and assumed. The caller frees *text with free. */
+WK_API wk_status wk_scene_describe_text(wk_scene *scene, char **text, wk_error *err);
+WK_API wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err);
+
+/* A frame's statistics and this process's peak memory, as JSON. load_ms, the caller's time before
+ * it made the renderer, counts as set-up. The caller frees *text with free. */
+WK_API wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_error *err);
+
+#endif

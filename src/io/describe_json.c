@@ -1,0 +1,238 @@
+/* The JSON of describe --json and of --stats. */
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/timestamp.h"
+#include "scene/options.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <welkin/io.h>
+
+/* Jansson's json_pack and *_new calls take over their values and pass on a NULL one, so a lack of
+ * memory shows at the root. */
+
+static json_t *number(double value)
+{
+    return isfinite(value) ? json_real(value + 0.0) : json_null();
+}
+
+/* File names and reports need not be valid UTF-8, as JSON must be. */
+static json_t *string(const char *text)
+{
+    if (!text || !*text)
+        return json_null();
+    json_t *valid = json_string(text);
+    if (valid)
+        return valid;
+    char ascii[512];
+    snprintf(ascii, sizeof ascii, "%s", text);
+    for (char *c = ascii; *c; c++)
+        if ((unsigned char)*c > 0x7f)
+            *c = '?';
+    return json_string(ascii);
+}
+
+static json_t *appended(json_t *list, json_t *item)
+{
+    if (json_array_append_new(list, item) == 0)
+        return list;
+    json_decref(list);
+    return NULL;
+}
+
+static wk_status dump(json_t *root, char **text, wk_error *err)
+{
+    char *body = root ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) : NULL;
+    json_decref(root);
+    if (!body || asprintf(text, "%s\n", body) < 0)
+        *text = NULL;
+    free(body);
+    return *text ? WK_OK : WK_FAIL_MEMORY(err);
+}
+
+/* In pixels from the top left corner of the picture, so the first pixel's centre is at 0.5. */
+static json_t *intrinsics_json(const wk_camera *camera)
+{
+    const double width = camera->width, height = camera->height;
+    double fx = NAN, fy = NAN, pixel_m = NAN;
+    switch (camera->projection) {
+    case WK_PERSPECTIVE:
+        fx = fy = 0.5 * width / tan(0.5 * camera->fov_deg * WK_RAD_PER_DEG);
+        break;
+    case WK_PANORAMA:
+        fx = width / (2.0 * WK_PI);
+        fy = height / WK_PI;
+        break;
+    case WK_FISHEYE:
+        fx = fy = fmin(width, height) / WK_PI;
+        break;
+    case WK_MAP:
+        pixel_m = camera->extent_m / width;
+        break;
+    }
+    return json_pack("{so so sf sf so}", "fx", number(fx), "fy", number(fy), "cx", 0.5 * width,
+                     "cy", 0.5 * height, "pixel_m", number(pixel_m));
+}
+
+/* Columns are the camera's right, down and forward; rows are east, north and up. */
+static json_t *rotation_json(const wk_camera *camera)
+{
+    const double heading = camera->heading_deg * WK_RAD_PER_DEG;
+    const double pitch = camera->pitch_deg * WK_RAD_PER_DEG;
+    const double roll = camera->roll_deg * WK_RAD_PER_DEG;
+    const double forward[] = {sin(heading) * cos(pitch), cos(heading) * cos(pitch), sin(pitch)};
+    const double right[] = {cos(heading), -sin(heading), 0.0};
+    const double down[] = {sin(heading) * sin(pitch), cos(heading) * sin(pitch), -cos(pitch)};
+    json_t *rows = json_array();
+    for (int i = 0; i < 3; i++)
+        rows = appended(rows, json_pack("[fff]", right[i] * cos(roll) + down[i] * sin(roll),
+                                        down[i] * cos(roll) - right[i] * sin(roll), forward[i]));
+    return rows;
+}
+
+/* clang-format off */
+static json_t *camera_json(const wk_camera *camera)
+{
+    return json_pack("{so so so so so so so so ss so so si si so}",
+        "lat", number(camera->lat_deg),
+        "lon", number(camera->lon_deg),
+        "altitude_m", number(camera->altitude_m),
+        "ground_m", number(camera->ground_m),
+        "heading_deg", number(camera->heading_deg),
+        "pitch_deg", number(camera->pitch_deg),
+        "roll_deg", number(camera->roll_deg),
+        "camera_to_enu", rotation_json(camera),
+        "projection", wk_option_word("projection", (int)camera->projection),
+        "fov_deg", number(camera->projection == WK_PERSPECTIVE ? camera->fov_deg : NAN),
+        "extent_m", number(camera->projection == WK_MAP ? camera->extent_m : NAN),
+        "width", camera->width,
+        "height", camera->height,
+        "intrinsics", intrinsics_json(camera));
+}
+
+static json_t *layer_json(const wk_weather *weather, int index)
+{
+    const wk_layer *layer = &weather->layers[index];
+    return json_pack("{ss so so so so so si}",
+        "genus", wk_genus_name(layer->genus),
+        "cover", number(layer->cover),
+        "base_m", number(layer->base_m),
+        "base_agl_m", number(layer->base_m - weather->surface_m),
+        "top_m", number(layer->top_m),
+        "optical_depth", number(layer->optical_depth),
+        "class", WK_CLASS_CLOUD + index);
+}
+
+static json_t *weather_json(const wk_weather *weather)
+{
+    json_t *layers = json_array();
+    for (int i = 0; i < weather->layer_count; i++)
+        layers = appended(layers, layer_json(weather, i));
+    return json_pack("{so so so so so sb so so so so s{so so} s{ss so} so}",
+        "station", string(weather->station),
+        "station_lat", number(weather->station_lat_deg),
+        "station_lon", number(weather->station_lon_deg),
+        "surface_m", number(weather->surface_m),
+        "visibility_m", number(weather->visibility_m),
+        "visibility_is_lower_bound", weather->visibility_is_lower_bound,
+        "air_visibility_m", number(weather->air_visibility_m),
+        "total_cover", number(weather->total_cover),
+        "temperature_c", number(weather->temperature_c),
+        "dewpoint_c", number(weather->dewpoint_c),
+        "wind",
+            "from_deg", number(weather->wind_from_deg),
+            "speed_m_s", number(weather->wind_speed_m_s),
+        "precipitation",
+            "type", wk_precipitation_name(weather->precipitation),
+            "rate_mm_h", number(weather->precipitation_mm_h),
+        "layers", layers);
+}
+
+static json_t *terrain_json(const wk_terrain_source *terrain)
+{
+    if (!terrain)
+        return json_null();
+    return json_pack("{so so so so so so}",
+        "name", string(terrain->name),
+        "south", number(terrain->south_deg),
+        "north", number(terrain->north_deg),
+        "west", number(terrain->west_deg),
+        "east", number(terrain->east_deg),
+        "resolution_m", number(terrain->resolution_m));
+}
+
+static json_t *notes_json(const wk_scene *scene, const char *(*line_at)(const wk_scene *, int))
+{
+    json_t *lines = json_array();
+    for (int i = 0; line_at(scene, i); i++)
+        lines = appended(lines, string(line_at(scene, i)));
+    return lines;
+}
+
+wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
+{
+    *text = NULL;
+    const wk_world *world;
+    WK_TRY(wk_scene_resolve(scene, &world, err));
+    const wk_timestamp time = wk_format_timestamp(world->time_s);
+    return dump(json_pack("{ss so s{so so so} so so s{so so} sI ss ss so so so}",
+        "time", time.text,
+        "camera", camera_json(&world->camera),
+        "sun",
+            "azimuth_deg", number(world->sun.azimuth_deg),
+            "elevation_deg", number(world->sun.elevation_deg),
+            "distance_au", number(world->sun.distance_au),
+        "weather", weather_json(&world->weather),
+        "terrain", terrain_json(world->terrain),
+        "anchor",
+            "lat", number(world->anchor_lat_deg),
+            "lon", number(world->anchor_lon_deg),
+        "seed", (json_int_t)world->seed,
+        "quality", wk_option_word("quality", (int)world->quality),
+        "lighting", wk_option_word("lighting", (int)world->lighting),
+        "exposure_ev", number(world->exposure_ev),
+        "assumed", notes_json(scene, wk_scene_assumption),
+        "warnings", notes_json(scene, wk_scene_warning)), text, err);
+}
+/* clang-format on */
+
+/* getrusage would not do: its peak is inherited from the program that started this one. */
+static double peak_rss_mb(void)
+{
+    FILE *status = fopen("/proc/self/status", "re");
+    if (!status)
+        return NAN;
+    static const char key[] = "VmHWM:";
+    double peak_kb = NAN;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, key, strlen(key)) == 0)
+            peak_kb = (double)strtol(line + strlen(key), NULL, 10);
+    fclose(status);
+    return peak_kb / 1024.0;
+}
+
+static json_t *hundredths(double value)
+{
+    return number(round(value * 100.0) / 100.0);
+}
+
+wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_error *err)
+{
+    json_t *stages = json_pack("{so}", "load", hundredths(load_ms));
+    for (int i = 0; i < stats->stage_count; i++)
+        json_object_set_new(stages, stats->stages[i].name, hundredths(stats->stages[i].ms));
+    /* clang-format off */
+    return dump(json_pack("{so so so si si so so so so}",
+        "device", string(stats->device),
+        "device_name", string(stats->device_name),
+        "isa", string(stats->isa),
+        "threads", stats->threads,
+        "frames", 1,
+        "setup_ms", hundredths(load_ms + stats->setup_ms),
+        "frame_ms_median", hundredths(stats->frame_ms),
+        "stage_ms", stages,
+        "peak_rss_mb", hundredths(peak_rss_mb())), text, err);
+    /* clang-format on */
+}

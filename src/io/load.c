@@ -1,0 +1,153 @@
+#include "io/load.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "scene/scene.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <welkin/io.h>
+
+#define WEATHER_LIMIT_MB 256
+
+static wk_status fail_to_read(const char *path, wk_error *err)
+{
+    return WK_FAIL(err, WK_ERR_INPUT, "%s: %s", path,
+                   errno == ENOENT ? "no such file" : strerror(errno));
+}
+
+/* *bytes is the caller's to free, also after a failure. */
+static wk_status read_stream(FILE *file, const char *path, int limit_mb, char **bytes, size_t *size,
+                             wk_error *err)
+{
+    const size_t limit = (size_t)limit_mb << 20;
+    for (size_t room = 1 << 16;; room = room * 2 < limit ? room * 2 : limit + 1) {
+        char *grown = realloc(*bytes, room + 1);
+        if (!grown)
+            return WK_FAIL_MEMORY(err);
+        *bytes = grown;
+        *size += fread(grown + *size, 1, room - *size, file);
+        grown[*size] = '\0';
+        if (ferror(file))
+            return fail_to_read(path, err);
+        if (*size > limit)
+            return WK_FAIL(err, WK_ERR_INPUT, "%s is too large; expected at most %d MB", path,
+                           limit_mb);
+        if (*size < room)
+            return WK_OK;
+    }
+}
+
+wk_status wk_load_file(const char *path, int limit_mb, char **bytes, size_t *size, wk_error *err)
+{
+    *bytes = NULL;
+    *size = 0;
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return fail_to_read(path, err);
+    const wk_status status = read_stream(file, path, limit_mb, bytes, size, err);
+    fclose(file);
+    if (status != WK_OK) {
+        free(*bytes);
+        *bytes = NULL;
+    }
+    return status;
+}
+
+static bool is_missing(const char *path)
+{
+    return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENAMETOOLONG);
+}
+
+/* A value that names no file may be a mistyped word, from a list like "flat, builtin". */
+static wk_status fail_missing(const char *option, const char *value, const char *expected,
+                              const char *word_list, wk_error *err)
+{
+    char list[256], *rest = list;
+    snprintf(list, sizeof list, "%s", word_list);
+    const char *words[32];
+    int count = 0;
+    while (count < WK_COUNT(words) && (words[count] = strtok_r(NULL, ", ", &rest)))
+        count++;
+    const char *nearest = wk_nearest_word(value, words, count);
+    if (nearest)
+        return WK_FAIL(err, WK_ERR_INPUT, "--%s %s: no such file; did you mean %s?", option, value,
+                       nearest);
+    return WK_FAIL(err, WK_ERR_INPUT, "--%s %.250s: no such file; expected %s or one of %s", option,
+                   value, expected, word_list);
+}
+
+static wk_status load_weather(wk_entry *entry, wk_error *err)
+{
+    if (is_missing(entry->value))
+        return fail_missing("weather", entry->value, "a file, a whole report in quotes",
+                            wk_preset_names(), err);
+    char *text;
+    size_t size;
+    WK_TRY(wk_load_file(entry->value, WEATHER_LIMIT_MB, &text, &size, err));
+    if (strlen(text) < size) {
+        free(text);
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s is compressed, binary or UTF-16; expected reports as plain UTF-8 text",
+                       entry->value);
+    }
+    free(entry->content);
+    entry->content = text;
+    return WK_OK;
+}
+
+static void keep_note(void *user, wk_note_kind kind, const char *line)
+{
+    wk_notes *notes = user;
+    wk_note(kind == WK_NOTE_WARNING ? &notes->warnings : &notes->assumed, "%s", line);
+}
+
+static double given_or(double value, double otherwise)
+{
+    return isnan(value) ? otherwise : value;
+}
+
+static wk_status load_terrain(wk_scene *scene, wk_error *err)
+{
+    const wk_settings settings = wk_scene_settings(scene);
+    const char *path = settings.terrain.name;
+    if (!path || wk_terrain_kind_of(path) != WK_TERRAIN_FILE)
+        return WK_OK;
+
+    const wk_place centre = settings.terrain.centre, at = settings.at.place;
+    const double *size_m = settings.terrain.size_m, *range_m = settings.terrain.range_m;
+    wk_notes notes = {0};
+    const wk_terrain_file_desc desc = {
+        .crs = settings.terrain.crs,
+        .unit = settings.terrain.unit,
+        .encoding = settings.terrain.encoding,
+        .tile = settings.terrain.tile,
+        .size_m = {given_or(size_m[0], 0.0), given_or(size_m[1], 0.0)},
+        .range_m = {given_or(range_m[0], 0.0), given_or(range_m[1], 0.0)},
+        .centre_lat_deg = given_or(centre.lat_deg, given_or(at.lat_deg, WK_DEFAULT_PLACE.lat_deg)),
+        .centre_lon_deg = given_or(centre.lon_deg, given_or(at.lon_deg, WK_DEFAULT_PLACE.lon_deg)),
+        .note = keep_note,
+        .note_user = &notes,
+    };
+    wk_terrain_source source;
+    const wk_status status = wk_terrain_open(path, &desc, &source, err);
+    if (status != WK_OK && !strchr(path, '/') && is_missing(path))
+        return fail_missing("terrain", path, "an elevation file", "flat, builtin", err);
+    WK_TRY(status);
+    wk_scene_set_terrain(scene, &source);
+    scene->terrain_notes = notes;
+    return WK_OK;
+}
+
+wk_status wk_scene_load(wk_scene *scene, wk_error *err)
+{
+    for (int i = 0; i < scene->entry_count; i++) {
+        wk_entry *entry = &scene->entries[i];
+        if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value))
+            WK_TRY(load_weather(entry, err));
+    }
+    return load_terrain(scene, err);
+}

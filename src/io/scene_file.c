@@ -1,0 +1,329 @@
+/* YAML scene files. Each value is turned back into the text that a flag would take, so that
+ * there is one reader of values. */
+#include "base/error.h"
+#include "base/numbers.h"
+#include "io/load.h"
+#include "scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <welkin/io.h>
+#include <yaml.h>
+
+#define LIMIT_MB 1
+
+typedef struct {
+    wk_scene *scene;
+    const char *path;
+    yaml_document_t document;
+    size_t line; /* of the node being read, from 0 */
+    wk_error *err;
+} scene_reader;
+
+/* A flag's value, while it is put together from a list or a mapping. */
+typedef struct {
+    char text[512];
+    bool has_overflowed;
+} flag_text;
+
+static void append(flag_text *flag, const char *separator, const char *piece)
+{
+    const size_t used = strlen(flag->text), room = sizeof flag->text - used;
+    if ((size_t)snprintf(flag->text + used, room, "%s%s", used ? separator : "", piece) >= room)
+        flag->has_overflowed = true;
+}
+
+static yaml_node_t *node_at(scene_reader *reader, int index)
+{
+    return yaml_document_get_node(&reader->document, index);
+}
+
+static bool is_null(const yaml_node_t *node)
+{
+    if (node->type != YAML_SCALAR_NODE || node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return false;
+    const char *text = (const char *)node->data.scalar.value;
+    return !*text || strcmp(text, "~") == 0 || strcmp(text, "null") == 0;
+}
+
+static wk_status read_scalar(scene_reader *reader, const char *what, const yaml_node_t *node,
+                             const char **text)
+{
+    if (node->type != YAML_SCALAR_NODE)
+        return WK_FAIL(reader->err, WK_ERR_INPUT, "%s is a %s; expected a single value", what,
+                       node->type == YAML_MAPPING_NODE ? "mapping" : "list");
+    *text = is_null(node) ? "" : (const char *)node->data.scalar.value;
+    if (**text && strlen(*text) != node->data.scalar.length)
+        return WK_FAIL(reader->err, WK_ERR_INPUT, "%s holds a zero byte; expected text", what);
+    return WK_OK;
+}
+
+static wk_status set_text(scene_reader *reader, const wk_option_row *row, const char *value)
+{
+    const char *slash = strrchr(reader->path, '/');
+    if (!slash || !*value || *value == '/' || !wk_option_names_file(row, value))
+        return wk_scene_set(reader->scene, row->option.name, value, reader->err);
+    char *path;
+    if (asprintf(&path, "%.*s/%s", (int)(slash - reader->path), reader->path, value) < 0)
+        return WK_FAIL_MEMORY(reader->err);
+    const wk_status status = wk_scene_set(reader->scene, row->option.name, path, reader->err);
+    free(path);
+    return status;
+}
+
+static wk_status set_flag(scene_reader *reader, const wk_option_row *row, const flag_text *flag)
+{
+    if (flag->has_overflowed)
+        return WK_FAIL(reader->err, WK_ERR_INPUT, "%s is too long; expected %s", row->option.name,
+                       row->option.form);
+    return set_text(reader, row, flag->text);
+}
+
+/* at: [46.9, -121.5] */
+static wk_status set_from_part_list(scene_reader *reader, const wk_option_row *row,
+                                    const yaml_node_t *list)
+{
+    flag_text flag = {0};
+    for (const yaml_node_item_t *item = list->data.sequence.items.start;
+         item < list->data.sequence.items.top; item++) {
+        const char *text;
+        WK_TRY(read_scalar(reader, "an item", node_at(reader, *item), &text));
+        append(&flag, ",", *text ? text : " ");
+    }
+    return set_flag(reader, row, &flag);
+}
+
+/* A key may be the start of a part's name, as lat is of latitude. */
+static wk_status find_part(scene_reader *reader, const wk_option_row *row, const char *key,
+                           int *index)
+{
+    const char *names[WK_MAX_PARTS];
+    const int count = wk_option_part_count(row);
+    for (int i = 0; i < count; i++) {
+        names[i] = row->parts[i].name;
+        if (strlen(key) >= 3 && strncmp(key, names[i], strlen(key)) == 0) {
+            *index = i;
+            return WK_OK;
+        }
+    }
+    char what[64];
+    snprintf(what, sizeof what, "a key of %s", row->option.name);
+    return wk_parse_choice(what, key, names, count, index, reader->err);
+}
+
+/* at: {lat: 46.9, lon: -121.5} */
+static wk_status set_from_part_mapping(scene_reader *reader, const wk_option_row *row,
+                                       const yaml_node_t *mapping)
+{
+    const char *parts[WK_MAX_PARTS] = {0};
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const char *key;
+        int index;
+        WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
+        WK_TRY(find_part(reader, row, key, &index));
+        if (parts[index])
+            return WK_FAIL(reader->err, WK_ERR_INPUT, "%s: %s is given twice", row->option.name,
+                           key);
+        WK_TRY(read_scalar(reader, key, node_at(reader, pair->value), &parts[index]));
+    }
+    flag_text flag = {0};
+    const int count = wk_option_part_count(row);
+    for (int i = 0; i < count; i++) {
+        if (parts[i] && *parts[i])
+            append(&flag, ",", parts[i]);
+        else if (i < count - row->last_part_is_optional)
+            return WK_FAIL(reader->err, WK_ERR_INPUT, "%s has no %s; expected %s", row->option.name,
+                           row->parts[i].name, row->option.form);
+    }
+    return set_flag(reader, row, &flag);
+}
+
+/* Reads the pairs of a mapping as a cloud's keys. *genus is NULL unless one was given outside the
+ * mapping; inside, it is the value of "genus", "kind" or "type", or a key with no value. */
+static wk_status gather_cloud_keys(scene_reader *reader, const yaml_node_t *mapping,
+                                   const char **genus, flag_text *keys)
+{
+    static const char *const genus_keys[] = {"genus", "kind", "type"};
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const char *key, *value;
+        int index;
+        WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
+        WK_TRY(read_scalar(reader, key, node_at(reader, pair->value), &value));
+        if (!*genus &&
+            wk_parse_choice("", key, genus_keys, WK_COUNT(genus_keys), &index, NULL) == WK_OK) {
+            *genus = value;
+        } else if (!*genus && !*value && pair == mapping->data.mapping.pairs.start) {
+            *genus = key;
+        } else {
+            append(keys, ",", key);
+            append(keys, "=", value);
+        }
+    }
+    return WK_OK;
+}
+
+/* keys is a mapping, or text like base=1200,cover=0.3. */
+static wk_status set_cloud(scene_reader *reader, const wk_option_row *row, const char *genus,
+                           const yaml_node_t *keys)
+{
+    flag_text pairs = {0};
+    if (keys->type == YAML_MAPPING_NODE) {
+        WK_TRY(gather_cloud_keys(reader, keys, &genus, &pairs));
+    } else {
+        const char *text;
+        WK_TRY(read_scalar(reader, "cloud", keys, &text));
+        append(&pairs, "", text);
+    }
+    if (!genus || !*genus)
+        return WK_FAIL(reader->err, WK_ERR_INPUT,
+                       "cloud has no genus; expected a key like genus: cumulus");
+    flag_text flag = {.has_overflowed = pairs.has_overflowed};
+    append(&flag, "", genus);
+    if (*pairs.text)
+        append(&flag, ":", pairs.text);
+    return set_flag(reader, row, &flag);
+}
+
+/* Whether the mapping is {cumulus: {base: 1200}, ...} rather than {genus: cumulus, base: 1200}. */
+static bool is_keyed_by_genus(scene_reader *reader, const yaml_node_t *mapping)
+{
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *value = node_at(reader, pair->value);
+        if (value->type == YAML_SCALAR_NODE && !is_null(value) &&
+            !strchr((const char *)value->data.scalar.value, '='))
+            return false;
+    }
+    return true;
+}
+
+static wk_status set_from_cloud_mapping(scene_reader *reader, const wk_option_row *row,
+                                        const yaml_node_t *mapping)
+{
+    if (!is_keyed_by_genus(reader, mapping))
+        return set_cloud(reader, row, NULL, mapping);
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = node_at(reader, pair->key);
+        const char *genus;
+        reader->line = key->start_mark.line;
+        WK_TRY(read_scalar(reader, "a key", key, &genus));
+        WK_TRY(set_cloud(reader, row, genus, node_at(reader, pair->value)));
+    }
+    return WK_OK;
+}
+
+static wk_status set_one_value(scene_reader *reader, const wk_option_row *row,
+                               const yaml_node_t *node)
+{
+    const bool has_parts = wk_option_part_count(row) > 1;
+    if (node->type == YAML_SEQUENCE_NODE && has_parts)
+        return set_from_part_list(reader, row, node);
+    if (node->type == YAML_MAPPING_NODE && has_parts)
+        return set_from_part_mapping(reader, row, node);
+    if (node->type == YAML_MAPPING_NODE && row->parts[0].type == WK_PART_CLOUD)
+        return set_from_cloud_mapping(reader, row, node);
+    const char *text;
+    WK_TRY(read_scalar(reader, row->option.name, node, &text));
+    return set_text(reader, row, text);
+}
+
+static wk_status set_option(scene_reader *reader, const wk_option_row *row, const yaml_node_t *node)
+{
+    if (node->type != YAML_SEQUENCE_NODE || !row->option.max_repeats)
+        return set_one_value(reader, row, node);
+    for (const yaml_node_item_t *item = node->data.sequence.items.start;
+         item < node->data.sequence.items.top; item++) {
+        const yaml_node_t *value = node_at(reader, *item);
+        reader->line = value->start_mark.line;
+        WK_TRY(set_one_value(reader, row, value));
+    }
+    return WK_OK;
+}
+
+static wk_status find_option(scene_reader *reader, const yaml_node_pair_t *pair,
+                             const wk_option_row **row)
+{
+    const char *key;
+    WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
+    return wk_option_row_find(key, row, reader->err);
+}
+
+static wk_status set_options(scene_reader *reader, const yaml_node_t *root)
+{
+    if (root->type != YAML_MAPPING_NODE)
+        return WK_FAIL(reader->err, WK_ERR_INPUT,
+                       "not a scene file; expected options as YAML keys, like weather: fair");
+    const yaml_node_pair_t *first = root->data.mapping.pairs.start;
+    for (const yaml_node_pair_t *pair = first; pair < root->data.mapping.pairs.top; pair++) {
+        reader->line = node_at(reader, pair->key)->start_mark.line;
+        const wk_option_row *row, *earlier;
+        WK_TRY(find_option(reader, pair, &row));
+        for (const yaml_node_pair_t *before = first; before < pair; before++)
+            if (find_option(reader, before, &earlier) == WK_OK && earlier == row)
+                return WK_FAIL(reader->err, WK_ERR_INPUT, "%s is given twice; expected it once%s",
+                               row->option.name, row->option.max_repeats ? ", with a list" : "");
+        WK_TRY(set_option(reader, row, node_at(reader, pair->value)));
+    }
+    return WK_OK;
+}
+
+static wk_status fail_to_parse(scene_reader *reader, const yaml_parser_t *parser, const char *bytes)
+{
+    if (parser->error == YAML_MEMORY_ERROR)
+        return WK_FAIL_MEMORY(reader->err);
+    if (parser->error != YAML_READER_ERROR) {
+        reader->line = parser->problem_mark.line;
+        return WK_FAIL(reader->err, WK_ERR_INPUT,
+                       "not valid YAML: %s (indent with spaces, and quote values that hold "
+                       "brackets or colons)",
+                       parser->problem);
+    }
+    reader->line = 0;
+    for (size_t i = 0; i < parser->problem_offset; i++)
+        reader->line += bytes[i] == '\n';
+    return WK_FAIL(reader->err, WK_ERR_INPUT, "%s; expected YAML saved as UTF-8", parser->problem);
+}
+
+static wk_status read_documents(scene_reader *reader, yaml_parser_t *parser, const char *bytes)
+{
+    wk_status status = WK_OK;
+    for (int scenes = 0; status == WK_OK;) {
+        if (!yaml_parser_load(parser, &reader->document))
+            return fail_to_parse(reader, parser, bytes);
+        const yaml_node_t *root = yaml_document_get_root_node(&reader->document);
+        if (root && !is_null(root)) {
+            reader->line = root->start_mark.line;
+            status = scenes++ ? WK_FAIL(reader->err, WK_ERR_INPUT,
+                                        "a second document starts; expected one scene in a file")
+                              : set_options(reader, root);
+        }
+        yaml_document_delete(&reader->document);
+        if (!root)
+            break;
+    }
+    return status;
+}
+
+wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err)
+{
+    char *bytes;
+    size_t size;
+    WK_TRY(wk_load_file(path, LIMIT_MB, &bytes, &size, err));
+    wk_error cause = {"out of memory"};
+    scene_reader reader = {.scene = scene, .path = path, .err = &cause};
+    wk_status status = WK_ERR_MEMORY;
+    yaml_parser_t parser;
+    if (yaml_parser_initialize(&parser)) {
+        yaml_parser_set_input_string(&parser, (const unsigned char *)bytes, size);
+        status = read_documents(&reader, &parser, bytes);
+        yaml_parser_delete(&parser);
+    }
+    free(bytes);
+    if (status == WK_OK)
+        return WK_OK;
+    return WK_FAIL(err, status == WK_ERR_MEMORY ? status : WK_ERR_INPUT, "%s:%zu: %s", path,
+                   reader.line + 1, cause.message);
+}

@@ -1,0 +1,79 @@
+/* The time and the sun of a scene. No default depends on today's date. */
+#include "base/numbers.h"
+#include "base/timestamp.h"
+#include "scene/resolve.h"
+#include "sky/sun.h"
+
+#define ASSUMED_YEAR 2025
+#define AFTERNOON_HOUR 15.0
+#define LAPSE_K_PER_M 0.0065 /* of the standard atmosphere */
+
+/* Every month here has 31 days, so any report's day exists in it. */
+static const struct {
+    double up_to_c; /* brought down to sea level */
+    int north_month, south_month;
+    const char *reason;
+} seasons[] = {
+    {2.0, 1, 7, "winter, as the air is cold"},
+    {12.0, 3, 10, "spring, as the air is cool"},
+    {INFINITY, 7, 1, "summer, as the air is not known to be cool"},
+};
+
+/* NaN if the report gives none. */
+static double sea_level_temperature_c(const wk_weather_choice *choice, wk_place near)
+{
+    const wk_weather_setting bare = {.place = near,
+                                     .station_ground_m = NAN,
+                                     .month = 7,
+                                     .visibility_m = NAN,
+                                     .wind_from_deg = NAN,
+                                     .wind_speed_m_s = NAN};
+    wk_weather weather;
+    wk_notes unread = {0};
+    if (wk_weather_build(choice, &bare, &weather, &unread, NULL) != WK_OK)
+        return NAN;
+    return weather.temperature_c + LAPSE_K_PER_M * fmax(choice->elevation_m, 0.0);
+}
+
+static double report_time_s(const wk_weather_choice *choice, wk_place near, wk_note_list *assumed)
+{
+    const double temperature_c = sea_level_temperature_c(choice, near);
+    int season = 0;
+    while (season < WK_COUNT(seasons) - 1 && !(temperature_c <= seasons[season].up_to_c))
+        season++;
+    const double lat_deg = choice->has_place ? choice->place.lat_deg : near.lat_deg;
+    const int month = lat_deg < 0.0 ? seasons[season].south_month : seasons[season].north_month;
+    if (assumed)
+        wk_note(assumed, "month and year of the report: %d-%02d, %s; --time sets them",
+                ASSUMED_YEAR, month, seasons[season].reason);
+    return wk_midnight_s(ASSUMED_YEAR, month, 1) + (choice->day - 1) * WK_S_PER_DAY +
+           choice->hour * 3600.0 + choice->minute * 60.0;
+}
+
+static double summer_afternoon_s(wk_place near, wk_note_list *assumed)
+{
+    if (assumed)
+        wk_note(assumed, "time: a midsummer afternoon, %.0f:00 in local mean solar time",
+                AFTERNOON_HOUR);
+    /* The Earth turns one degree in four minutes. */
+    return wk_midnight_s(ASSUMED_YEAR, near.lat_deg < 0.0 ? 12 : 6, 21) + AFTERNOON_HOUR * 3600.0 -
+           round(near.lon_deg * 4.0) * 60.0;
+}
+
+double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list *assumed)
+{
+    if (!isnan(resolver->settings.time_s))
+        return resolver->settings.time_s;
+    return resolver->choice.has_time ? report_time_s(&resolver->choice, near, assumed)
+                                     : summer_afternoon_s(near, assumed);
+}
+
+wk_sun wk_choose_sun(const wk_settings *settings, double time_s, wk_place place)
+{
+    wk_sun sun = wk_sun_at(time_s, place);
+    if (!isnan(settings->sun_azimuth_deg)) {
+        sun.azimuth_deg = wk_compass_deg(settings->sun_azimuth_deg);
+        sun.elevation_deg = settings->sun_elevation_deg;
+    }
+    return sun;
+}

@@ -1,0 +1,275 @@
+/* The option table. A new option is a row here and a field of wk_settings. */
+#include "scene/options.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_SIDE 16384
+#define MAX_PIXELS (8192.0 * 8192.0)
+
+static const char *const projections[] = {[WK_PERSPECTIVE] = "perspective",
+                                          [WK_PANORAMA] = "panorama",
+                                          [WK_FISHEYE] = "fisheye",
+                                          [WK_MAP] = "map"};
+static const char *const qualities[] = {
+    [WK_QUALITY_DRAFT] = "draft", [WK_QUALITY_NORMAL] = "normal", [WK_QUALITY_HIGH] = "high"};
+static const char *const lightings[] = {
+    [WK_LIGHTING_SINGLE] = "single", [WK_LIGHTING_FORWARD] = "forward"};
+static const char *const devices[] = {
+    [WK_DEVICE_AUTO] = "auto", [WK_DEVICE_CPU] = "cpu", [WK_DEVICE_GPU] = "gpu"};
+static const char *const passes[WK_PASS_COUNT] = {
+    [WK_PASS_COLOR] = "color",
+    [WK_PASS_CLASS] = "class",
+    [WK_PASS_RADIANCE] = "radiance",
+    [WK_PASS_DEPTH] = "depth",
+    [WK_PASS_CLOUD_DEPTH] = "cloud-depth",
+    [WK_PASS_CLOUD_OPTICAL_DEPTH] = "cloud-optical-depth",
+    [WK_PASS_TRANSMITTANCE] = "transmittance",
+    [WK_PASS_SUN_VISIBILITY] = "sun-visibility",
+};
+static const char *const terrains[] = {
+    [WK_TERRAIN_FLAT] = "flat", [WK_TERRAIN_BUILTIN] = "builtin"};
+
+wk_terrain_kind wk_terrain_kind_of(const char *value)
+{
+    int kind = WK_TERRAIN_FILE;
+    wk_parse_choice("terrain", value, terrains, WK_COUNT(terrains), &kind, NULL);
+    return (wk_terrain_kind)kind;
+}
+
+static bool is_terrain_word(const char *value)
+{
+    return wk_terrain_kind_of(value) != WK_TERRAIN_FILE;
+}
+
+static bool is_standard_output(const char *value)
+{
+    return strcmp(value, "-") == 0;
+}
+
+static const char *check_size(const wk_settings *settings)
+{
+    return settings->width * settings->height > MAX_PIXELS ? "at most 64 megapixels (8192x8192)"
+                                                           : NULL;
+}
+
+/* 60x60km would be 60 m by 60 km. */
+static const char *check_terrain_size(const wk_settings *settings)
+{
+    const double *size_m = settings->terrain.size_m;
+    return fabs(log10(size_m[0] / size_m[1])) > 2.0
+               ? "sides within a factor of 100, each with its own unit, like 60kmx40km"
+               : NULL;
+}
+
+static const char *check_terrain_range(const wk_settings *settings)
+{
+    const double *range_m = settings->terrain.range_m;
+    return range_m[0] == range_m[1] ? "two different heights" : NULL;
+}
+
+/* clang-format off */
+#define WORDS(list) .words = (list), .word_count = WK_COUNT(list)
+#define PART(kind, field, label) \
+    {.type = WK_PART_##kind, .offset = offsetof(wk_settings, field), .name = (label)}
+#define QUANTITY(field, label, dimension, low, high) \
+    {WK_PART_QUANTITY, offsetof(wk_settings, field), label, dimension, low, high}
+
+static const wk_option_row rows[] = {
+    {{"weather", .form = "TEXT|FILE", .max_repeats = 1000, .reads_file = true,
+      .help = "A METAR or SPECI in quotes, a text file of them, or a preset such as clear, fair, "
+              "overcast or fog."},
+     .parts = {PART(TEXT, weather, NULL)}, .is_inline = wk_weather_is_text},
+    {{"station", .form = "ID",
+      .help = "Which station's report to draw, of many. By default, the nearest."},
+     .parts = {PART(TEXT, station, NULL)}},
+    {{"cloud", .form = "GENUS[:KEY=VALUE,...]", .max_repeats = WK_MAX_LAYERS,
+      .help = "Adds a layer. Keys include base and top, above sea level, and cover, from 0 to 1."},
+     .parts = {PART(CLOUD, clouds, NULL)}},
+    {{"visibility", .form = "DISTANCE",
+      .help = "How far light goes at the surface before 5% is left. Overrides the weather."},
+     .parts = {QUANTITY(visibility_m, NULL, WK_LENGTH, 1, 500e3)}},
+    {{"wind", .form = "FROM,SPEED",
+      .help = "Where the wind blows from, clockwise from true north, and how fast. Overrides the "
+              "weather."},
+     .parts = {QUANTITY(wind_from_deg, "from", WK_ANGLE, 0, 360),
+               QUANTITY(wind_speed_m_s, "speed", WK_SPEED, 0, 150)}},
+
+    {{"at", .form = "LAT,LON[,HEIGHT]",
+      .help = "The camera: 2 m above the ground unless a height is given, which is above sea level "
+              "if written as 2500msl. By default, the station, else a good view of the terrain."},
+     .parts = {PART(LATITUDE, at.place.lat_deg, "latitude"),
+               PART(LONGITUDE, at.place.lon_deg, "longitude"), PART(HEIGHT, at.height, "height")},
+     .last_part_is_optional = true},
+    {{"look", .form = "HEADING,PITCH[,ROLL]",
+      .help = "Heading clockwise from true north, pitch up, roll right side down. By default, "
+              "toward high ground, else with the sun to the side."},
+     .parts = {QUANTITY(heading_deg, "heading", WK_ANGLE, -360, 360),
+               QUANTITY(pitch_deg, "pitch", WK_ANGLE, -90, 90),
+               QUANTITY(roll_deg, "roll", WK_ANGLE, -360, 360)},
+     .last_part_is_optional = true, .rival = "look-at"},
+    {{"look-at", .form = "LAT,LON[,HEIGHT]",
+      .help = "The point in the middle of the picture: on the ground unless a height is given."},
+     .parts = {PART(LATITUDE, look_at.place.lat_deg, "latitude"),
+               PART(LONGITUDE, look_at.place.lon_deg, "longitude"),
+               PART(HEIGHT, look_at.height, "height")},
+     .last_part_is_optional = true, .rival = "look"},
+    {{"projection", .form = "perspective|panorama|fisheye|map", WORDS(projections),
+      .default_value = "perspective",
+      .help = "A panorama spans 360 by 180 degrees. A fisheye is equidistant over 180 degrees, by "
+              "default at the zenith with north up. A map looks straight down, north up."},
+     .parts = {PART(WORD, projection, NULL)}},
+    {{"fov", .form = "DEGREES", .default_value = "60",
+      .help = "The horizontal field of view of a perspective."},
+     .parts = {QUANTITY(fov_deg, NULL, WK_ANGLE, 0.1, 170)}},
+    {{"extent", .form = "DISTANCE", .default_value = "40km", .help = "The width of a map."},
+     .parts = {QUANTITY(extent_m, NULL, WK_LENGTH, 10, 1000e3)}},
+
+    {{"time", .form = "ISO8601",
+      .help = "With Z or an offset, like 2025-06-21T19:53Z. By default, the time of the report, "
+              "else a summer afternoon."},
+     .parts = {PART(TIME, time_s, NULL)}},
+    {{"sun", .form = "AZIMUTH,ELEVATION", .help = "Overrides the sun's position."},
+     .parts = {QUANTITY(sun_azimuth_deg, "azimuth", WK_ANGLE, -360, 360),
+               QUANTITY(sun_elevation_deg, "elevation", WK_ANGLE, -90, 90)}},
+
+    {{"terrain", .form = "FILE|flat|builtin", WORDS(terrains), .reads_file = true,
+      .help = "An elevation raster or a height map. By default, built-in mountains when no place "
+              "is known, else flat ground at the station's elevation, or at 0."},
+     .parts = {PART(TEXT, terrain.name, NULL)}, .is_inline = is_terrain_word},
+    {{"terrain-crs", .form = "CRS",
+      .help = "The file's coordinate system, like EPSG:32632, if it has none or a wrong one."},
+     .parts = {PART(TEXT, terrain.crs, NULL)}},
+    {{"terrain-unit", .form = "UNIT",
+      .help = "The unit of the file's heights, such as m, ft or us-ft. Overrides the file's own."},
+     .parts = {PART(TEXT, terrain.unit, NULL)}},
+    {{"terrain-encoding", .form = "terrarium|mapbox",
+      .help = "How a colour picture holds heights."},
+     .parts = {PART(TEXT, terrain.encoding, NULL)}},
+    {{"terrain-tile", .form = "Z/X/Y", .help = "Which Web Mercator tile the file is."},
+     .parts = {PART(TEXT, terrain.tile, NULL)}},
+    {{"terrain-size", .form = "WIDTH[xLENGTH]",
+      .help = "The size of a height map from west to east, and from south to north if its cells "
+              "are not square."},
+     .parts = {QUANTITY(terrain.size_m[0], "width", WK_LENGTH, 1, 5000e3),
+               QUANTITY(terrain.size_m[1], "length", WK_LENGTH, 1, 5000e3)},
+     .last_part_is_optional = true, .splits_at_x = true, .check = check_terrain_size},
+    {{"terrain-range", .form = "LOW,HIGH",
+      .help = "The heights of black and of white in a height map."},
+     .parts = {QUANTITY(terrain.range_m[0], "low", WK_LENGTH, -12e3, 12e3),
+               QUANTITY(terrain.range_m[1], "high", WK_LENGTH, -12e3, 12e3)},
+     .check = check_terrain_range},
+    {{"terrain-centre", .form = "LAT,LON",
+      .help = "Where the middle of a height map lies. By default, under the camera if that is "
+              "placed, else at 46,8."},
+     .parts = {PART(LATITUDE, terrain.centre.lat_deg, "latitude"),
+               PART(LONGITUDE, terrain.centre.lon_deg, "longitude")}},
+
+    {{"size", .form = "WIDTHxHEIGHT", .default_value = "1280x720", .help = "In pixels."},
+     .parts = {QUANTITY(width, "width", WK_INTEGER, 1, MAX_SIDE),
+               QUANTITY(height, "height", WK_INTEGER, 1, MAX_SIDE)},
+     .splits_at_x = true, .check = check_size},
+    {{"quality", .form = "draft|normal|high", WORDS(qualities), .default_value = "normal",
+      .help = "Trades time for detail."},
+     .parts = {PART(WORD, quality, NULL)}},
+    {{"exposure", .form = "auto|EV", .default_value = "auto",
+      .help = "A number fixes the exposure, in stops brighter than that for sunny daylight."},
+     .parts = {{WK_PART_QUANTITY_OR_AUTO, offsetof(wk_settings, exposure_ev), NULL, WK_NUMBER,
+                -30, 30}}},
+    {{"lighting", .form = "single|forward", WORDS(lightings), .default_value = "forward",
+      .help = "How clouds are lit: by light scattered once, or also by light scattered forward "
+              "many times."},
+     .parts = {PART(WORD, lighting, NULL)}},
+    {{"pass", .form = "NAME", WORDS(passes), .default_value = "color", .max_repeats = 64,
+      .help = "What to draw: color, class, or as floats radiance, depth, cloud-depth, "
+              "cloud-optical-depth, transmittance or sun-visibility."},
+     .parts = {PART(WORD_SET, passes, NULL)}},
+    {{"seed", .form = "N", .default_value = "0",
+      .help = "Another seed gives other clouds for the same weather."},
+     .parts = {QUANTITY(seed, NULL, WK_INTEGER, 0, 0x1p53 - 1)}},
+
+    {{"device", .form = "auto|cpu|gpu", WORDS(devices), .default_value = "auto",
+      .help = "auto never picks a GPU that runs in software; gpu takes any."},
+     .parts = {PART(WORD, device, NULL)}},
+    {{"threads", .form = "N", .default_value = "0",
+      .help = "0 is one for each core. Never changes the picture."},
+     .parts = {QUANTITY(threads, NULL, WK_INTEGER, 0, 1024)}},
+    {{"stats", .form = "FILE", .writes_file = true,
+      .help = "Where to write time and memory use, as JSON; - is standard output."},
+     .parts = {PART(TEXT, stats, NULL)}, .is_inline = is_standard_output},
+    {{"output", .letter = 'o', .form = "FILE", .writes_file = true,
+      .help = "The picture: .png, .jpg, .tif or .exr. {pass} stands for the name of each pass."},
+     .parts = {PART(TEXT, output, NULL)}},
+};
+/* clang-format on */
+
+const wk_option_row *wk_option_row_at(int index)
+{
+    return index >= 0 && index < WK_COUNT(rows) ? &rows[index] : NULL;
+}
+
+const wk_option *wk_option_at(int index)
+{
+    const wk_option_row *row = wk_option_row_at(index);
+    return row ? &row->option : NULL;
+}
+
+wk_status wk_option_row_find(const char *name, const wk_option_row **out, wk_error *err)
+{
+    char dashed[64];
+    snprintf(dashed, sizeof dashed, "%s", name);
+    for (char *c = dashed; (c = strchr(c, '_')); c++)
+        *c = '-';
+
+    const char *names[WK_COUNT(rows)];
+    for (int i = 0; i < WK_COUNT(rows); i++)
+        names[i] = rows[i].option.name;
+    int index;
+    if (wk_parse_choice("option", dashed, names, WK_COUNT(rows), &index, NULL) == WK_OK) {
+        *out = &rows[index];
+        return WK_OK;
+    }
+    const char *nearest = wk_nearest_word(dashed, names, WK_COUNT(rows));
+    if (nearest)
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%.80s is not an option; did you mean %s?", name,
+                       nearest);
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "%.80s is not an option; welkin --help lists them", name);
+}
+
+wk_status wk_option_find(const char *name, const wk_option **out, wk_error *err)
+{
+    const wk_option_row *row;
+    WK_TRY(wk_option_row_find(name, &row, err));
+    *out = &row->option;
+    return WK_OK;
+}
+
+int wk_option_part_count(const wk_option_row *row)
+{
+    int count = 0;
+    while (count < WK_MAX_PARTS && row->parts[count].type != WK_PART_NONE)
+        count++;
+    return count;
+}
+
+bool wk_option_names_file(const wk_option_row *row, const char *value)
+{
+    return (row->option.reads_file || row->option.writes_file) &&
+           !(row->is_inline && row->is_inline(value));
+}
+
+const char *wk_option_word(const char *name, int index)
+{
+    const wk_option *option;
+    if (wk_option_find(name, &option, NULL) != WK_OK || index < 0 || index >= option->word_count)
+        return "unknown";
+    return option->words[index];
+}
+
+const char *wk_pass_name(wk_pass pass)
+{
+    return wk_option_word("pass", (int)pass);
+}

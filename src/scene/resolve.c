@@ -1,0 +1,175 @@
+/* From options to a world. The order is forced: the report may place the camera, the place gives
+ * the time and the sun, and those and the ground complete the weather. */
+#include "scene/resolve.h"
+
+#include "base/error.h"
+#include "base/timestamp.h"
+#include "scene/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LOCAL_TERRAIN_M 500e3
+#define NEAR_STATION_M 200e3
+
+wk_status wk_builtin_terrain(wk_terrain_source *out, wk_camera *view, wk_error *err);
+
+static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
+{
+    wk_weather_text *texts = calloc((size_t)scene->entry_count + 1, sizeof *texts);
+    if (!texts)
+        return WK_FAIL_MEMORY(err);
+    const wk_settings *settings = &resolver->settings;
+    const bool has_at = !isnan(settings->at.place.lat_deg);
+    wk_weather_query query = {
+        .texts = texts,
+        .station = settings->station,
+        .has_place = has_at || scene->terrain.read,
+        .place = has_at ? settings->at.place : wk_terrain_centre(&scene->terrain),
+        .has_time = !isnan(settings->time_s),
+        .time_unix_s = settings->time_s,
+    };
+    for (int i = 0; i < scene->entry_count; i++) {
+        const wk_entry *entry = &scene->entries[i];
+        if (wk_entry_is(entry, "weather"))
+            texts[query.text_count++] = entry->content
+                                            ? (wk_weather_text){entry->content, entry->value}
+                                            : (wk_weather_text){entry->value, NULL};
+    }
+    const wk_status status = wk_weather_choose(&query, &resolver->choice, resolver->notes, err);
+    free(texts);
+    return status;
+}
+
+static wk_terrain_kind terrain_kind(const wk_scene *scene, const wk_resolver *resolver)
+{
+    if (scene->terrain.read)
+        return WK_TERRAIN_FILE;
+    if (resolver->settings.terrain.name)
+        return wk_terrain_kind_of(resolver->settings.terrain.name);
+    if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place) {
+        wk_note(&resolver->notes->assumed, "terrain: built-in mountains, as no place is known");
+        return WK_TERRAIN_BUILTIN;
+    }
+    wk_note(&resolver->notes->assumed, "terrain: flat, at %s",
+            isnan(resolver->choice.elevation_m) ? "sea level" : "the station's elevation");
+    return WK_TERRAIN_FLAT;
+}
+
+static wk_status choose_terrain(wk_scene *scene, wk_resolver *resolver, wk_error *err)
+{
+    resolver->terrain_kind = terrain_kind(scene, resolver);
+    if (resolver->terrain_kind == WK_TERRAIN_BUILTIN) {
+        if (!scene->builtin.read)
+            WK_TRY(wk_builtin_terrain(&scene->builtin, &scene->builtin_view, err));
+        resolver->world->terrain = &scene->builtin;
+        resolver->builtin_view = &scene->builtin_view;
+    } else if (resolver->terrain_kind == WK_TERRAIN_FILE) {
+        if (!scene->terrain.read)
+            return WK_FAIL(err, WK_ERR_INPUT, "terrain %s is not open; call wk_scene_load first",
+                           resolver->settings.terrain.name);
+        resolver->world->terrain = &scene->terrain;
+        if (resolver->choice.has_place)
+            return wk_ground_at(&scene->terrain, resolver->choice.place,
+                                &resolver->station_ground_m, err);
+    }
+    return WK_OK;
+}
+
+/* Something near the camera that stays put while the camera moves. */
+static wk_place choose_anchor(const wk_resolver *resolver)
+{
+    const wk_terrain_source *terrain = resolver->world->terrain;
+    const wk_weather_choice *choice = &resolver->choice;
+    const wk_place camera = wk_camera_place(&resolver->world->camera);
+    if (terrain && wk_terrain_span_m(terrain) < LOCAL_TERRAIN_M)
+        return wk_terrain_centre(terrain);
+    if (!terrain && choice->has_place && wk_distance_m(camera, choice->place) < NEAR_STATION_M)
+        return choice->place;
+    /* 180 and -180 are one meridian, and adding 0 turns -0 into 0. */
+    const double lon_deg = round(camera.lon_deg) + 0.0;
+    return (wk_place){round(camera.lat_deg) + 0.0, lon_deg == -180.0 ? 180.0 : lon_deg};
+}
+
+/* Drifting clouds depend on the time, so its default follows the anchor and not the camera. */
+static void set_anchor_time_and_sun(wk_resolver *resolver)
+{
+    wk_world *world = resolver->world;
+    const wk_place anchor = choose_anchor(resolver);
+    world->anchor_lat_deg = anchor.lat_deg;
+    world->anchor_lon_deg = anchor.lon_deg;
+    world->time_s = wk_choose_time_s(resolver, anchor, &resolver->notes->assumed);
+    world->day_of_year = wk_date_at(world->time_s).day_of_year;
+    world->sun = wk_choose_sun(&resolver->settings, world->time_s, wk_camera_place(&world->camera));
+}
+
+static wk_status build_weather(wk_resolver *resolver, wk_error *err)
+{
+    const wk_settings *settings = &resolver->settings;
+    wk_world *world = resolver->world;
+    const wk_weather_setting setting = {
+        .has_place = resolver->terrain_kind != WK_TERRAIN_BUILTIN,
+        .place = wk_camera_place(&world->camera),
+        .ground_m = world->camera.ground_m,
+        .station_ground_m = resolver->station_ground_m,
+        .month = wk_date_at(world->time_s).month,
+        .clouds = settings->clouds.specs,
+        .cloud_count = settings->clouds.count,
+        .visibility_m = settings->visibility_m,
+        .wind_from_deg = settings->wind_from_deg,
+        .wind_speed_m_s = settings->wind_speed_m_s,
+    };
+    return wk_weather_build(&resolver->choice, &setting, &world->weather, resolver->notes, err);
+}
+
+/* What the option needs and the scene lacks, or NULL. */
+static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver)
+{
+    const int projection = resolver->settings.projection;
+    if (wk_entry_is(entry, "fov") && projection != WK_PERSPECTIVE)
+        return "--projection perspective";
+    if (wk_entry_is(entry, "extent") && projection != WK_MAP)
+        return "--projection map";
+    if ((wk_entry_is(entry, "look") || wk_entry_is(entry, "look-at")) && projection == WK_MAP)
+        return "a projection other than map";
+    if (strstr(entry->row->option.name, "terrain-") && resolver->terrain_kind != WK_TERRAIN_FILE)
+        return "a terrain file";
+    return NULL;
+}
+
+static void warn_of_unused_options(const wk_scene *scene, const wk_resolver *resolver)
+{
+    for (int i = 0; i < scene->entry_count; i++) {
+        const char *need = unmet_need(&scene->entries[i], resolver);
+        if (need)
+            wk_note(&resolver->notes->warnings, "--%s has no effect without %s",
+                    scene->entries[i].row->option.name, need);
+    }
+}
+
+wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err)
+{
+    *world = NULL;
+    wk_resolver resolver = {.settings = wk_scene_settings(scene),
+                            .station_ground_m = NAN,
+                            .summit = {NAN, NAN},
+                            .world = &scene->world,
+                            .notes = &scene->notes};
+    const wk_settings *settings = &resolver.settings;
+    scene->notes = scene->terrain_notes;
+    scene->world = (wk_world){.seed = (uint64_t)settings->seed,
+                              .quality = (wk_quality)settings->quality,
+                              .lighting = (wk_lighting)settings->lighting,
+                              .exposure_ev = settings->exposure_ev,
+                              .passes = settings->passes};
+
+    WK_TRY(choose_report(scene, &resolver, err));
+    WK_TRY(choose_terrain(scene, &resolver, err));
+    WK_TRY(wk_place_camera(&resolver, err));
+    set_anchor_time_and_sun(&resolver);
+    WK_TRY(wk_aim_camera(&resolver, err));
+    WK_TRY(build_weather(&resolver, err));
+    warn_of_unused_options(scene, &resolver);
+    *world = &scene->world;
+    return WK_OK;
+}

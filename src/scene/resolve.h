@@ -1,0 +1,51 @@
+/* The steps from options to a world. */
+#ifndef WK_SCENE_RESOLVE_H
+#define WK_SCENE_RESOLVE_H
+
+#include "scene/scene.h"
+#include "scene/viewpoint.h"
+
+#include <math.h>
+
+/* What the steps share. Each fills in more of it, and of the world. */
+typedef struct wk_resolver {
+    wk_settings settings;
+    wk_weather_choice choice;
+    wk_terrain_kind terrain_kind;
+    const wk_camera *builtin_view;
+    double station_ground_m; /* NaN unless the station stands on the terrain */
+
+    /* The direction that came with a viewpoint. That of the built-in view is used as it is. */
+    bool has_found_view;
+    wk_direction summit;
+
+    wk_world *world;
+    wk_notes *notes;
+} wk_resolver;
+
+/* The option, else the report's time in an assumed month, else a summer afternoon near a place.
+ * Adds what it assumes to the list, unless that is NULL. */
+double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list *assumed);
+
+/* The option, else the true sun. */
+wk_sun wk_choose_sun(const wk_settings *settings, double time_s, wk_place place);
+
+/* Sets the camera's position. Needs the terrain. */
+wk_status wk_place_camera(wk_resolver *resolver, wk_error *err);
+
+/* Sets the rest of the camera. Needs its position and the sun. */
+wk_status wk_aim_camera(wk_resolver *resolver, wk_error *err);
+
+/* The same bearing, from 0 up to 360. */
+static inline double wk_compass_deg(double bearing_deg)
+{
+    const double turned_deg = fmod(bearing_deg, 360.0);
+    return turned_deg > 0.0 ? turned_deg : fmod(turned_deg + 360.0, 360.0);
+}
+
+static inline wk_place wk_camera_place(const wk_camera *camera)
+{
+    return (wk_place){camera->lat_deg, camera->lon_deg};
+}
+
+#endif

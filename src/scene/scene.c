@@ -1,0 +1,182 @@
+/* A scene keeps its options as text, so that setting, replacing and forgetting one are the same
+ * for all of them. */
+#include "scene/scene.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+wk_status wk_scene_create(wk_scene **out, wk_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    return *out ? WK_OK : WK_FAIL_MEMORY(err);
+}
+
+static void release_terrain(wk_terrain_source *source)
+{
+    if (source->release)
+        source->release(source->user);
+    *source = (wk_terrain_source){0};
+}
+
+static void free_entry(const wk_entry *entry)
+{
+    free(entry->value);
+    free(entry->content);
+}
+
+void wk_scene_destroy(wk_scene *scene)
+{
+    if (!scene)
+        return;
+    for (int i = 0; i < scene->entry_count; i++)
+        free_entry(&scene->entries[i]);
+    free(scene->entries);
+    release_terrain(&scene->terrain);
+    release_terrain(&scene->builtin);
+    free(scene);
+}
+
+bool wk_entry_is(const wk_entry *entry, const char *name)
+{
+    return name && strcmp(entry->row->option.name, name) == 0;
+}
+
+/* Drops the option's values, or with keeps_list only those that may be overridden. */
+static void forget(wk_scene *scene, const char *name, bool keeps_list)
+{
+    int kept = 0;
+    for (int i = 0; i < scene->entry_count; i++) {
+        const wk_entry entry = scene->entries[i];
+        if (wk_entry_is(&entry, name) && (entry.is_overridable || !keeps_list))
+            free_entry(&entry);
+        else
+            scene->entries[kept++] = entry;
+    }
+    scene->entry_count = kept;
+}
+
+static int count_firm_values(const wk_scene *scene, const char *name)
+{
+    int count = 0;
+    for (int i = 0; i < scene->entry_count; i++)
+        count += wk_entry_is(&scene->entries[i], name) && !scene->entries[i].is_overridable;
+    return count;
+}
+
+/* Checks the value, and makes room for one more entry. */
+static wk_status admit(wk_scene *scene, const wk_option_row *row, const char *value, wk_error *err)
+{
+    const wk_option *option = &row->option;
+    wk_settings scratch = wk_settings_blank();
+    WK_TRY(wk_option_parse(row, value, &scratch, err));
+    if (count_firm_values(scene, row->rival))
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s conflicts with %s; expected one of the two",
+                       option->name, row->rival);
+    if (option->max_repeats && count_firm_values(scene, option->name) == option->max_repeats)
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is given too often; expected at most %d values",
+                       option->name, option->max_repeats);
+
+    wk_entry *entries = realloc(scene->entries, (scene->entry_count + 1) * sizeof *entries);
+    if (!entries)
+        return WK_FAIL_MEMORY(err);
+    scene->entries = entries;
+    return WK_OK;
+}
+
+static char *trimmed_copy(const char *text)
+{
+    static const char spaces[] = " \t\r\n";
+    text += strspn(text, spaces);
+    size_t length = strlen(text);
+    while (length && strchr(spaces, text[length - 1]))
+        length--;
+    return strndup(text, length);
+}
+
+static wk_status add_value(wk_scene *scene, const wk_option_row *row, const char *value,
+                           wk_error *err)
+{
+    char *copy = trimmed_copy(value);
+    const wk_status status = copy ? admit(scene, row, copy, err) : WK_FAIL_MEMORY(err);
+    if (status != WK_OK) {
+        free(copy);
+        return status;
+    }
+    forget(scene, row->rival, false);
+    forget(scene, row->option.name, row->option.max_repeats > 0);
+    scene->entries[scene->entry_count++] = (wk_entry){.row = row, .value = copy};
+    return WK_OK;
+}
+
+wk_status wk_scene_set(wk_scene *scene, const char *name, const char *value, wk_error *err)
+{
+    const wk_option_row *row;
+    WK_TRY(wk_option_row_find(name, &row, err));
+    if (value)
+        WK_TRY(add_value(scene, row, value, err));
+    else
+        forget(scene, row->option.name, false);
+    if (strcmp(row->option.name, "terrain") == 0)
+        wk_scene_set_terrain(scene, NULL);
+    return WK_OK;
+}
+
+const char *wk_scene_get(const wk_scene *scene, const char *name, int index)
+{
+    const wk_option_row *row;
+    if (wk_option_row_find(name, &row, NULL) != WK_OK)
+        return NULL;
+    for (int i = 0; i < scene->entry_count; i++)
+        if (scene->entries[i].row == row && index-- == 0)
+            return scene->entries[i].value;
+    return NULL;
+}
+
+void wk_scene_begin_overrides(wk_scene *scene)
+{
+    for (int i = 0; i < scene->entry_count; i++)
+        scene->entries[i].is_overridable = true;
+}
+
+void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source)
+{
+    release_terrain(&scene->terrain);
+    memset(&scene->terrain_notes, 0, sizeof scene->terrain_notes);
+    if (source)
+        scene->terrain = *source;
+}
+
+wk_settings wk_scene_settings(const wk_scene *scene)
+{
+    wk_settings settings = wk_settings_blank();
+    const wk_option_row *row;
+    for (int i = 0; (row = wk_option_row_at(i)); i++)
+        if (row->option.default_value && !wk_scene_get(scene, row->option.name, 0))
+            wk_option_parse(row, row->option.default_value, &settings, NULL);
+    for (int i = 0; i < scene->entry_count; i++)
+        wk_option_parse(scene->entries[i].row, scene->entries[i].value, &settings, NULL);
+    return settings;
+}
+
+wk_renderer_desc wk_scene_renderer_desc(const wk_scene *scene)
+{
+    const wk_settings settings = wk_scene_settings(scene);
+    return (wk_renderer_desc){(wk_device_kind)settings.device, (int)settings.threads};
+}
+
+static const char *line_at(const wk_note_list *list, int index)
+{
+    return index >= 0 && index < list->count ? list->lines[index] : NULL;
+}
+
+const char *wk_scene_assumption(const wk_scene *scene, int index)
+{
+    return line_at(&scene->notes.assumed, index);
+}
+
+const char *wk_scene_warning(const wk_scene *scene, int index)
+{
+    return line_at(&scene->notes.warnings, index);
+}

@@ -1,0 +1,34 @@
+/* The inside of a scene, for the code that resolves it and for libwelkin-io. */
+#ifndef WK_SCENE_SCENE_H
+#define WK_SCENE_SCENE_H
+
+#include "base/notes.h"
+#include "scene/options.h"
+
+/* One value of one option. */
+typedef struct wk_entry {
+    const wk_option_row *row;
+    char *value;
+    char *content;       /* of the text file that value names, once loaded; else NULL */
+    bool is_overridable; /* it was set before wk_scene_begin_overrides */
+} wk_entry;
+
+struct wk_scene {
+    wk_entry *entries; /* in the order set; every value is valid */
+    int entry_count;
+
+    wk_terrain_source terrain; /* read is NULL if there is none */
+    wk_notes terrain_notes;    /* from opening it */
+    wk_terrain_source builtin; /* made when first needed */
+    wk_camera builtin_view;
+
+    wk_world world;
+    wk_notes notes;
+};
+
+bool wk_entry_is(const wk_entry *entry, const char *name);
+
+/* Its texts are valid until the scene is changed. */
+wk_settings wk_scene_settings(const wk_scene *scene);
+
+#endif

@@ -1,0 +1,61 @@
+/* The values of the options, once read. A number that was not given and has no default is NaN, and
+ * such a text is NULL. */
+#ifndef WK_SCENE_SETTINGS_H
+#define WK_SCENE_SETTINGS_H
+
+#include "base/geodesy.h"
+#include "weather/weather.h"
+
+#define WK_MAX_ALTITUDE_M 100e3
+
+/* Stands in where nothing gives a place: mid-latitudes, in the Alps. */
+#define WK_DEFAULT_PLACE ((wk_place){46.0, 8.0})
+
+typedef struct wk_height {
+    double m;
+    bool is_above_sea; /* else above the ground */
+} wk_height;
+
+typedef struct wk_point {
+    wk_place place;
+    wk_height height;
+} wk_point;
+
+typedef struct wk_cloud_list {
+    int count;
+    wk_cloud_spec specs[WK_MAX_LAYERS];
+} wk_cloud_list;
+
+typedef struct wk_settings {
+    const char *weather; /* the last of them */
+    const char *station;
+    wk_cloud_list clouds;
+    double visibility_m;
+    double wind_from_deg, wind_speed_m_s;
+
+    wk_point at, look_at;
+    double heading_deg, pitch_deg, roll_deg;
+    int projection;
+    double fov_deg, extent_m;
+
+    double time_s;
+    double sun_azimuth_deg, sun_elevation_deg;
+
+    struct {
+        const char *name, *crs, *unit, *encoding, *tile;
+        double size_m[2], range_m[2];
+        wk_place centre;
+    } terrain;
+
+    double width, height;
+    int quality, lighting;
+    double exposure_ev;
+    unsigned passes;
+    double seed;
+
+    int device;
+    double threads;
+    const char *stats, *output;
+} wk_settings;
+
+#endif
