@@ -1,1 +1,27 @@
-# Compiles the kernels.
+# Compiles the kernels once for each instruction set, and embeds the same text as a compute shader.
+
+set(isa_flags_baseline "")
+set(isa_flags_avx2 -mavx2 -mfma)
+set(isa_flags_avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma)
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND isas avx2 avx512)
+endif()
+
+foreach(isa ${isas})
+  add_library(kernels_${isa} OBJECT src/device/cpu/kernel_set.c)
+  target_include_directories(kernels_${isa} PRIVATE include src)
+  target_compile_definitions(kernels_${isa} PRIVATE WK_KERNEL_SET=wk_kernels_${isa}
+                             $<$<BOOL:${WELKIN_SANITIZE}>:WK_SANITIZE>)
+  target_compile_options(kernels_${isa} PRIVATE ${isa_flags_${isa}} -O2 -ffp-contract=fast
+                         $<$<C_COMPILER_ID:Clang>:-flax-vector-conversions=none>)
+  target_sources(welkin PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)
+endforeach()
+
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*.h)
+add_custom_command(
+  OUTPUT shader_source.c kernels.glsl
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DOUT=${PROJECT_BINARY_DIR}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_shader.cmake
+  DEPENDS ${kernel_sources} src/device/gl/lanes.glsl cmake/embed_shader.cmake)
+target_sources(welkin PRIVATE ${PROJECT_BINARY_DIR}/shader_source.c)

@@ -1,0 +1,148 @@
+/* The CPU as a device: tiles of a kernel are shared among threads. */
+#include "base/error.h"
+#include "base/numbers.h"
+#include "device/cpu/kernel_set.h"
+#include "device/cpu/pool.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/mman.h>
+
+#define MAX_THREADS 1024
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
+typedef struct cpu_device {
+    wk_device base;
+    const wk_tile_function *kernels;
+    wk_pool *pool;
+    wk_launch launch;
+    wk_tile_function running;
+    int tile_columns;
+} cpu_device;
+
+static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
+{
+    int32_t **slot = &((cpu_device *)device)->launch.buffers[buffer];
+    free(*slot);
+    *slot = NULL;
+    /* Huge pages spare gathers most misses of the TLB, and first writes most page faults. */
+    const size_t bytes = words * 4;
+    const bool huge = bytes >= HUGE_PAGE_BYTES;
+    void *memory = NULL;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
+        return WK_FAIL_MEMORY(&device->error);
+    if (huge)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+    *slot = memory;
+    return WK_OK;
+}
+
+static void write_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words,
+                        const void *from)
+{
+    memcpy(((cpu_device *)device)->launch.buffers[buffer] + offset, from, words * 4);
+}
+
+static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words, void *to)
+{
+    memcpy(to, ((cpu_device *)device)->launch.buffers[buffer] + offset, words * 4);
+}
+
+static void run_tile(void *context, int tile)
+{
+    const cpu_device *cpu = context;
+    cpu->running(&cpu->launch, tile % cpu->tile_columns * WK_TILE_WIDTH,
+                 tile / cpu->tile_columns * WK_TILE_HEIGHT);
+}
+
+static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
+                     int height)
+{
+    cpu_device *cpu = (cpu_device *)device;
+    cpu->launch.params = *params;
+    cpu->launch.width = width;
+    cpu->launch.height = height;
+    cpu->running = cpu->kernels[kernel];
+    cpu->tile_columns = (width + WK_TILE_WIDTH - 1) / WK_TILE_WIDTH;
+    const int tile_rows = (height + WK_TILE_HEIGHT - 1) / WK_TILE_HEIGHT;
+    wk_pool_run(cpu->pool, run_tile, cpu, cpu->tile_columns * tile_rows);
+    return WK_OK;
+}
+
+static wk_status finish(wk_device *device)
+{
+    (void)device;
+    return WK_OK;
+}
+
+static void destroy(wk_device *device)
+{
+    cpu_device *cpu = (cpu_device *)device;
+    wk_pool_destroy(cpu->pool);
+    for (int i = 0; i < WK_BUFFER_COUNT; i++)
+        free(cpu->launch.buffers[i]);
+    free(cpu);
+}
+
+/* The widest instruction set that the processor has and WELKIN_ISA allows. */
+static wk_status choose_kernels(cpu_device *cpu, wk_error *err)
+{
+    static const char *const names[] = {"baseline", "avx2", "avx512"};
+    const wk_tile_function *usable[] = {wk_kernels_baseline, NULL, NULL};
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        usable[1] = wk_kernels_avx2;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+        usable[2] = wk_kernels_avx512;
+#endif
+    const char *cap = getenv("WELKIN_ISA");
+    if (!cap || !*cap)
+        cap = "avx512";
+    for (int i = 0; i < WK_COUNT(names); i++) {
+        if (usable[i]) {
+            cpu->kernels = usable[i];
+            cpu->base.isa = names[i];
+        }
+        if (strcasecmp(cap, names[i]) == 0)
+            return WK_OK;
+    }
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "WELKIN_ISA is '%s'; expected baseline, avx2 or avx512",
+                   cap);
+}
+
+static int usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+wk_status wk_cpu_device_create(int threads, wk_device **out, wk_error *err)
+{
+    if (threads < 0 || threads > MAX_THREADS)
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "threads is %d; expected 0 to %d", threads,
+                       MAX_THREADS);
+    cpu_device *cpu = calloc(1, sizeof *cpu);
+    if (!cpu)
+        return WK_FAIL_MEMORY(err);
+    cpu->base = (wk_device){.allocate = allocate,
+                            .write = write_words,
+                            .read = read_words,
+                            .run = run,
+                            .finish = finish,
+                            .destroy = destroy,
+                            .kind = "cpu"};
+    cpu->pool = wk_pool_create(threads ? threads : usable_cores());
+    const wk_status status = cpu->pool ? choose_kernels(cpu, err) : WK_FAIL_MEMORY(err);
+    if (status != WK_OK) {
+        destroy(&cpu->base);
+        return status;
+    }
+    cpu->base.threads = wk_pool_threads(cpu->pool);
+    snprintf(cpu->base.name, sizeof cpu->base.name, "%s", cpu->base.isa);
+    *out = &cpu->base;
+    return WK_OK;
+}

@@ -1,0 +1,214 @@
+/* The kernel dialect on the CPU: each value is a vector with one ray or cell to a lane. The
+ * instruction set follows the compiler's flags. src/device/gl/lanes.glsl is its twin. */
+#ifndef WK_DEVICE_CPU_LANES_H
+#define WK_DEVICE_CPU_LANES_H
+
+#include "device/cpu/kernel_set.h"
+
+#include <math.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#if defined(__AVX512F__)
+#define LANES 16
+#define X86(operation) _mm512_##operation
+#elif defined(__AVX2__)
+#define LANES 8
+#define X86(operation) _mm256_##operation
+#else
+#define LANES 4
+#if defined(__x86_64__)
+#define X86(operation) _mm_##operation
+#endif
+#endif
+
+typedef float vf __attribute__((vector_size(4 * LANES)));
+typedef int32_t vi __attribute__((vector_size(4 * LANES)));
+typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
+typedef vi vm; /* what a comparison gives: all ones or all zeros in each lane */
+
+#define FN static inline __attribute__((unused))
+#define EACH_LANE for (int lane = 0; lane < LANES; lane++)
+#define UNROLLED _Pragma("GCC unroll 32") /* before a short loop of fixed length */
+
+/* The dialect has no pointers, so kernels find their parameters and buffers here. */
+static _Thread_local const wk_launch *launch __attribute__((tls_model("initial-exec")));
+#define P (launch->params)
+
+/* Each takes a scalar or a vector. */
+#define splat(x) ((x) - (vf){0})
+#define splat_i(x) ((x) - (vi){0})
+#define splat_u(x) ((x) - (vu){0})
+
+#define to_float(i) __builtin_convertvector(i, vf)
+#define to_int(f) __builtin_convertvector(f, vi) /* toward zero */
+#define as_float(i) ((vf)(i))
+#define as_int(f) ((vi)(f))
+#define to_unsigned(i) ((vu)(i))
+#define to_signed(u) ((vi)(u))
+#define scalar_float(i) ((float)(i))
+
+#define ALL_LANES splat_i(-1)
+#define NO_LANES splat_i(0)
+#define both(a, b) ((a) & (b))
+#define either(a, b) ((a) | (b))
+#define unless(a, b) ((a) & ~(b)) /* a and not b */
+
+FN int some(vm mask)
+{
+#if LANES == 16
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+#elif defined(X86)
+    return X86(movemask_ps)((vf)mask) != 0;
+#else
+    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+#endif
+}
+
+FN vi lanes_pick(vm mask, vi a, vi b)
+{
+#if LANES == 8
+    return (vi)_mm256_blendv_ps((vf)b, (vf)a, (vf)mask);
+#else
+    return (mask & a) | (~mask & b);
+#endif
+}
+#define pick(mask, a, b) as_float(lanes_pick(mask, as_int(splat(a)), as_int(splat(b))))
+#define pick_i(mask, a, b) lanes_pick(mask, splat_i(a), splat_i(b))
+
+/* Both give b if a is NaN, which keeps clamped indices in bounds. */
+#if defined(X86)
+#define vmin(a, b) ((vf)X86(min_ps)(splat(a), splat(b)))
+#define vmax(a, b) ((vf)X86(max_ps)(splat(a), splat(b)))
+#define vsqrt(x) ((vf)X86(sqrt_ps)(x))
+#else
+FN vf lanes_min(vf a, vf b)
+{
+    return pick(a < b, a, b);
+}
+#define vmin(a, b) lanes_min(splat(a), splat(b))
+#define vmax(a, b) (-lanes_min(-splat(a), -splat(b)))
+FN vf vsqrt(vf x)
+{
+    EACH_LANE x[lane] = sqrtf(x[lane]);
+    return x;
+}
+#endif
+
+#define vabs(x) as_float(as_int(x) & 0x7fffffff)
+
+/* For magnitudes under 2^31. */
+FN vf vfloor(vf x)
+{
+#if LANES == 16
+    return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+#elif LANES == 8
+    return _mm256_floor_ps(x);
+#else
+    const vf whole = to_float(to_int(x));
+    return whole + to_float(whole > x);
+#endif
+}
+
+/* Relative error 2e-7: a minimax polynomial for the fraction, times a power of two. */
+FN vf vexp2(vf x)
+{
+    x = vmin(vmax(x, -126.0f), 126.0f);
+    const vf whole = vfloor(x), f = x - whole;
+    const vf p = ((1.8775767e-3f * f + 8.9893397e-3f) * f + 5.5826318e-2f) * f + 2.4015361e-1f;
+    return ((p * f + 6.9315308e-1f) * f + 1.0f) * as_float((to_int(whole) + 127) << 23);
+}
+
+/* For positive x, by the series of artanh on a mantissa within a factor of root 2 of 1. */
+FN vf vlog2(vf x)
+{
+    const vi exponent = (as_int(x) - 0x3f3504f3) >> 23;
+    const vf m = as_float(as_int(x) - exponent * 0x800000);
+    const vf s = (m - 1.0f) / (m + 1.0f), s2 = s * s;
+    return to_float(exponent) +
+           s * (2.8853901f + s2 * (0.9617967f + s2 * (0.5770780f + s2 * 0.4121986f)));
+}
+
+/* Buffers hold 32-bit words. Every lane's index must be in bounds, live or not. Sanitizers cannot
+ * see into gather instructions, so they get plain loads. */
+#if LANES > 4 && !defined(WK_SANITIZE)
+#define GATHERS 1
+#endif
+
+FN vi lanes_load(const int32_t *words, vi index)
+{
+#if defined(GATHERS) && LANES == 16
+    return (vi)_mm512_i32gather_epi32((__m512i)index, words, 4);
+#elif defined(GATHERS)
+    return (vi)_mm256_i32gather_epi32(words, (__m256i)index, 4);
+#else
+    vi value = {0};
+    EACH_LANE value[lane] = words[index[lane]];
+    return value;
+#endif
+}
+
+typedef struct pair {
+    vi first, second;
+} pair;
+
+/* A gather costs by the element, not by the byte: two neighbours come for the price of one. */
+FN pair lanes_load_pair(const int32_t *words, vi index)
+{
+#if defined(GATHERS) && LANES == 16
+    const __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)index), words, 4);
+    const __m512i high =
+        _mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)index, 1), words, 4);
+    const vi even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (pair){(vi)_mm512_permutex2var_epi32(low, (__m512i)even, high),
+                  (vi)_mm512_permutex2var_epi32(low, (__m512i)(even + 1), high)};
+#elif defined(GATHERS)
+    const __m256i order = _mm256_permute4x64_epi64((__m256i)index, 0xd8);
+    const long long *base = (const long long *)(const void *)words;
+    const vf low = (vf)_mm256_i32gather_epi64(base, _mm256_castsi256_si128(order), 4);
+    const vf high = (vf)_mm256_i32gather_epi64(base, _mm256_extracti128_si256(order, 1), 4);
+    return (pair){(vi)_mm256_shuffle_ps(low, high, 0x88), (vi)_mm256_shuffle_ps(low, high, 0xdd)};
+#else
+    return (pair){lanes_load(words, index), lanes_load(words + 1, index)};
+#endif
+}
+
+FN void lanes_store(int32_t *words, vi index, vi value)
+{
+    EACH_LANE words[index[lane]] = value[lane];
+}
+
+/* For indices that rise by one from lane to lane, but for a rare jump back: as a ROW kernel has. */
+FN int lanes_are_a_run(vi index)
+{
+    return index[LANES - 1] - index[0] == LANES - 1;
+}
+
+FN vi lanes_load_run(const int32_t *words, vi index)
+{
+    if (!lanes_are_a_run(index))
+        return lanes_load(words, index);
+    vi value;
+    memcpy(&value, words + index[0], sizeof value);
+    return value;
+}
+
+FN void lanes_store_run(int32_t *words, vi index, vi value)
+{
+    if (lanes_are_a_run(index))
+        memcpy(words + index[0], &value, sizeof value);
+    else
+        lanes_store(words, index, value);
+}
+
+#define WORDS(buffer) (launch->buffers[WK_BUFFER_##buffer])
+#define load_i(buffer, index) lanes_load(WORDS(buffer), index)
+#define load_pair(buffer, index) lanes_load_pair(WORDS(buffer), index)
+#define load_run(buffer, index) lanes_load_run(WORDS(buffer), index)
+#define store_i(buffer, index, value) lanes_store(WORDS(buffer), index, value)
+#define store_run(buffer, index, value) lanes_store_run(WORDS(buffer), index, value)
+
+#endif

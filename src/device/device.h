@@ -1,0 +1,70 @@
+/* Runs kernels. A device owns one buffer for each name in kernels/catalog.h.
+ *
+ * The first failure sticks and turns later calls into no-ops, so a stage may issue its work and ask
+ * once, with wk_device_finish, how it went. */
+#ifndef WK_DEVICE_DEVICE_H
+#define WK_DEVICE_DEVICE_H
+
+#include <stddef.h>
+#include <welkin/render.h>
+
+#define STRUCT(name)                                                                               \
+    typedef struct name name;                                                                      \
+    struct name
+#include "kernels/catalog.h"
+#include "kernels/params.h"
+
+#define WK_BUFFER_ENUM(slot, name) WK_BUFFER_##name = (slot),
+typedef enum wk_buffer {
+    WK_BUFFERS(WK_BUFFER_ENUM) WK_BUFFER_COUNT
+} wk_buffer;
+
+#define WK_KERNEL_ENUM(name, shape) WK_KERNEL_##name,
+typedef enum wk_kernel {
+    WK_KERNELS(WK_KERNEL_ENUM) WK_KERNEL_COUNT
+} wk_kernel;
+
+/* OpenGL guarantees no larger storage block. */
+#define WK_BUFFER_MAX_WORDS (1 << 25)
+
+typedef struct wk_device wk_device;
+
+/* What a back end provides; its own struct begins with this one. Sizes are in 32-bit words. */
+struct wk_device {
+    wk_status (*allocate)(wk_device *, wk_buffer, size_t words);
+    void (*write)(wk_device *, wk_buffer, size_t offset, size_t words, const void *from);
+    void (*read)(wk_device *, wk_buffer, size_t offset, size_t words, void *to);
+    wk_status (*run)(wk_device *, wk_kernel, const wk_params *, int width, int height);
+    wk_status (*finish)(wk_device *);
+    void (*destroy)(wk_device *);
+
+    const char *kind, *isa;
+    char name[128];
+    int threads;
+    size_t words[WK_BUFFER_COUNT];
+    wk_status status;
+    wk_error error;
+};
+
+wk_status wk_device_create(const wk_renderer_desc *desc, wk_device **out, wk_error *err);
+void wk_device_destroy(wk_device *device);
+
+/* Makes room for at least this many words. The contents are then undefined. */
+void wk_device_reserve(wk_device *device, wk_buffer buffer, size_t words);
+void wk_device_write(wk_device *device, wk_buffer buffer, size_t offset, size_t words,
+                     const void *from);
+/* Gives zeros after a failure. */
+void wk_device_read(wk_device *device, wk_buffer buffer, size_t offset, size_t words, void *to);
+
+/* Calls kernel(x, y) for each point of a rectangle, in no set order, and maybe twice at once for
+ * points on its edge. Later calls see the results. */
+void wk_device_run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
+                   int height);
+
+/* Waits for all work, and reports and clears the first failure. */
+wk_status wk_device_finish(wk_device *device, wk_error *err);
+
+wk_status wk_cpu_device_create(int threads, wk_device **out, wk_error *err);
+wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *err);
+
+#endif

@@ -1,0 +1,155 @@
+/* A GPU as a device: each kernel is a compute shader, compiled when it is first run. */
+#include "base/error.h"
+#include "device/device.h"
+#include "device/gl/context.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* As lanes.glsl declares them. */
+#define GROUP_SIDE 8
+#define PARAMS_BINDING 15
+
+/* Desktop drivers reset a GPU that spends seconds on one dispatch. */
+#define MAX_DISPATCH_POINTS (1 << 20)
+
+extern const char wk_shader_source[];
+
+typedef struct gl_device {
+    wk_device base;
+    wk_gl_context gl;
+    GLuint params;
+    GLuint buffers[WK_BUFFER_COUNT];
+    GLuint programs[WK_KERNEL_COUNT];
+} gl_device;
+
+static gl_device *enter(wk_device *device)
+{
+    gl_device *gpu = (gl_device *)device;
+    wk_gl_context_enter(&gpu->gl);
+    return gpu;
+}
+
+static wk_status check(wk_device *device)
+{
+    const GLenum code = glGetError();
+    if (code == GL_NO_ERROR)
+        return WK_OK;
+    if (code == GL_OUT_OF_MEMORY)
+        return WK_FAIL(&device->error, WK_ERR_MEMORY, "%s is out of memory", device->name);
+    return WK_FAIL(&device->error, WK_ERR_DEVICE, "%s failed with OpenGL error 0x%x", device->name,
+                   code);
+}
+
+static void bind(wk_device *device, wk_buffer buffer)
+{
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, buffer, enter(device)->buffers[buffer]);
+}
+
+static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
+{
+    bind(device, buffer);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)words * 4, NULL, GL_DYNAMIC_COPY);
+    return check(device);
+}
+
+static void write_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words,
+                        const void *from)
+{
+    bind(device, buffer);
+    glBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4, from);
+}
+
+static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words, void *to)
+{
+    bind(device, buffer);
+    glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4, to);
+}
+
+static wk_status compile(gl_device *gpu, wk_kernel kernel)
+{
+#define MAIN_OF(name, shape) "void main() { RUN(" #name ") }\n",
+    static const char *const mains[] = {WK_KERNELS(MAIN_OF)};
+    const char *const source[] = {wk_shader_source, mains[kernel]};
+    const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 2, source);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked) {
+        gpu->programs[kernel] = program;
+        return WK_OK;
+    }
+    char log[320] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    glDeleteProgram(program);
+    return WK_FAIL(&gpu->base.error, WK_ERR_DEVICE, "%s cannot compile a kernel: %s",
+                   gpu->base.name, log);
+}
+
+static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
+                     int height)
+{
+    gl_device *gpu = enter(device);
+    if (!gpu->programs[kernel])
+        WK_TRY(compile(gpu, kernel));
+    glUseProgram(gpu->programs[kernel]);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, PARAMS_BINDING, gpu->params);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, sizeof *params, params, GL_STREAM_DRAW);
+
+    const int band = (MAX_DISPATCH_POINTS / width / GROUP_SIDE + 1) * GROUP_SIDE;
+    for (int top = 0; top < height; top += band) {
+        const int rows = height - top < band ? height - top : band;
+        glUniform3i(0, width, top, top + rows);
+        glDispatchCompute((GLuint)(width + GROUP_SIDE - 1) / GROUP_SIDE,
+                          (GLuint)(rows + GROUP_SIDE - 1) / GROUP_SIDE, 1);
+        glFlush();
+    }
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    return check(device);
+}
+
+static wk_status finish(wk_device *device)
+{
+    gl_device *gpu = enter(device);
+    glFinish();
+    const wk_status status = device->status == WK_OK ? check(device) : WK_OK;
+    wk_gl_context_leave(&gpu->gl);
+    return status;
+}
+
+/* The context takes its buffers and programs with it. */
+static void destroy(wk_device *device)
+{
+    wk_gl_context_destroy(&((gl_device *)device)->gl);
+    free(device);
+}
+
+wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *err)
+{
+    wk_gl_context gl;
+    WK_TRY(wk_gl_context_create(allow_software, &gl, err));
+    gl_device *gpu = calloc(1, sizeof *gpu);
+    if (!gpu) {
+        wk_gl_context_destroy(&gl);
+        return WK_FAIL_MEMORY(err);
+    }
+    gpu->gl = gl;
+    gpu->base = (wk_device){.allocate = allocate,
+                            .write = write_words,
+                            .read = read_words,
+                            .run = run,
+                            .finish = finish,
+                            .destroy = destroy,
+                            .kind = "gpu"};
+    snprintf(gpu->base.name, sizeof gpu->base.name, "%s", (const char *)glGetString(GL_RENDERER));
+    glGenBuffers(1, &gpu->params);
+    glGenBuffers(WK_BUFFER_COUNT, gpu->buffers);
+    /* A shader may name a buffer that its scene never reads; it must still be bound. */
+    for (int buffer = 0; buffer < WK_BUFFER_COUNT; buffer++)
+        wk_device_reserve(&gpu->base, (wk_buffer)buffer, 16);
+    const wk_status status = wk_device_finish(&gpu->base, err);
+    if (status == WK_OK)
+        *out = &gpu->base;
+    else
+        destroy(&gpu->base);
+    return status;
+}

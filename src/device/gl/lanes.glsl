@@ -1,0 +1,66 @@
+#version 430
+/* The kernel dialect on the GPU: each invocation is one lane. src/device/cpu/lanes.h is its twin. */
+
+#define vf float
+#define vi int
+#define vu uint
+#define vm bool
+
+#define FN
+#define UNROLLED
+#define STRUCT(name) struct name
+
+#define splat(x) (x)
+#define splat_i(x) (x)
+#define splat_u(x) (x)
+
+#define to_float(i) float(i)
+#define to_int(f) int(f)
+#define as_float(i) intBitsToFloat(i)
+#define as_int(f) floatBitsToInt(f)
+#define to_unsigned(i) uint(i)
+#define to_signed(u) int(u)
+#define scalar_float(i) float(i)
+
+#define ALL_LANES true
+#define NO_LANES false
+#define both(a, b) ((a) && (b))
+#define either(a, b) ((a) || (b))
+#define unless(a, b) ((a) && !(b))
+#define some(mask) (mask)
+#define pick(mask, a, b) ((mask) ? (a) : (b))
+#define pick_i(mask, a, b) ((mask) ? (a) : (b))
+
+#define vmin min
+#define vmax max
+#define vsqrt sqrt
+#define vabs abs
+#define vfloor floor
+#define vexp2 exp2
+#define vlog2 log2
+
+#include "kernels/params.h"
+#include "kernels/catalog.h"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(std430, binding = 15) readonly buffer params_block { wk_params P; };
+layout(location = 0) uniform ivec3 domain; /* width, first row, end row */
+
+#define DECLARE_BUFFER(slot, name) \
+    layout(std430, binding = slot) buffer name##_block { int name##_words[]; };
+WK_BUFFERS(DECLARE_BUFFER)
+
+struct pair { int first; int second; };
+
+#define load_i(name, index) name##_words[index]
+#define load_pair(name, index) pair(name##_words[index], name##_words[(index) + 1])
+#define store_i(name, index, value) name##_words[index] = (value)
+#define load_run load_i
+#define store_run store_i
+
+#include "kernels/all.h"
+
+/* The device appends a main() that calls this with one kernel. */
+#define RUN(kernel) \
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, domain.y); \
+    if (at.x < domain.x && at.y < domain.z) kernel(at.x, at.y);

@@ -1,0 +1,6 @@
+/* The files that hold the kernels of catalog.h. */
+#include "kernels/sky/tabulate.h"
+
+#include "kernels/view/develop.h"
+#include "kernels/view/passes.h"
+#include "kernels/view/picture.h"

@@ -1,0 +1,29 @@
+/* Every buffer and every kernel. */
+#ifndef WK_KERNELS_CATALOG_H
+#define WK_KERNELS_CATALOG_H
+
+/* clang-format off */
+#define WK_BUFFERS(X) \
+    X(0, air_tables) \
+    X(1, terrain_heights) \
+    X(2, terrain_extra) \
+    X(3, cloud_maps) \
+    X(4, cloud_noise) \
+    X(5, light_field) \
+    X(6, sun_depths) \
+    X(7, sky_mirror) \
+    X(8, picture) \
+    X(9, scratch)
+
+/* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
+#define WK_KERNELS(X) \
+    X(tabulate_air, SQUARE) \
+    \
+    \
+    X(trace_picture, SQUARE) \
+    X(plan_samples, SQUARE) \
+    X(develop_picture, ROW) \
+    X(trace_passes, SQUARE)
+/* clang-format on */
+
+#endif

@@ -1,0 +1,21 @@
+/* All that kernels know of a scene, as P. Members are 32-bit scalars, and arrays and structs of
+ * them, which C and GLSL's std430 lay out alike. */
+#ifndef WK_KERNELS_PARAMS_H
+#define WK_KERNELS_PARAMS_H
+
+#include "kernels/common/params.h"
+
+#include "kernels/sky/params.h"
+#include "kernels/terrain/params.h"
+#include "kernels/view/params.h"
+
+STRUCT(wk_params)
+{
+    wk_job job;
+    wk_view_params view;
+    wk_sun_params sun;
+    wk_air_params air;
+    wk_terrain_params terrain;
+};
+
+#endif

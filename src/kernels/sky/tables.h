@@ -1,0 +1,109 @@
+/* The light in a cloudless atmosphere over black ground, for a sun of irradiance 1. The light field
+ * adds what clouds and the ground do to it. */
+#ifndef WK_KERNELS_SKY_TABLES_H
+#define WK_KERNELS_SKY_TABLES_H
+
+#include "kernels/common/packing.h"
+#include "kernels/common/ray.h"
+
+/* Each table holds two colours. Tables 0 and 1 are steps of the solution. */
+#define AIR_TABLE_DAYLIGHT 2   /* the sun's transmittance, and the diffuse fluence */
+#define AIR_TABLE_IRRADIANCE 3 /* diffuse irradiance from above, and from below */
+
+#define SUN_RADIUS_RAD 0.00465f
+
+/* Columns crowd around the horizon, where light changes fastest. */
+#define AIR_COLUMN_OF_HORIZON 36.0f
+#define AIR_COLUMNS_PER_ROOT 54.5f
+
+/* A word holds two logarithms, each over 28 e-folds down from e^2. */
+#define AIR_LOG_TOP 2.0f
+#define AIR_LOG_STEP (28.0f / 65535.0f)
+
+FN vi encode_air(vf first, vf second)
+{
+    vf a = (AIR_LOG_TOP - vlog(vmax(first, 1.0e-20f))) * (1.0f / AIR_LOG_STEP);
+    vf b = (AIR_LOG_TOP - vlog(vmax(second, 1.0e-20f))) * (1.0f / AIR_LOG_STEP);
+    return to_int(vclamp(a + 0.5f, 0.0f, 65535.0f)) |
+           to_signed(to_unsigned(to_int(vclamp(b + 0.5f, 0.0f, 65535.0f))) << 16);
+}
+
+FN vf first_code(vi word)
+{
+    return to_float(word & 0xffff);
+}
+
+FN vf second_code(vi word)
+{
+    return to_float(to_signed(to_unsigned(word) >> 16));
+}
+
+/* The sine of the horizon's elevation. */
+FN vf horizon_height(vf altitude_m)
+{
+    return -vsqrt(vmax(altitude_m - P.air.floor_m, 0.0f) * (4.0f * P.view.half_curvature_per_m));
+}
+
+STRUCT(two_colours)
+{
+    v3 first;
+    v3 second;
+};
+
+FN two_colours air_table_at(int table, vf altitude_m, vf sun_height)
+{
+    vf above = sun_height - horizon_height(altitude_m);
+    vf root = vsqrt(vabs(above));
+    vf column = AIR_COLUMN_OF_HORIZON + AIR_COLUMNS_PER_ROOT * pick(above < 0.0f, -root, root);
+    vf row = vsqrt(vmax(altitude_m - P.air.floor_m, 0.0f) * (1.0f / AIR_TOP_M)) *
+             scalar_float(AIR_ROWS - 1);
+    between at = grid_between(splat_i(3 * table * AIR_COLUMNS * AIR_ROWS), AIR_COLUMNS, AIR_ROWS,
+                              column, row);
+    vf first[3];
+    vf second[3];
+    UNROLLED
+    for (int c = 0; c < 3; c++) {
+        pair near = load_pair(air_tables, at.index + c * AIR_COLUMNS * AIR_ROWS);
+        pair far = load_pair(air_tables, at.index + (c * AIR_ROWS + 1) * AIR_COLUMNS);
+        first[c] = vexp(AIR_LOG_TOP - AIR_LOG_STEP * bilinear(first_code, near, far, at));
+        second[c] = vexp(AIR_LOG_TOP - AIR_LOG_STEP * bilinear(second_code, near, far, at));
+    }
+    two_colours colours;
+    colours.first = xyz_of(first);
+    colours.second = xyz_of(second);
+    return colours;
+}
+
+/* The share of the sun's disc above the horizon. */
+FN vf sun_above_horizon(vf altitude_m, vf sun_height)
+{
+    return smooth_step(-SUN_RADIUS_RAD, SUN_RADIUS_RAD, sun_height - horizon_height(altitude_m));
+}
+
+STRUCT(daylight)
+{
+    v3 sun;     /* irradiance across the beam */
+    v3 fluence; /* of the light that the air has scattered */
+};
+
+FN daylight daylight_from(int table, vf altitude_m, vf sun_height)
+{
+    two_colours colours = air_table_at(table, altitude_m, sun_height);
+    daylight light;
+    light.sun = scaled(colours.first, sun_above_horizon(altitude_m, sun_height));
+    light.fluence = colours.second;
+    return light;
+}
+
+FN daylight daylight_at(v3 p)
+{
+    return daylight_from(AIR_TABLE_DAYLIGHT, p.z, sun_height_at(p));
+}
+
+/* The clear sky's irradiance on level ground. */
+FN v3 skylight_at(v3 p)
+{
+    return air_table_at(AIR_TABLE_IRRADIANCE, p.z, sun_height_at(p)).first;
+}
+
+#endif

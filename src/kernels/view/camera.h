@@ -1,0 +1,62 @@
+/* From pixels to rays. */
+#ifndef WK_KERNELS_VIEW_CAMERA_H
+#define WK_KERNELS_VIEW_CAMERA_H
+
+#include "kernels/common/ray.h"
+#include "kernels/view/mirror.h"
+
+FN v3 from_camera(vf right, vf up, vf forward)
+{
+    v3 direction = scaled(xyz_of(P.view.right), right);
+    direction = add_scaled(direction, xyz_of(P.view.up), up);
+    return unit(add_scaled(direction, xyz_of(P.view.forward), forward));
+}
+
+/* For a point of the band, where the centres of pixels are whole numbers. */
+FN ray camera_ray(vf column, vf row)
+{
+    vf x = (column + 0.5f - 0.5f * scalar_float(P.view.width)) * P.view.scale;
+    vf down = row + 0.5f + scalar_float(P.view.band_top) - 0.5f * scalar_float(P.view.height);
+    vf y = -down * P.view.scale;
+    v3 origin = xyz(0.0f, 0.0f, P.view.eye_altitude_m);
+    v3 direction;
+    if (P.view.projection == VIEW_PERSPECTIVE) {
+        direction = from_camera(x, y, splat(1.0f));
+    } else if (P.view.projection == VIEW_PANORAMA) {
+        vf pitch = down * (-0.5f / scalar_float(P.view.height));
+        direction = from_camera(sin_turns(x) * cos_turns(pitch), sin_turns(pitch),
+                                cos_turns(x) * cos_turns(pitch));
+    } else if (P.view.projection == VIEW_FISHEYE) {
+        vf turns = vmax(vsqrt(x * x + y * y), 1.0e-6f);
+        vf spread = pick(turns < 1.0e-3f, 2.0f * PI, sin_turns(turns) / turns);
+        direction = from_camera(x * spread, y * spread, cos_turns(turns));
+    } else if (P.view.projection == VIEW_MAP) {
+        origin = add_scaled(add_scaled(origin, xyz_of(P.view.right), x), xyz_of(P.view.up), y);
+        direction = xyz(0.0f, 0.0f, -1.0f);
+    } else {
+        direction = mirror_direction(column, row);
+    }
+    return ray_from(origin, direction);
+}
+
+/* False outside a fisheye's circle. */
+FN vm camera_sees(vi column, vi row)
+{
+    if (P.view.projection != VIEW_FISHEYE)
+        return ALL_LANES;
+    vf x = to_float(column) + 0.5f - 0.5f * scalar_float(P.view.width);
+    vf y = to_float(row + P.view.band_top) + 0.5f - 0.5f * scalar_float(P.view.height);
+    return vsqrt(x * x + y * y) * P.view.scale <= 0.25f;
+}
+
+FN vf pixel_width_m(vf t_m)
+{
+    return P.view.pixel_m + P.view.pixel_rad * t_m;
+}
+
+FN vi picture_index(int plane, vi column, vi row)
+{
+    return (plane * P.view.band_rows + row) * P.view.width + column;
+}
+
+#endif

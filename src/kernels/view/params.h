@@ -1,0 +1,56 @@
+/* The camera, and the band of the picture that is being drawn. */
+#ifndef WK_KERNELS_VIEW_PARAMS_H
+#define WK_KERNELS_VIEW_PARAMS_H
+
+/* The first four are those of wk_projection. */
+#define VIEW_PERSPECTIVE 0
+#define VIEW_PANORAMA 1
+#define VIEW_FISHEYE 2
+#define VIEW_MAP 3
+#define VIEW_MIRROR 4
+
+/* The sky that water reflects is a square of this many pixels a side. */
+#define MIRROR_SIDE 96
+
+/* Samples are planned for squares of this side, so that every lane of a packet has work. */
+#define SAMPLE_BLOCK 4
+
+/* The planes of the buffer `picture`, each as large as the band. */
+#define PLANE_RADIANCE 0 /* red, green, blue: sums while sampling, then means */
+#define PLANE_WEIGHT 3
+#define PLANE_DEPTH 4
+#define PLANE_SAMPLES 5 /* how many each pixel is to get; need not be whole */
+#define PLANE_NEAREST 6 /* no ground lies nearer than this */
+#define PLANE_COLOUR 7
+#define PLANE_COUNT 8
+
+/* The same planes, as trace_passes fills them. */
+#define PLANE_CLASS 0
+#define PLANE_CLOUD_DEPTH 1
+#define PLANE_CLOUD_OPTICAL_DEPTH 2
+#define PLANE_TRANSMITTANCE 3
+#define PLANE_SUN_VISIBILITY 5
+
+STRUCT(wk_view_params)
+{
+    int projection;
+    int width;
+    int height;
+    int band_top;
+    int band_rows;
+    float right[3];
+    float up[3];
+    float forward[3];
+    float scale; /* of a pixel: tangent, turns or metres, by projection */
+    float eye_altitude_m;
+    float half_curvature_per_m; /* of the Earth, less that of a refracted ray */
+    float pixel_m;              /* a pixel at distance t is pixel_m + pixel_rad * t wide */
+    float pixel_rad;
+
+    float most_samples;
+    float coarseness; /* scales the steps along a ray */
+    float gain[3];    /* exposure and white balance: from radiance to the tone curve */
+    float unit[3];    /* from radiance under a sun of irradiance 1 to cd/m2 */
+};
+
+#endif

@@ -1,0 +1,112 @@
+/* Samples the picture: once at the centre of each pixel, then again wherever that shows detail. */
+#ifndef WK_KERNELS_VIEW_PICTURE_H
+#define WK_KERNELS_VIEW_PICTURE_H
+
+#include "kernels/common/noise.h"
+#include "kernels/view/radiance.h"
+
+/* The contrast that earns one more sample, on a scale where white is about 1. */
+#define CONTRAST_PER_SAMPLE 0.012f
+
+FN v3 load_radiance(vi column, vi row)
+{
+    return v3_of(load_f(picture, picture_index(PLANE_RADIANCE, column, row)),
+                 load_f(picture, picture_index(PLANE_RADIANCE + 1, column, row)),
+                 load_f(picture, picture_index(PLANE_RADIANCE + 2, column, row)));
+}
+
+FN void store_radiance(vi column, vi row, v3 radiance)
+{
+    store_f(picture, picture_index(PLANE_RADIANCE, column, row), radiance.x);
+    store_f(picture, picture_index(PLANE_RADIANCE + 1, column, row), radiance.y);
+    store_f(picture, picture_index(PLANE_RADIANCE + 2, column, row), radiance.z);
+}
+
+/* From 0 to 1, and as unlike its neighbours as may be: the R2 sequence (Roberts 2018) over pixels
+ * and the golden ratio over samples, in integers so that every device agrees. */
+FN vf pixel_jitter(vi column, vi row, int sample_index)
+{
+    vu phase = to_unsigned(column) * 0xc13fa9a9u +
+               to_unsigned(row + P.view.band_top) * 0x91e10da5u +
+               to_unsigned(splat_i(sample_index)) * 0x9e3779b9u;
+    return to_float(to_signed(phase >> 8)) * (1.0f / 16777216.0f);
+}
+
+/* Adds sample number P.job.step to each pixel that wants it. */
+FN void trace_picture(vi column, vi row)
+{
+    int number = P.job.step;
+    vf weight = splat(1.0f);
+    vf nearest_m = splat(0.0f);
+    if (number > 0) {
+        vi left = column & -SAMPLE_BLOCK;
+        vi top = row & -SAMPLE_BLOCK;
+        weight = saturate(load_f(picture, picture_index(PLANE_SAMPLES, left, top)) -
+                          scalar_float(number));
+        if (!some(weight > 0.0f))
+            return;
+        nearest_m = load_f(picture, picture_index(PLANE_NEAREST, left, top));
+    }
+    vm live = both(weight > 0.0f, camera_sees(column, row));
+
+    /* The R2 sequence again, over a little more than the pixel. */
+    vf right = vfract(splat(0.5f + 0.7548777f * scalar_float(number))) - 0.5f;
+    vf down = vfract(splat(0.5f + 0.5698403f * scalar_float(number))) - 0.5f;
+    ray r = camera_ray(to_float(column) + 1.15f * right, to_float(row) + 1.15f * down);
+    vf ground_m = splat(FAR_M);
+    if (P.view.projection != VIEW_MIRROR)
+        ground_m = terrain_trace(r, nearest_m, live);
+    v3 radiance = radiance_along(r, ground_m, pixel_jitter(column, row, number), live);
+    radiance = pick3(live, scaled(radiance, weight), grey(splat(0.0f)));
+
+    if (number == 0) {
+        store_f(picture, picture_index(PLANE_DEPTH, column, row), ground_m);
+    } else {
+        radiance = add(radiance, load_radiance(column, row));
+        weight += load_f(picture, picture_index(PLANE_WEIGHT, column, row));
+    }
+    store_radiance(column, row, radiance);
+    store_f(picture, picture_index(PLANE_WEIGHT, column, row), weight);
+}
+
+FN vf apparent_brightness(vi column, vi row)
+{
+    vf exposed = luminance(multiply(load_radiance(column, row), xyz_of(P.view.gain)));
+    return vsqrt(vmin(exposed, 4.0f));
+}
+
+/* Gives a block samples by how far its first ones stray from the mean of their neighbours: smooth
+ * gradients need no more, and edges and noise do. */
+FN void plan_samples(vi block_column, vi block_row)
+{
+    vi left = block_column * SAMPLE_BLOCK;
+    vi top = block_row * SAMPLE_BLOCK;
+    vf brightness[(SAMPLE_BLOCK + 2) * (SAMPLE_BLOCK + 2)];
+    vf nearest_m = splat(FAR_M);
+    for (int j = 0; j < SAMPLE_BLOCK + 2; j++) {
+        for (int i = 0; i < SAMPLE_BLOCK + 2; i++) {
+            vi column = clamp_index(left + (i - 1), P.view.width - 1);
+            vi row = clamp_index(top + (j - 1), P.view.band_rows - 1);
+            brightness[j * (SAMPLE_BLOCK + 2) + i] = apparent_brightness(column, row);
+            nearest_m = vmin(nearest_m, load_f(picture, picture_index(PLANE_DEPTH, column, row)));
+        }
+    }
+    vf contrast = splat(0.0f);
+    for (int j = 1; j <= SAMPLE_BLOCK; j++) {
+        for (int i = 1; i <= SAMPLE_BLOCK; i++) {
+            int k = j * (SAMPLE_BLOCK + 2) + i;
+            vf around = brightness[k - 1] + brightness[k + 1] + brightness[k - SAMPLE_BLOCK - 2] +
+                        brightness[k + SAMPLE_BLOCK + 2];
+            contrast = vmax(contrast, vabs(brightness[k] - 0.25f * around));
+        }
+    }
+    vf samples = vclamp(0.6f + contrast * (1.0f / (CONTRAST_PER_SAMPLE * P.view.coarseness)), 1.0f,
+                        P.view.most_samples);
+    store_f(picture, picture_index(PLANE_SAMPLES, left, top), samples);
+    /* At the picture's edge, samples stray outside the centres that were traced. */
+    vm edge = either(either(left == 0, left + SAMPLE_BLOCK >= P.view.width),
+                     either(top == 0, top + SAMPLE_BLOCK >= P.view.band_rows));
+    store_f(picture, picture_index(PLANE_NEAREST, left, top), pick(edge, 0.0f, 0.9f * nearest_m));
+}
+
+#endif

@@ -1,0 +1,191 @@
+#include "render/frame.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "render/camera.h"
+#include "render/exposure.h"
+
+#include <stdlib.h>
+
+/* Bands keep the device's memory the same for a picture of any size. */
+#define BAND_PIXELS (1 << 20)
+
+/* The exposure is metered on a picture of at most this side. */
+#define METER_SIDE 80
+
+static const struct {
+    int channels;
+    bool is_float;
+    int plane;
+} layouts[WK_PASS_COUNT] = {
+    [WK_PASS_COLOR] = {3, false, PLANE_COLOUR},
+    [WK_PASS_CLASS] = {1, false, PLANE_CLASS},
+    [WK_PASS_RADIANCE] = {3, true, PLANE_RADIANCE},
+    [WK_PASS_DEPTH] = {1, true, PLANE_DEPTH},
+    [WK_PASS_CLOUD_DEPTH] = {1, true, PLANE_CLOUD_DEPTH},
+    [WK_PASS_CLOUD_OPTICAL_DEPTH] = {1, true, PLANE_CLOUD_OPTICAL_DEPTH},
+    [WK_PASS_TRANSMITTANCE] = {1, true, PLANE_TRANSMITTANCE},
+    [WK_PASS_SUN_VISIBILITY] = {1, true, PLANE_SUN_VISIBILITY},
+};
+
+wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *err)
+{
+    wk_frame_release(frame);
+    frame->width = world->camera.width;
+    frame->height = world->camera.height;
+    for (int pass = 0; pass < WK_PASS_COUNT; pass++) {
+        if (!(world->passes & 1u << pass))
+            continue;
+        const size_t values = (size_t)frame->width * frame->height * layouts[pass].channels;
+        frame->pixels[pass] = calloc(values, layouts[pass].is_float ? sizeof(float) : 1);
+        if (!frame->pixels[pass])
+            return WK_FAIL_MEMORY(err);
+    }
+    return WK_OK;
+}
+
+void wk_frame_release(wk_frame *frame)
+{
+    for (int pass = 0; pass < WK_PASS_COUNT; pass++)
+        free(frame->pixels[pass]);
+    *frame = (wk_frame){0};
+}
+
+wk_image wk_frame_image(const wk_frame *frame, wk_pass pass)
+{
+    return (wk_image){frame->width, frame->height, layouts[pass].channels, layouts[pass].is_float,
+                      frame->pixels[pass]};
+}
+
+static size_t band_pixels(const wk_view_params *view)
+{
+    return (size_t)view->width * view->band_rows;
+}
+
+/* Moves the view to the band that starts at a row. False when the picture is done. */
+static bool open_band(wk_device *device, wk_view_params *view, int top)
+{
+    const int most_rows = BAND_PIXELS / view->width / SAMPLE_BLOCK * SAMPLE_BLOCK;
+    view->band_top = top;
+    view->band_rows = view->height - top < most_rows ? view->height - top : most_rows;
+    if (view->band_rows <= 0)
+        return false;
+    wk_device_reserve(device, WK_BUFFER_picture, PLANE_COUNT * band_pixels(view));
+    return true;
+}
+
+static void run_band(wk_device *device, wk_kernel kernel, wk_params *params, int step)
+{
+    params->job.step = step;
+    wk_device_run(device, kernel, params, params->view.width, params->view.band_rows);
+}
+
+/* Copies a pass out of the band, through room for one plane. */
+static void collect(wk_device *device, const wk_view_params *view, wk_frame *frame, wk_pass pass,
+                    void *room)
+{
+    if (!frame->pixels[pass])
+        return;
+    const size_t count = band_pixels(view), first = (size_t)view->band_top * view->width;
+    const size_t channels = (size_t)layouts[pass].channels;
+    const float *floats = room;
+    const uint32_t *words = room;
+    if (!layouts[pass].is_float) {
+        wk_device_read(device, WK_BUFFER_picture, layouts[pass].plane * count, count, room);
+        uint8_t *to = (uint8_t *)frame->pixels[pass] + first * channels;
+        for (size_t i = 0; i < count; i++)
+            for (size_t c = 0; c < channels; c++)
+                *to++ = (uint8_t)(words[i] >> 8 * c);
+        return;
+    }
+    for (size_t c = 0; c < channels; c++) {
+        wk_device_read(device, WK_BUFFER_picture, (layouts[pass].plane + c) * count, count, room);
+        float *to = (float *)frame->pixels[pass] + first * channels + c;
+        for (size_t i = 0; i < count; i++)
+            to[i * channels] = floats[i];
+    }
+}
+
+/* One sample for each pixel of a view that fits in one band, as planes of red, green and blue. */
+static void draw_small(wk_device *device, wk_params *params, float *planes)
+{
+    open_band(device, &params->view, 0);
+    run_band(device, WK_KERNEL_trace_picture, params, 0);
+    wk_device_read(device, WK_BUFFER_picture, 0, 3 * band_pixels(&params->view), planes);
+}
+
+static void draw_mirror(wk_device *device, wk_params params, float *planes)
+{
+    const size_t words = 3 * MIRROR_SIDE * MIRROR_SIDE;
+    params.view.projection = VIEW_MIRROR;
+    params.view.width = params.view.height = MIRROR_SIDE;
+    params.view.eye_altitude_m = params.terrain.lowest_m + 2.0f;
+    wk_device_reserve(device, WK_BUFFER_sky_mirror, words);
+    draw_small(device, &params, planes);
+    wk_device_write(device, WK_BUFFER_sky_mirror, 0, words, planes);
+}
+
+static double meter_ev(wk_device *device, wk_params params, float *planes)
+{
+    const double shrink = METER_SIDE / fmax(params.view.width, params.view.height);
+    wk_camera_resize(&params.view, (int)fmax(round(params.view.width * shrink), 1.0),
+                     (int)fmax(round(params.view.height * shrink), 1.0));
+    draw_small(device, &params, planes);
+    const int count = params.view.width * params.view.height;
+    for (int i = 0; i < count; i++)
+        planes[i] =
+            0.2126f * planes[i] + 0.7152f * planes[count + i] + 0.0722f * planes[2 * count + i];
+    return wk_exposure_meter_ev(planes, count);
+}
+
+wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *params,
+                           wk_error *err)
+{
+    _Static_assert(METER_SIDE <= MIRROR_SIDE, "both use the same room");
+    float *planes = malloc(sizeof(float) * 3 * MIRROR_SIDE * MIRROR_SIDE);
+    if (!planes)
+        return WK_FAIL_MEMORY(err);
+    draw_mirror(device, *params, planes);
+    const double ev =
+        isnan(world->exposure_ev) ? meter_ev(device, *params, planes) : world->exposure_ev;
+    wk_exposure_apply(&params->view, ev, world->sun.distance_au);
+    free(planes);
+    return wk_device_finish(device, err);
+}
+
+wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *frame,
+                                wk_error *err)
+{
+    void *room = malloc(sizeof(float) * BAND_PIXELS);
+    if (!room)
+        return WK_FAIL_MEMORY(err);
+    wk_view_params *view = &params->view;
+    for (int top = 0; open_band(device, view, top); top += view->band_rows) {
+        run_band(device, WK_KERNEL_trace_picture, params, 0);
+        wk_device_run(device, WK_KERNEL_plan_samples, params,
+                      (view->width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK,
+                      (view->band_rows + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK);
+        for (int sample = 1; sample < (int)view->most_samples; sample++)
+            run_band(device, WK_KERNEL_trace_picture, params, sample);
+        run_band(device, WK_KERNEL_develop_picture, params, 0);
+        collect(device, view, frame, WK_PASS_COLOR, room);
+        collect(device, view, frame, WK_PASS_RADIANCE, room);
+    }
+    free(room);
+    return wk_device_finish(device, err);
+}
+
+wk_status wk_frame_draw_passes(wk_device *device, wk_params *params, wk_frame *frame, wk_error *err)
+{
+    void *room = malloc(sizeof(float) * BAND_PIXELS);
+    if (!room)
+        return WK_FAIL_MEMORY(err);
+    for (int top = 0; open_band(device, &params->view, top); top += params->view.band_rows) {
+        run_band(device, WK_KERNEL_trace_passes, params, 0);
+        for (int pass = 0; pass < WK_PASS_COUNT; pass++)
+            if (pass != WK_PASS_COLOR && pass != WK_PASS_RADIANCE)
+                collect(device, &params->view, frame, (wk_pass)pass, room);
+    }
+    free(room);
+    return wk_device_finish(device, err);
+}

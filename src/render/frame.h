@@ -1,0 +1,27 @@
+/* Draws the passes of a prepared scene, band by band. */
+#ifndef WK_RENDER_FRAME_H
+#define WK_RENDER_FRAME_H
+
+#include "device/device.h"
+
+/* The pixels of each pass, or NULL. */
+typedef struct wk_frame {
+    int width, height;
+    void *pixels[WK_PASS_COUNT];
+} wk_frame;
+
+wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *err);
+void wk_frame_release(wk_frame *frame);
+wk_image wk_frame_image(const wk_frame *frame, wk_pass pass);
+
+/* Draws the sky that water reflects, and sets the exposure. */
+wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *params,
+                           wk_error *err);
+/* Colour and radiance. */
+wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *frame,
+                                wk_error *err);
+/* All other passes. */
+wk_status wk_frame_draw_passes(wk_device *device, wk_params *params, wk_frame *frame,
+                               wk_error *err);
+
+#endif

@@ -1,0 +1,148 @@
+/* The stages of a frame, in order. */
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "render/camera.h"
+#include "render/frame.h"
+#include "sky/atmosphere.h"
+#include "terrain/terrain.h"
+
+#include <stdlib.h>
+
+#define PICTURE_PASSES (1u << WK_PASS_COLOR | 1u << WK_PASS_RADIANCE)
+
+struct wk_renderer {
+    wk_device *device;
+    double device_ms; /* of its start, until a frame has counted it */
+    const wk_world *world;
+    wk_footprint footprint;
+    wk_params params;
+    wk_frame frame;
+    wk_stats stats;
+};
+
+static const struct {
+    float most_samples, coarseness;
+} qualities[] = {
+    [WK_QUALITY_DRAFT] = {2.0f, 1.6f},
+    [WK_QUALITY_NORMAL] = {5.0f, 1.0f},
+    [WK_QUALITY_HIGH] = {16.0f, 0.5f},
+};
+
+static wk_status build_terrain(wk_renderer *r, wk_error *err)
+{
+    return wk_terrain_build(r->device, r->world, &r->footprint, &r->params, err);
+}
+
+static wk_status build_air(wk_renderer *r, wk_error *err)
+{
+    wk_atmosphere_build(r->device, &r->world->weather, r->params.terrain.lowest_m, &r->params);
+    return wk_device_finish(r->device, err);
+}
+
+static wk_status prepare_picture(wk_renderer *r, wk_error *err)
+{
+    return wk_frame_prepare(r->device, r->world, &r->params, err);
+}
+
+static wk_status draw_picture(wk_renderer *r, wk_error *err)
+{
+    return wk_frame_draw_picture(r->device, &r->params, &r->frame, err);
+}
+
+static wk_status draw_passes(wk_renderer *r, wk_error *err)
+{
+    return wk_frame_draw_passes(r->device, &r->params, &r->frame, err);
+}
+
+static const struct {
+    const char *name;
+    wk_status (*run)(wk_renderer *, wk_error *);
+    unsigned passes; /* that need it */
+    bool is_setup;
+} stages[] = {
+    {"terrain", build_terrain, ~0u, true},
+    {"air", build_air, ~0u, true},
+    {"exposure", prepare_picture, PICTURE_PASSES, false},
+    {"picture", draw_picture, PICTURE_PASSES, false},
+    {"passes", draw_passes, ~PICTURE_PASSES, false},
+};
+
+static void record(wk_stats *stats, const char *name, double ms, bool is_setup)
+{
+    stats->stages[stats->stage_count].name = name;
+    stats->stages[stats->stage_count++].ms = ms;
+    *(is_setup ? &stats->setup_ms : &stats->frame_ms) += ms;
+}
+
+static wk_status run_stages(wk_renderer *r, wk_error *err)
+{
+    WK_TRY(wk_frame_allocate(&r->frame, r->world, err));
+    for (int i = 0; i < WK_COUNT(stages); i++) {
+        if (!(stages[i].passes & r->world->passes))
+            continue;
+        const double start_ms = wk_clock_ms();
+        WK_TRY(stages[i].run(r, err));
+        record(&r->stats, stages[i].name, wk_clock_ms() - start_ms, stages[i].is_setup);
+    }
+    return WK_OK;
+}
+
+wk_status wk_render(wk_renderer *r, const wk_world *world, wk_error *err)
+{
+    r->stats = (wk_stats){.device = r->device->kind,
+                          .device_name = r->device->name,
+                          .isa = r->device->isa,
+                          .threads = r->device->threads};
+    record(&r->stats, "device", r->device_ms, true);
+    r->device_ms = 0.0;
+
+    r->world = world;
+    r->params = (wk_params){0};
+    r->footprint = wk_camera_place(world, &r->params);
+    r->params.view.most_samples = qualities[world->quality].most_samples;
+    r->params.view.coarseness = qualities[world->quality].coarseness;
+    const wk_status status = run_stages(r, err);
+    r->world = NULL;
+    if (status != WK_OK) {
+        wk_device_finish(r->device, NULL);
+        wk_frame_release(&r->frame);
+    }
+    return status;
+}
+
+wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **out, wk_error *err)
+{
+    *out = NULL;
+    const double start_ms = wk_clock_ms();
+    wk_device *device = NULL;
+    WK_TRY(wk_device_create(desc, &device, err));
+    wk_renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        wk_device_destroy(device);
+        return WK_FAIL_MEMORY(err);
+    }
+    renderer->device = device;
+    renderer->device_ms = wk_clock_ms() - start_ms;
+    *out = renderer;
+    return WK_OK;
+}
+
+void wk_renderer_destroy(wk_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    wk_frame_release(&renderer->frame);
+    wk_device_destroy(renderer->device);
+    free(renderer);
+}
+
+wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass)
+{
+    return wk_frame_image(&renderer->frame, pass);
+}
+
+const wk_stats *wk_renderer_stats(const wk_renderer *renderer)
+{
+    return &renderer->stats;
+}
