@@ -16,8 +16,8 @@ typedef struct wk_offset {
     double east_m, north_m;
 } wk_offset;
 
-/* The azimuthal equidistant projection about an anchor, and its inverse. Within 700 km they
- * follow the geodesic to about 10 m; farther off, distances are good to 1%. */
+/* The azimuthal equidistant projection about an anchor, and its inverse. They follow the
+ * geodesic to 2 cm at 100 km, 5 m at 700 km, 0.2% at 10,000 km and 6% at 19,000 km. */
 wk_offset wk_project(wk_place anchor, wk_place place);
 wk_place wk_unproject(wk_place anchor, wk_offset offset);
 

@@ -80,6 +80,7 @@ static wk_status understand(wk_dem *dem, wk_terrain_source *source, wk_error *er
     WK_TRY(wk_dem_read_summary(dem, err));
     WK_TRY(check_heights(dem, err));
     WK_TRY(wk_dem_find_sea(dem, err));
+    wk_dem_trim_bounds(dem, source);
     return wk_dem_reduce_summary(dem, err);
 }
 

@@ -73,6 +73,8 @@ bool wk_dem_lacks_range(const wk_dem *dem);
 /* elevation_place.c: where the cells lie. Points that cannot be transformed become NaN. */
 wk_status wk_dem_locate(wk_dem *dem, wk_error *err);
 wk_status wk_dem_measure(wk_dem *dem, wk_terrain_source *source, wk_error *err);
+/* A mosaic of tiles on both sides of the antimeridian spans the Earth, but its land does not. */
+void wk_dem_trim_bounds(const wk_dem *dem, wk_terrain_source *source);
 wk_dem_point wk_dem_point_at(const wk_dem *dem, wk_place place);
 wk_place wk_dem_place_at(const wk_dem *dem, wk_dem_point point);
 

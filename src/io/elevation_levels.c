@@ -200,7 +200,7 @@ static wk_status read_window(wk_dem *dem, const wk_dem_level *level, wk_dem_wind
 
 static wk_status hold_level(wk_dem_level *level, wk_error *err)
 {
-    level->heights_m = malloc(sizeof(float) * level->columns * level->rows);
+    level->heights_m = calloc((size_t)level->columns * level->rows, sizeof(float));
     return level->heights_m ? WK_OK : WK_FAIL_MEMORY(err);
 }
 
@@ -212,6 +212,11 @@ wk_status wk_dem_read_summary(wk_dem *dem, wk_error *err)
         level = &dem->levels[dem->summary];
         *level = plan_level(dem, 1 << dem->summary);
     } while (1.0 * level->columns * level->rows > summary_cells);
+    if (level->overview < 0 && 1.0 * dem->columns * dem->rows > 5e8)
+        wk_dem_note(dem, WK_NOTE_WARNING,
+                    "%s: is large and has no overviews, so it is slow to read; gdaladdo -r average "
+                    "adds them",
+                    CPLGetFilename(dem->path));
     WK_TRY(hold_level(level, err));
     const int rows = divide_up(strip_rows, level->step);
     for (int y = 0; y < level->rows; y += rows) {
@@ -247,7 +252,7 @@ static wk_status fetch_columns(wk_dem *dem, const wk_dem_level *level, wk_dem_wi
     wk_status status = WK_OK;
     if (!level->heights_m) {
         const wk_dem_window inside = {x, top, columns, bottom - top + 1};
-        read_m = malloc(sizeof(float) * inside.columns * inside.rows);
+        read_m = calloc((size_t)inside.columns * inside.rows, sizeof(float));
         status = read_m ? read_window(dem, level, inside, read_m, err) : WK_FAIL_MEMORY(err);
     }
     for (int j = 0; j < window.rows && status == WK_OK; j++) {

@@ -248,3 +248,31 @@ wk_status wk_dem_measure(wk_dem *dem, wk_terrain_source *source, wk_error *err)
     find_bounds(dem, middle, source);
     return WK_OK;
 }
+
+static bool column_is_empty(const wk_dem_level *level, int x)
+{
+    for (int y = 0; y < level->rows; y++)
+        if (fabsf(level->heights_m[y * level->columns + x]) > 0.0f)
+            return false;
+    return true;
+}
+
+void wk_dem_trim_bounds(const wk_dem *dem, wk_terrain_source *source)
+{
+    if (dem->turn_columns == 0.0 || dem->from_cell[1] < 0.0)
+        return;
+    const wk_dem_level *level = &dem->levels[dem->summary];
+    int gap = 0, widest = 0, after_widest = 0;
+    for (int x = 0; x < level->columns; x++) {
+        gap = column_is_empty(level, x) ? gap + 1 : 0;
+        if (gap > widest) {
+            widest = gap;
+            after_widest = x + 1;
+        }
+    }
+    if (widest <= level->columns / 2 || widest == level->columns)
+        return;
+    const double column_deg = dem->from_cell[1] * level->scale_x;
+    source->west_deg = remainder(dem->from_cell[0] + after_widest * column_deg, 360.0);
+    source->east_deg = source->west_deg + 360.0 - widest * column_deg;
+}

@@ -74,12 +74,22 @@ static bool is_known_depression(const wk_dem *dem, const wk_dem_level *level, in
     return false;
 }
 
+/* Lakes and salt pans are level; the sea floor is not. */
+static bool has_level_floor(const wk_dem_level *level, const basin *found)
+{
+    int on_floor = 0;
+    for (int i = 0; i < found->count; i++)
+        on_floor += level->heights_m[found->cells[i]] == level->heights_m[found->lowest];
+    return on_floor > found->count / 2;
+}
+
 /* No dry land lies below -450 m. A shallower basin is sea if it is open, has a shore, and is
- * deeper than noise. */
+ * uneven and deeper than noise. */
 static bool is_sea(const wk_dem *dem, const wk_dem_level *level, const basin *found, bool has_shore)
 {
     const bool too_deep = level->heights_m[found->lowest] < -450.0f;
-    const bool open = found->reaches_edge && has_shore && found->deep_count > found->count / 10;
+    const bool open = found->reaches_edge && has_shore && found->deep_count > found->count / 10 &&
+                      !has_level_floor(level, found);
     return (too_deep || open) && !is_known_depression(dem, level, found->lowest);
 }
 
@@ -87,7 +97,7 @@ wk_status wk_dem_find_sea(wk_dem *dem, wk_error *err)
 {
     const wk_dem_level *level = &dem->levels[dem->summary];
     const int count = level->columns * level->rows;
-    int below = 0, above = 0, kept = 0;
+    int below = 0, above = 0, kept = 0, flooded = 0;
     for (int i = 0; i < count; i++) {
         below += level->heights_m[i] < 0.0f;
         above += level->heights_m[i] > 0.0f;
@@ -108,14 +118,15 @@ wk_status wk_dem_find_sea(wk_dem *dem, wk_error *err)
             kept += found.deep_count;
             continue;
         }
-        dem->has_sea_floor = true;
+        flooded += found.count;
         for (int k = 0; k < found.count; k++) {
             level->heights_m[found.cells[k]] = 0.0f;
             dem->dry[found.cells[k]] = sea_floor;
         }
     }
     free(found.cells);
-    if (dem->has_sea_floor)
+    dem->has_sea_floor = flooded > 0;
+    if (flooded > count / 1000)
         wk_dem_note(dem, WK_NOTE_ASSUMED, "terrain: the sea floor is covered by sea at 0 m");
     if (kept > count / 1000)
         wk_dem_note(dem, WK_NOTE_ASSUMED, "terrain: inland ground below sea level is dry");

@@ -78,6 +78,22 @@ static bool is_remote(const char *name)
     return remote || strstr(name, "/vsicurl");
 }
 
+/* The file that a part of a mosaic comes from; NETCDF:"file":variable names one too. */
+static void name_source(const char *mosaic, const CPLXMLNode *node, char name[path_size])
+{
+    CPLStrlcpy(name, CPLGetXMLValue(node, "", ""), path_size);
+    if (is_remote(name))
+        return;
+    if (STARTS_WITH_CI(name, "NETCDF:\"")) {
+        const char *file = strchr(name, '"') + 1;
+        const size_t length = strcspn(file, "\"");
+        memmove(name, file, length);
+        name[length] = '\0';
+    }
+    if (!EQUAL(CPLGetXMLValue(node, "relativeToVRT", "0"), "0") && CPLIsFilenameRelative(name))
+        CPLStrlcpy(name, CPLProjectRelativeFilename(CPLGetPath(mosaic), name), path_size);
+}
+
 static wk_status check_source(const char *path, const char *name, int depth, wk_error *err);
 
 static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLNode *node,
@@ -90,14 +106,8 @@ static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLN
             WK_TRY(check_nodes(path, mosaic, node->psChild, depth, err));
             continue;
         }
-        const char *source = CPLGetXMLValue(node, "", "");
-        const bool beside = !EQUAL(CPLGetXMLValue(node, "relativeToVRT", "0"), "0");
         char name[path_size];
-        CPLStrlcpy(name,
-                   beside && !is_remote(source)
-                       ? CPLProjectRelativeFilename(CPLGetPath(mosaic), source)
-                       : source,
-                   sizeof name);
+        name_source(mosaic, node, name);
         WK_TRY(check_source(path, name, depth + 1, err));
     }
     return WK_OK;
@@ -165,7 +175,7 @@ static const char *why_not_opened(const char *path)
         return "an SRTM tile is named for its corner, like N46W122.hgt, and holds 1201 or 3601 "
                "rows; this one is renamed or cut short";
     if (EQUAL(CPLGetExtension(path), "asc"))
-        return "an ASCII grid starts with ncols, with no title or byte order mark before it";
+        return "an ASCII grid starts with ncols, nrows, its corner and its cell size";
     return "expected a raster such as GeoTIFF, .hgt, DTED, .asc, NetCDF, PNG or VRT";
 }
 

@@ -4,10 +4,6 @@
 #include <openexr.h>
 #include <stdlib.h>
 
-enum {
-    chunk_rows = 16
-}; /* fixed by ZIP compression */
-
 static int64_t on_bytes(exr_const_context_t exr, void *out, const void *bytes, uint64_t size,
                         uint64_t offset, exr_stream_error_func_ptr_t report)
 {
@@ -25,17 +21,17 @@ static bool write_header(exr_context_t exr, const wk_image *image)
 {
     static const char *const names[] = {"Y", "R", "G", "B"};
     int part;
+    /* ZIP saves about a quarter of a picture in floats, for ten times the time. */
     bool failed = exr_add_part(exr, NULL, EXR_STORAGE_SCANLINE, &part) ||
                   exr_initialize_required_attr_simple(exr, 0, image->width, image->height,
-                                                      EXR_COMPRESSION_ZIP) ||
-                  exr_set_zip_compression_level(exr, 0, 1);
+                                                      EXR_COMPRESSION_NONE);
     for (int i = 0; i < image->channels && !failed; i++)
         failed = exr_add_channel(exr, 0, names[image->channels == 3 ? i + 1 : 0], EXR_PIXEL_FLOAT,
                                  EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
     return !failed && !exr_write_header(exr);
 }
 
-static bool write_chunk(exr_context_t exr, const wk_image *image, int y, const float *values)
+static bool write_row(exr_context_t exr, const wk_image *image, int y, const float *values)
 {
     exr_chunk_info_t chunk;
     exr_encode_pipeline_t pipeline;
@@ -55,37 +51,27 @@ static bool write_chunk(exr_context_t exr, const wk_image *image, int y, const f
     return !failed;
 }
 
-static bool write_floats(exr_context_t exr, const wk_image *image)
-{
-    const size_t row = (size_t)image->width * image->channels;
-    bool done = true;
-    for (int y = 0; y < image->height && done; y += chunk_rows)
-        done = write_chunk(exr, image, y, (const float *)image->pixels + y * row);
-    return done;
-}
-
 /* IEC 61966-2-1. */
 static double linear_from_srgb(double value)
 {
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
-static bool write_bytes(exr_context_t exr, const wk_image *image)
+static bool write_rows(exr_context_t exr, const wk_image *image)
 {
     float meaning[256];
     for (int i = 0; i < 256; i++)
         meaning[i] = (float)(image->channels == 3 ? linear_from_srgb(i / 255.0) : i);
     const size_t row = (size_t)image->width * image->channels;
-    float *values = malloc(sizeof(float) * row * chunk_rows);
-    bool done = values != NULL;
-    for (int y = 0; y < image->height && done; y += chunk_rows) {
-        const uint8_t *bytes = (const uint8_t *)image->pixels + y * row;
-        const int rows = image->height - y < chunk_rows ? image->height - y : chunk_rows;
-        for (size_t i = 0; i < rows * row; i++)
-            values[i] = meaning[bytes[i]];
-        done = write_chunk(exr, image, y, values);
+    float *converted = malloc(sizeof(float) * row);
+    bool done = converted != NULL;
+    for (int y = 0; y < image->height && done; y++) {
+        for (size_t i = 0; i < row && !image->is_float; i++)
+            converted[i] = meaning[((const uint8_t *)image->pixels)[y * row + i]];
+        done = write_row(exr, image, y,
+                         image->is_float ? (const float *)image->pixels + y * row : converted);
     }
-    free(values);
+    free(converted);
     return done;
 }
 
@@ -98,7 +84,6 @@ bool wk_encode_exr(const wk_image *image, wk_encoded *out)
     exr_context_t exr;
     if (exr_start_write(&exr, "memory", EXR_WRITE_FILE_DIRECTLY, &setup))
         return false;
-    const bool done = write_header(exr, image) &&
-                      (image->is_float ? write_floats(exr, image) : write_bytes(exr, image));
+    const bool done = write_header(exr, image) && write_rows(exr, image);
     return !exr_finish(&exr) && done;
 }

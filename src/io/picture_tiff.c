@@ -6,12 +6,13 @@
 
 static bool write_tiff(const char *name, const wk_image *image)
 {
-    const char *options[] = {"COMPRESS=DEFLATE",
-                             "ZLEVEL=1",
-                             "BIGTIFF=IF_SAFER",
+    /* Floats hardly shrink, and take long over it. */
+    const char *options[] = {image->channels == 3 ? "PHOTOMETRIC=RGB" : "PHOTOMETRIC=MINISBLACK",
                              "BLOCKYSIZE=16",
-                             image->is_float ? "PREDICTOR=1" : "PREDICTOR=2",
-                             image->channels == 3 ? "PHOTOMETRIC=RGB" : "PHOTOMETRIC=MINISBLACK",
+                             "BIGTIFF=IF_SAFER",
+                             image->is_float ? NULL : "COMPRESS=DEFLATE",
+                             "ZLEVEL=1",
+                             "PREDICTOR=2",
                              NULL};
     const GDALDataType type = image->is_float ? GDT_Float32 : GDT_Byte;
     GDALRegister_GTiff();
