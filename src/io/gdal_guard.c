@@ -175,7 +175,8 @@ static const char *why_not_opened(const char *path)
         return "an SRTM tile is named for its corner, like N46W122.hgt, and holds 1201 or 3601 "
                "rows; this one is renamed or cut short";
     if (EQUAL(CPLGetExtension(path), "asc"))
-        return "an ASCII grid starts with ncols, nrows, its corner and its cell size";
+        return "an ASCII grid starts with ncols, with no title, blank line or byte order mark "
+               "before it";
     return "expected a raster such as GeoTIFF, .hgt, DTED, .asc, NetCDF, PNG or VRT";
 }
 
