@@ -3,7 +3,7 @@
 #include "weather/genera.h"
 #include "weather/rules.h"
 
-#define MIN_VISIBILITY_M 40.0 /* 0000 means under 50 m */
+#define ZERO_VISIBILITY_M 40.0 /* 0000 means under 50 m */
 #define MAX_FOG_VISIBILITY_M 2000.0
 #define MAX_HAZE_OPTICAL_DEPTH 4.5
 #define HIDING_OPTICAL_DEPTH 5.0 /* of a fog through which no sky is seen */
@@ -38,11 +38,9 @@ static double typical_visibility_m(const wk_metar *metar)
 static double drawn_visibility_m(const wk_metar *metar, double surface_m, wk_note_list *assumed)
 {
     const double reported_m = metar->visibility_m;
-    if (reported_m < MIN_VISIBILITY_M && reported_m > 0)
-        return reported_m;
     if (reported_m == 0) {
-        wk_note(assumed, "visibility: %.0f m, for a report of zero", MIN_VISIBILITY_M);
-        return MIN_VISIBILITY_M;
+        wk_note(assumed, "visibility: %.0f m, for a report of zero", ZERO_VISIBILITY_M);
+        return ZERO_VISIBILITY_M;
     }
     if (!isnan(reported_m) && !metar->visibility_is_lower_bound)
         return reported_m;
@@ -143,12 +141,12 @@ static void add_fog(const wk_metar *metar, double visibility_m, wk_weather *weat
 {
     double depth_m = wk_clamp(visibility_m / WK_VISIBILITY_DEPTH, 50, 150);
     const char *reason = "shallow enough for the sky to be seen";
-    if (ceiling_m(weather) <= MAX_FOG_DEPTH_M) {
-        depth_m = ceiling_m(weather) + OVERLAP_M;
-        reason = "joining the cloud above";
-    } else if (metar->is_obscured || (metar->cloud_count == 0 && !*metar->no_cloud.text)) {
+    if (metar->is_obscured || !wk_metar_gives_sky(metar)) {
         depth_m = hide_sky(metar, visibility_m, weather, assumed);
         reason = "to hide the sky";
+    } else if (ceiling_m(weather) <= MAX_FOG_DEPTH_M) {
+        depth_m = ceiling_m(weather) + OVERLAP_M;
+        reason = "joining the cloud above";
     }
     wk_layer fog = wk_typical_layer(WK_FOG, 1, weather->surface_m, depth_m);
     wk_fit_fog(&fog, visibility_m, weather);

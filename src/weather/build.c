@@ -60,14 +60,15 @@ static void observe(const wk_weather_choice *choice, const wk_weather_setting *s
     };
     if (*choice->report) {
         observe_report(choice, observation, notes);
-    } else if (choice->preset) {
-        wk_metar_decode(wk_find_preset(choice->preset)->report, &observation->metar);
-    } else if (setting->cloud_count > 0) {
-        wk_metar_decode(wk_find_preset("clear")->report, &observation->metar);
-    } else {
-        wk_metar_decode(wk_find_preset(WK_DEFAULT_PRESET)->report, &observation->metar);
-        wk_note(&notes->assumed, "weather: the preset " WK_DEFAULT_PRESET);
+        return;
     }
+    const char *preset = choice->preset ? choice->preset : "clear";
+    if (!choice->preset && setting->cloud_count == 0) {
+        preset = WK_DEFAULT_PRESET;
+        wk_note(&notes->assumed, "weather: the preset %s", preset);
+    }
+    wk_metar_decode(wk_find_preset(preset)->report, &observation->metar);
+    observation->metar.clouds[0].name = (wk_word){"the preset's cloud"};
 }
 
 static void override(const wk_weather_setting *setting, wk_metar *metar)
@@ -126,7 +127,7 @@ static wk_status add_clouds(const wk_weather_setting *setting, wk_weather *weath
 
 static double total_cover(const wk_metar *metar, const wk_weather *weather)
 {
-    if (metar->cloud_count == 0 && !*metar->no_cloud.text && !metar->is_obscured)
+    if (!wk_metar_gives_sky(metar))
         return NAN;
     double open_sky = 1;
     for (int i = 0; i < weather->layer_count; i++)

@@ -12,6 +12,7 @@
 #include <time.h>
 
 #define DAYS 31
+#define MIN_M_PER_DEG_LAT 109000.0
 
 typedef struct report_list {
     wk_report *items;
@@ -40,7 +41,7 @@ static wk_status refuse(const wk_weather_text *source, bool has_forecast, bool h
                                     : NULL;
     if (what)
         return WK_FAIL(err, WK_ERR_INPUT, "weather %.*s %s %s; expected a METAR or SPECI",
-                       source->name ? 200 : 40, source->name ? source->name : source->text,
+                       source->name ? 200 : 80, source->name ? source->name : source->text,
                        source->name ? "holds" : "is", what);
     if (source->name)
         return WK_FAIL(err, WK_ERR_INPUT,
@@ -85,6 +86,9 @@ static const wk_report *nearest_in_place(const report_list *list, wk_place place
     for (size_t i = 0; i < list->count; i++) {
         wk_station station;
         if (!wk_find_station(list->items[i].station, &station))
+            continue;
+        /* Latitude alone rules out most stations, at a fraction of the cost. */
+        if (fabs(station.place.lat_deg - place.lat_deg) * MIN_M_PER_DEG_LAT > least_m)
             continue;
         const double distance_m = wk_distance_m(place, station.place);
         if (distance_m < least_m) {

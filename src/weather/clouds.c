@@ -210,7 +210,7 @@ static void add_layers(const sky *s, wk_weather *weather)
 {
     double covers[WK_MAX_REPORTED_LAYERS];
     wk_own_covers(s->clouds, s->count, s->observation->amounts_are_cumulative, covers);
-    bool is_closed = false;
+    bool is_closed = s->metar->is_obscured;
     for (int i = 0; i < s->count; i++) {
         const wk_cloud_group *cloud = &s->clouds[i];
         const double base_m = s->surface_m + fmax(cloud->height_m, MIN_HEIGHT_M);
@@ -234,7 +234,7 @@ void wk_infer_clouds(const wk_observation *observation, wk_weather *weather, wk_
     const wk_metar *metar = &observation->metar;
     sky s = {observation, metar, weather->surface_m, &notes->assumed, .count = metar->cloud_count};
     memcpy(s.clouds, metar->clouds, sizeof s.clouds);
-    if (s.count == 0 && !*metar->no_cloud.text && !wk_is_fogged_in(metar))
+    if (!wk_metar_gives_sky(metar) && !wk_is_fogged_in(metar))
         assume_unreported_cloud(&s, notes);
     else if (s.count == 0 && wk_matches(metar->no_cloud.text, "(CLR|NCD|NSC|CAVOK)"))
         wk_note(s.assumed, "high cloud: none, though %s does not rule it out",

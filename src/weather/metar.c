@@ -24,7 +24,7 @@ static const char *const passed_over[] = {
     "(METAR|SPECI|AUTO|COR|CC@|RR@|RTD|NIL|$)", /* the kind and state of the report */
     "%%%V%%%",                                  /* range of the wind's direction */
     "(Q|A)%%%%",                                /* pressure */
-    "(A##.##|QNH####INS|QFE###|QFE###.#|QFE####|QFE####.#)",
+    "(A##.##|Q9##|QNH####INS|QFE###|QFE###.#|QFE####|QFE####.#)",
     "R%%(L|C|R|)/(M|P|)%%%%(V####|VP####|)(FT|)(/|)(U|D|N|)", /* runway visual range */
     "R##(L|C|R|)/(%%%%%%|CLRD%%|##D|D|SNOCLO)",               /* state of a runway */
     "(##%%%%%%|##CLRD%%|SNOCLO|R/SNOCLO)",
@@ -187,31 +187,57 @@ static bool opens_remarks(const char *word)
     return wk_matches(word, "RMK(S|)");
 }
 
+bool wk_metar_is_group(const char *word)
+{
+    wk_metar unused = nothing_known;
+    return opens_remarks(word) || opens_trend(word) || read_group(word, &unused);
+}
+
+/* Reads a word, but only the first half of two groups that have lost their space (Q1009TEMPO). */
+static wk_word next_group(const char **text)
+{
+    const char *start = wk_skip_blanks(*text);
+    const wk_word word = wk_next_word(text);
+    const int length = (int)strlen(word.text);
+    if (length == WK_MAX_WORD - 1 || wk_metar_is_group(word.text))
+        return word;
+    for (int cut = length - 3; cut >= 3; cut--) {
+        wk_word first = word;
+        first.text[cut] = '\0';
+        /* Between two digits, a cut could as well be a slip of another kind. */
+        const bool is_clear_cut = isnan(wk_digits(word.text + cut - 1, 2));
+        if (is_clear_cut && wk_metar_is_group(first.text) && wk_metar_is_group(word.text + cut)) {
+            *text = start + cut;
+            return first;
+        }
+    }
+    return word;
+}
+
 void wk_metar_decode(const char *body, wk_metar *metar)
 {
     wk_metar trend = nothing_known, *target = metar;
     *metar = nothing_known;
+    bool is_whole = false;
     for (;;) {
         if (read_phrase(&body, target)) {
             metar->known_count++;
             continue;
         }
-        const wk_word word = wk_next_word(&body);
+        const wk_word word = next_group(&body);
         if (!*word.text || opens_remarks(word.text))
             break;
+        is_whole |= wk_matches(word.text, "(Q|A)####") && !isnan(metar->visibility_m) &&
+                    !isnan(metar->temperature_c) && wk_metar_gives_sky(metar);
         const bool is_opener = opens_trend(word.text);
-        if (is_opener)
+        const bool is_known = is_opener || read_group(word.text, target);
+        /* After a whole report, an unknown word may be a mistyped TEMPO or RMK. */
+        if (is_opener || (is_whole && !is_known))
             target = &trend;
-        if (is_opener || read_group(word.text, target))
+        if (is_known)
             metar->known_count++;
         else if (metar->unknown_count++ < WK_MAX_NAMED_GROUPS)
             metar->unknown[metar->unknown_count - 1] = word;
     }
     wk_metar_read_remarks(body, metar);
-}
-
-bool wk_metar_is_group(const char *word)
-{
-    wk_metar unused = nothing_known;
-    return opens_remarks(word) || opens_trend(word) || read_group(word, &unused);
 }

@@ -73,7 +73,7 @@ typedef struct wk_metar {
     wk_cloud_group clouds[WK_MAX_REPORTED_LAYERS]; /* as written */
     bool has_more_clouds;
 
-    /* From the remarks: a heap seen near the station, and the genus at each of three levels. */
+    /* From remarks: a heap seen near the station, and the genus at each of three levels. */
     wk_cloud_type remarked_heap;
     wk_cloud_type remarked_levels[3];
 
@@ -82,6 +82,11 @@ typedef struct wk_metar {
     int known_count, unknown_count; /* of groups before the remarks */
     wk_word unknown[WK_MAX_NAMED_GROUPS];
 } wk_metar;
+
+static inline bool wk_metar_gives_sky(const wk_metar *metar)
+{
+    return metar->cloud_count > 0 || metar->is_obscured || *metar->no_cloud.text;
+}
 
 /* Decodes what follows the station and time, on one line. An unknown group costs only itself. */
 void wk_metar_decode(const char *body, wk_metar *metar);

@@ -33,7 +33,7 @@ static bool read_cloud(const char *word, wk_cloud_group *cloud)
     if (wk_matches(word, "(FEW|SCT|BKN|OVC|///)(CB|TCU)(###|)")) {
         type = word + 3;
         height = type + strcspn(type, "0123456789");
-    } else if (!wk_matches(word, "(FEW|SCT|BKN|OVC|///)(###|///)(CB|TCU|///|)")) {
+    } else if (!wk_matches(word, "(FEW|SCT|BKN|OVC|///)(###|///)(CB|TCU|CU|///|)")) {
         return false;
     }
     while (strncmp(word, amounts[cloud->amount], 3) != 0)
@@ -59,20 +59,30 @@ static bool read_cloud_in_oktas(const char *word, wk_cloud_group *cloud)
     return true;
 }
 
+/* CB or TCU by itself. */
+static bool read_heap(const char *word, wk_metar *metar)
+{
+    if (!wk_matches(word, "(CB|TCU)"))
+        return false;
+    if (metar->remarked_heap.genus != WK_CUMULONIMBUS)
+        metar->remarked_heap = type_of_code(word);
+    return true;
+}
+
 bool wk_metar_read_sky(const char *word, wk_metar *metar)
 {
     if (wk_matches(word, "(SKC|CLR|NSC|NCD|CAVOK)")) {
         snprintf(metar->no_cloud.text, WK_MAX_WORD, "%s", word);
         return true;
     }
-    if (wk_matches(word, "VV(###|///|//)")) {
+    if (wk_matches(word, "VV(0##|///|//)")) {
         metar->is_obscured = true;
         metar->vertical_visibility_m = wk_digits(word + 2, 3) * M_PER_STEP;
         return true;
     }
     wk_cloud_group cloud = {.oktas = NAN};
     if (!read_cloud(word, &cloud) && !read_cloud_in_oktas(word, &cloud))
-        return false;
+        return read_heap(word, metar);
     if (!word[strspn(word, "/")])
         return true; /* the sensor saw nothing */
     snprintf(cloud.name.text, WK_MAX_WORD, "%s", word);
@@ -126,16 +136,13 @@ void wk_metar_read_remarks(const char *remarks, wk_metar *metar)
         const wk_word next = wk_next_word(&remarks);
         const bool is_distant = wk_matches(previous.text, "DSNT") || wk_matches(next.text, "DSNT");
         wk_cloud_group remarked = {0};
-        if (wk_matches(word.text, "(CB|TCU)")) {
-            if (!is_distant && metar->remarked_heap.genus != WK_CUMULONIMBUS)
-                metar->remarked_heap = type_of_code(word.text);
-        } else if (wk_matches(word.text, "8/%%%")) {
+        if (wk_matches(word.text, "8/%%%")) {
             read_level_types(word.text, metar);
         } else if (read_cloud_in_oktas(word.text, &remarked)) {
             for (int i = 0; i < metar->cloud_count; i++)
                 if (metar->clouds[i].height_m == remarked.height_m)
                     name_cloud(&metar->clouds[i], remarked.type);
-        } else {
+        } else if (is_distant || !read_heap(word.text, metar)) {
             read_layer_types(word.text, metar);
         }
         previous = word;

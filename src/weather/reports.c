@@ -9,10 +9,11 @@
 #define STATION "@&&&"
 #define VALIDITY "####/####"
 
-/* Archives put a date before each report. */
-static bool is_archive_date(const char *word)
+/* What may come before the station: the kind of report, or an archive's date. */
+static bool is_preamble(const char *word)
 {
-    return wk_matches(word, "(############|####/##/##|####-##-##|##:##|##:##:##)");
+    return wk_matches(word, "(METAR|SPECI|TAF|AMD|COR|METAR:|SPECI:|TAF:)") ||
+           wk_matches(word, "(############|####/##/##|####-##-##|##:##|##:##:##)");
 }
 
 static bool read_time(const char *word, wk_report *report)
@@ -35,7 +36,7 @@ static bool is_station(const char *word, const char *next)
 {
     if (!wk_matches(word, STATION))
         return false;
-    if (wk_matches(next, "(######Z|######|NIL|" VALIDITY ")"))
+    if (wk_matches(next, "######Z") || wk_matches(next, "(######|NIL|" VALIDITY ")"))
         return true;
     const bool opens_body = wk_matches(next, "####(#|###|)Z") ||
                             (wk_metar_is_group(next) && !wk_matches(next, "(####|METAR|SPECI)"));
@@ -47,7 +48,7 @@ bool wk_read_heading(const char *text, wk_report *report)
     *report = (wk_report){.start = text, .body = text};
     bool is_forecast = false;
     wk_word word = wk_next_word(&text);
-    while (wk_matches(word.text, "(METAR|SPECI|TAF|AMD|COR)(:|)") || is_archive_date(word.text)) {
+    while (!wk_matches(word.text, STATION) && is_preamble(word.text)) {
         is_forecast |= *word.text == 'T';
         word = wk_next_word(&text);
     }
@@ -62,14 +63,10 @@ bool wk_read_heading(const char *text, wk_report *report)
         body = text;
         next = wk_next_word(&text);
     }
-    if (wk_matches(next.text, "(AUTO|COR|RMK)") && wk_matches(wk_next_word(&text).text, "NIL"))
-        next = (wk_word){"NIL"};
     memcpy(report->station, word.text, sizeof report->station);
     report->body = body;
     if (is_forecast || wk_matches(next.text, VALIDITY))
         report->kind = WK_REPORT_FORECAST;
-    else if (wk_matches(next.text, "NIL"))
-        report->kind = WK_REPORT_NIL;
     return true;
 }
 
@@ -104,6 +101,26 @@ static bool goes_on(const char *line)
            (strpbrk(first.text, "0123456789") && wk_metar_is_group(second.text));
 }
 
+/* The next word on this line or a later one. Empty at the end. */
+static wk_word next_word_before(const char **at, const char *end)
+{
+    for (; *at < end; *at += *at < end) {
+        const wk_word word = wk_next_word(at);
+        if (*word.text)
+            return word;
+    }
+    return (wk_word){""};
+}
+
+static bool is_nil(const wk_report *report)
+{
+    const char *at = report->body;
+    wk_word word = next_word_before(&at, report->end);
+    while (wk_matches(word.text, "(AUTO|COR|RMK)"))
+        word = next_word_before(&at, report->end);
+    return wk_matches(word.text, "(NIL|)");
+}
+
 bool wk_next_report(const char **text, wk_report *report)
 {
     const char *at = *text;
@@ -116,7 +133,7 @@ bool wk_next_report(const char **text, wk_report *report)
     for (const char *line; (line = next_filled_line(end)) != end && goes_on(line);)
         end = end_of_words(line);
     *text = report->end = end;
-    if (wk_skip_blanks(report->body) == end && report->kind == WK_REPORT_OBSERVATION)
+    if (report->kind == WK_REPORT_OBSERVATION && is_nil(report))
         report->kind = WK_REPORT_NIL;
     return true;
 }
@@ -129,22 +146,18 @@ bool wk_read_bare_report(const char *text, wk_report *report)
         return false;
     wk_metar metar;
     wk_metar_decode(line, &metar);
-    const bool gives_sky = metar.cloud_count > 0 || metar.is_obscured || *metar.no_cloud.text;
     const bool gives_air = !isnan(metar.visibility_m) && metar.known_count > 1;
-    return (gives_sky || gives_air) && metar.known_count > metar.unknown_count;
+    return (wk_metar_gives_sky(&metar) || gives_air) && metar.known_count > metar.unknown_count;
 }
 
 bool wk_join_report(const wk_report *report, char line[WK_MAX_REPORT])
 {
     int length = 0;
     *line = '\0';
-    for (const char *at = report->start; at < report->end && length < WK_MAX_REPORT;) {
-        const wk_word word = wk_next_word(&at);
-        if (*word.text)
-            length += snprintf(line + length, (size_t)(WK_MAX_REPORT - length), "%s%s",
-                               length ? " " : "", word.text);
-        else
-            at += at < report->end;
-    }
+    const char *at = report->start;
+    wk_word word = next_word_before(&at, report->end);
+    for (; *word.text && length < WK_MAX_REPORT; word = next_word_before(&at, report->end))
+        length += snprintf(line + length, (size_t)(WK_MAX_REPORT - length), "%s%s",
+                           length ? " " : "", word.text);
     return length < WK_MAX_REPORT;
 }
