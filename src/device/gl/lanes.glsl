@@ -55,8 +55,8 @@ struct pair { int first; int second; };
 #define load_i(name, index) name##_words[index]
 #define load_pair(name, index) pair(name##_words[index], name##_words[(index) + 1])
 #define store_i(name, index, value) name##_words[index] = (value)
-#define load_run load_i
-#define store_run store_i
+#define load_run(name, index) load_i(name, index)
+#define store_run(name, index, value) store_i(name, index, value)
 
 #include "kernels/all.h"
 
