@@ -4,7 +4,8 @@ BUILD ?= build
 .PHONY: all setup demo test clean
 
 all:
-	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS) || \
+	    { echo "If a tool or a library is missing, make setup installs it." >&2; exit 1; }
 	cmake --build $(BUILD) --target welkin-cli
 
 setup:

@@ -3,6 +3,7 @@
 #include "base/timestamp.h"
 #include "scene/options.h"
 
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,16 +87,8 @@ static void print_clouds(FILE *out, const wk_weather *weather)
     }
 }
 
-wk_status wk_scene_describe_text(wk_scene *scene, char **text, wk_error *err)
+static void print_scene(FILE *out, const wk_scene *scene, const wk_world *world)
 {
-    *text = NULL;
-    const wk_world *world;
-    WK_TRY(wk_scene_resolve(scene, &world, err));
-    size_t size;
-    FILE *out = open_memstream(text, &size);
-    if (!out)
-        return WK_FAIL_MEMORY(err);
-
     const wk_timestamp time = wk_format_timestamp(world->time_s);
     print_label(out, "Time");
     fprintf(out, "%s\n", time.text);
@@ -108,8 +101,25 @@ wk_status wk_scene_describe_text(wk_scene *scene, char **text, wk_error *err)
     print_clouds(out, &world->weather);
     for (int i = 0; wk_scene_assumption(scene, i); i++)
         fprintf(out, "%s  %s\n", i ? "" : "\nAssumed\n", wk_scene_assumption(scene, i));
+}
 
-    if (fclose(out) == 0)
+wk_status wk_scene_describe_text(wk_scene *scene, char **text, wk_error *err)
+{
+    *text = NULL;
+    const wk_world *world;
+    WK_TRY(wk_scene_resolve(scene, &world, err));
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return WK_FAIL_MEMORY(err);
+    const locale_t before = uselocale(plain);
+    size_t size;
+    FILE *out = open_memstream(text, &size);
+    if (out)
+        print_scene(out, scene, world);
+    uselocale(before);
+    freelocale(plain);
+
+    if (out && fclose(out) == 0)
         return WK_OK;
     free(*text);
     *text = NULL;

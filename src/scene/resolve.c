@@ -5,14 +5,13 @@
 #include "base/error.h"
 #include "base/timestamp.h"
 #include "scene/survey.h"
+#include "terrain/builtin.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define LOCAL_TERRAIN_M 500e3
 #define NEAR_STATION_M 200e3
-
-wk_status wk_builtin_terrain(wk_terrain_source *out, wk_camera *view, wk_error *err);
 
 static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {
@@ -76,19 +75,26 @@ static wk_status choose_terrain(wk_scene *scene, wk_resolver *resolver, wk_error
     return WK_OK;
 }
 
+/* 180 and -180 become one meridian, and adding 0 turns -0 into 0. */
+static wk_place rounded(wk_place place, double steps_per_deg)
+{
+    const double lon_deg = round(place.lon_deg * steps_per_deg) / steps_per_deg + 0.0;
+    return (wk_place){round(place.lat_deg * steps_per_deg) / steps_per_deg + 0.0,
+                      lon_deg == -180.0 ? 180.0 : lon_deg};
+}
+
 /* Something near the camera that stays put while the camera moves. */
 static wk_place choose_anchor(const wk_resolver *resolver)
 {
     const wk_terrain_source *terrain = resolver->world->terrain;
     const wk_weather_choice *choice = &resolver->choice;
     const wk_place camera = wk_camera_place(&resolver->world->camera);
+    /* Rounded, so that the same land in another projection gets the same clouds. */
     if (terrain && wk_terrain_span_m(terrain) < LOCAL_TERRAIN_M)
-        return wk_terrain_centre(terrain);
+        return rounded(wk_terrain_centre(terrain), 100.0);
     if (!terrain && choice->has_place && wk_distance_m(camera, choice->place) < NEAR_STATION_M)
         return choice->place;
-    /* 180 and -180 are one meridian, and adding 0 turns -0 into 0. */
-    const double lon_deg = round(camera.lon_deg) + 0.0;
-    return (wk_place){round(camera.lat_deg) + 0.0, lon_deg == -180.0 ? 180.0 : lon_deg};
+    return rounded(camera, 1.0);
 }
 
 /* Drifting clouds depend on the time, so its default follows the anchor and not the camera. */

@@ -49,16 +49,21 @@ static cell highest_cell(const wk_survey *survey)
     return best;
 }
 
+static double height_along_m(const wk_survey *survey, cell from, double heading_deg,
+                             double distance_m)
+{
+    const double cells = distance_m / survey->cell_m, heading = heading_deg * WK_RAD_PER_DEG;
+    return wk_survey_height_m(survey, from.east + (int)lround(cells * sin(heading)),
+                              from.north + (int)lround(cells * cos(heading)));
+}
+
 /* The ground that rises highest in the view along a heading, out to a distance. */
 static skyline skyline_along(const wk_survey *survey, cell eye, double heading_deg, double far_m)
 {
-    const double east = sin(heading_deg * WK_RAD_PER_DEG),
-                 north = cos(heading_deg * WK_RAD_PER_DEG);
     skyline top = {-90.0, 0.0, NAN};
     for (int step = 1; step * survey->cell_m <= far_m; step++) {
-        const double height_m = wk_survey_height_m(survey, eye.east + (int)lround(step * east),
-                                                   eye.north + (int)lround(step * north));
         const double distance_m = step * survey->cell_m;
+        const double height_m = height_along_m(survey, eye, heading_deg, distance_m);
         const double pitch_deg = wk_sight_pitch_deg(eye.height_m, distance_m, height_m);
         if (pitch_deg > top.pitch_deg)
             top = (skyline){pitch_deg, distance_m, height_m};
@@ -70,7 +75,8 @@ static skyline skyline_along(const wk_survey *survey, cell eye, double heading_d
 static double light_merit(wk_sun sun, double heading_deg)
 {
     const double apart_deg = fabs(remainder(heading_deg - sun.azimuth_deg, 360.0));
-    return wk_clamp((apart_deg - 40.0) / 50.0, 0.05, 1.0) * (apart_deg > 145.0 ? 0.7 : 1.0);
+    const double facing_merit = sun.elevation_deg > 30.0 ? 0.25 : 0.05;
+    return wk_clamp((apart_deg - 40.0) / 50.0, facing_merit, 1.0) * (apart_deg > 145.0 ? 0.7 : 1.0);
 }
 
 /* How many of the eight cells around are lower than this one or level with it. */
@@ -83,7 +89,8 @@ static int lower_neighbours(const wk_survey *survey, cell at)
     return count;
 }
 
-/* Only as good as best_merit if that is all that the cell could reach. */
+/* Skips the costly lines of sight, which only lower the merit, if it is already under best_merit.
+ */
 static double viewpoint_merit(const wk_survey *survey, cell ground, cell summit, wk_sun sun,
                               double best_merit)
 {
@@ -103,10 +110,13 @@ static double viewpoint_merit(const wk_survey *survey, cell ground, cell summit,
         return merit;
     if (skyline_along(survey, eye, heading_deg, 0.85 * distance_m).pitch_deg > pitch_deg)
         merit *= 1e-3;
-    /* The nearer half of the view should lie well below the summit, from edge to edge. */
+    /* Across the view, the nearer half should lie well below the summit, and the data not end. */
     for (int side = -2; side <= 2; side++) {
-        const skyline near = skyline_along(survey, eye, heading_deg + 12.0 * side, distance_m / 2);
+        const double aside_deg = heading_deg + 12.0 * side;
+        const skyline near = skyline_along(survey, eye, aside_deg, distance_m / 2.0);
         merit *= sqrt(wk_clamp(1.0 - near.pitch_deg / pitch_deg, 0.02, 1.0));
+        if (isnan(height_along_m(survey, eye, aside_deg, 0.8 * distance_m)))
+            merit *= 0.3;
     }
     return merit;
 }
