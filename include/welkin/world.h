@@ -40,6 +40,7 @@ typedef enum wk_quality {
 typedef enum wk_lighting {
     WK_LIGHTING_SINGLE,
     WK_LIGHTING_FORWARD,
+    WK_LIGHTING_MULTIPLE,
 } wk_lighting;
 
 typedef enum wk_pass {

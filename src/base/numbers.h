@@ -18,4 +18,11 @@ static inline double wk_clamp(double x, double low, double high)
     return fmin(fmax(x, low), high);
 }
 
+/* For qsort. */
+static inline int wk_compare_floats(const void *a, const void *b)
+{
+    const float x = *(const float *)a, y = *(const float *)b;
+    return (x > y) - (x < y);
+}
+
 #endif

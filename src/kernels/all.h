@@ -1,6 +1,8 @@
 /* The files that hold the kernels of catalog.h. */
 #include "kernels/sky/tabulate.h"
 
+#include "kernels/clouds/maps.h"
+#include "kernels/light/solve.h"
 #include "kernels/view/develop.h"
 #include "kernels/view/passes.h"
 #include "kernels/view/picture.h"

@@ -20,6 +20,17 @@
     X(tabulate_air, SQUARE) \
     \
     \
+    X(grow_lobes, ROW) \
+    X(pack_lobes, ROW) \
+    X(find_cover_thresholds, SQUARE) \
+    X(bake_cloud_map, ROW) \
+    X(bake_beam, SQUARE) \
+    X(measure_depths, SQUARE) \
+    X(spread_sunlight, ROW) \
+    X(settle_sunlight, ROW) \
+    X(trace_chains, ROW) \
+    X(relax_means, ROW) \
+    X(keep_diffuse, ROW) \
     X(trace_picture, SQUARE) \
     X(plan_samples, SQUARE) \
     X(develop_picture, ROW) \

@@ -5,6 +5,8 @@
 
 #include "kernels/common/params.h"
 
+#include "kernels/clouds/params.h"
+#include "kernels/light/params.h"
 #include "kernels/sky/params.h"
 #include "kernels/terrain/params.h"
 #include "kernels/view/params.h"
@@ -16,6 +18,8 @@ STRUCT(wk_params)
     wk_sun_params sun;
     wk_air_params air;
     wk_terrain_params terrain;
+    wk_medium_params medium;
+    wk_light_params light;
 };
 
 #endif

@@ -16,15 +16,9 @@ static const double white_balance[3] = {0.935, 1.0, 1.09};
  * the shoulder of the tone curve. */
 #define SUNNY_GAIN 9.0
 
-static int compare_floats(const void *a, const void *b)
-{
-    const float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
-}
-
 double wk_exposure_meter_ev(float *luminances, int count)
 {
-    qsort(luminances, (size_t)count, sizeof *luminances, compare_floats);
+    qsort(luminances, (size_t)count, sizeof *luminances, wk_compare_floats);
     for (; count > 0 && !(luminances[0] > 0.0f); count--)
         luminances++;
     if (count == 0)

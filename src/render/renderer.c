@@ -2,6 +2,9 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "clouds/medium.h"
+#include "light/diffuse.h"
+#include "light/field.h"
 #include "render/camera.h"
 #include "render/frame.h"
 #include "sky/atmosphere.h"
@@ -40,6 +43,24 @@ static wk_status build_air(wk_renderer *r, wk_error *err)
     return wk_device_finish(r->device, err);
 }
 
+static wk_status build_medium(wk_renderer *r, wk_error *err)
+{
+    return wk_medium_build(r->device, r->world, &r->footprint, &r->params, err);
+}
+
+static wk_status build_beam(wk_renderer *r, wk_error *err)
+{
+    WK_TRY(wk_light_lay_out(r->device, r->world, &r->footprint, &r->params, err));
+    wk_light_bake_beam(r->device, &r->params);
+    return wk_device_finish(r->device, err);
+}
+
+static wk_status build_diffuse(wk_renderer *r, wk_error *err)
+{
+    wk_diffuse_solve(r->device, &r->params);
+    return wk_device_finish(r->device, err);
+}
+
 static wk_status prepare_picture(wk_renderer *r, wk_error *err)
 {
     return wk_frame_prepare(r->device, r->world, &r->params, err);
@@ -63,6 +84,9 @@ static const struct {
 } stages[] = {
     {"terrain", build_terrain, ~0u, true},
     {"air", build_air, ~0u, true},
+    {"medium", build_medium, ~0u, true},
+    {"sun_depth", build_beam, PICTURE_PASSES, true},
+    {"diffuse_light", build_diffuse, PICTURE_PASSES, true},
     {"exposure", prepare_picture, PICTURE_PASSES, false},
     {"picture", draw_picture, PICTURE_PASSES, false},
     {"passes", draw_passes, ~PICTURE_PASSES, false},

@@ -16,8 +16,9 @@ static const char *const projections[] = {[WK_PERSPECTIVE] = "perspective",
                                           [WK_MAP] = "map"};
 static const char *const qualities[] = {
     [WK_QUALITY_DRAFT] = "draft", [WK_QUALITY_NORMAL] = "normal", [WK_QUALITY_HIGH] = "high"};
-static const char *const lightings[] = {
-    [WK_LIGHTING_SINGLE] = "single", [WK_LIGHTING_FORWARD] = "forward"};
+static const char *const lightings[] = {[WK_LIGHTING_SINGLE] = "single",
+                                        [WK_LIGHTING_FORWARD] = "forward",
+                                        [WK_LIGHTING_MULTIPLE] = "multiple"};
 static const char *const devices[] = {
     [WK_DEVICE_AUTO] = "auto", [WK_DEVICE_CPU] = "cpu", [WK_DEVICE_GPU] = "gpu"};
 static const char *const passes[WK_PASS_COUNT] = {
@@ -179,7 +180,7 @@ static const wk_option_row rows[] = {
       .help = "A number fixes the exposure, in stops brighter than that for sunny daylight."},
      .parts = {{WK_PART_QUANTITY_OR_AUTO, offsetof(wk_settings, exposure_ev), NULL, WK_NUMBER,
                 -30, 30}}},
-    {{"lighting", .form = "single|forward", WORDS(lightings), .default_value = "forward",
+    {{"lighting", .form = "single|forward|multiple", WORDS(lightings), .default_value = "multiple",
       .help = "How clouds are lit: by light scattered once, or also by light scattered forward "
               "many times."},
      .parts = {PART(WORD, lighting, NULL)}},

@@ -2,40 +2,68 @@
 #ifndef WK_KERNELS_VIEW_RADIANCE_H
 #define WK_KERNELS_VIEW_RADIANCE_H
 
-#include "kernels/sky/air.h"
-#include "kernels/view/camera.h"
+#include "kernels/view/air.h"
+#include "kernels/view/cloud.h"
 #include "kernels/view/ground.h"
+
+/* The radiance of the sun's disc above the air, for an irradiance of 1. Its rim is blurred over a
+ * pixel, so that a small picture neither misses the sun nor changes its energy. */
+FN vf sun_disc(v3 direction)
+{
+    if (P.view.projection == VIEW_MIRROR)
+        return splat(0.0f);
+    v3 apart = subtract(direction, xyz_of(P.sun.direction));
+    float blur_rad = 0.8f * P.view.pixel_rad + 1.0e-5f;
+    vf radius_rad = vmax(splat(SUN_RADIUS_RAD), blur_rad);
+    vf angle_rad = vsqrt(dot3(apart, apart));
+    return saturate(0.5f + (radius_rad - angle_rad) * (0.5f / blur_rad)) /
+           (PI * (square(radius_rad) + blur_rad * blur_rad * (1.0f / 3.0f)));
+}
 
 FN v3 radiance_along(ray r, vf ground_m, vf jitter, vm live)
 {
     vm grounded = both(live, ground_m < FAR_M);
     vf end_m = pick(grounded, ground_m, air_end_m(r));
-    vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
-    v3 glow = grey(splat(0.0f));
-    v3 through = grey(splat(1.0f));
-    vf t_m = splat(0.0f);
-    for (int i = 0; i < 200 && some(both(live, t_m < end_m)); i++) {
-        vf step_m = vclamp(end_m - t_m, 0.0f, air_step_m(r, t_m, 1.0f));
-        v3 p = along(r, t_m + 0.5f * step_m);
-        air a = air_at(p.z);
-        daylight light = daylight_at(p);
-        v3 beam = add_scaled(scaled(a.rayleigh, rayleigh_phase_per_sr(cos_angle)), a.aerosol,
-                             aerosol_phase_per_sr(cos_angle));
-        v3 source = add_scaled(scaled(multiply(beam, light.sun), terrain_shadow_at(p)),
-                               multiply(add(a.rayleigh, a.aerosol), light.fluence), 0.25f / PI);
-        v3 depth = scaled(a.extinction, step_m);
-        v3 taken =
-            multiply(through, xyz(opacity_of(depth.x), opacity_of(depth.y), opacity_of(depth.z)));
-        glow = add(glow, multiply(divide(source, a.extinction), taken));
-        through = subtract(through, taken);
-        t_m += step_m;
+    vf sun = pick(grounded, 0.0f, sun_disc(r.direction));
+    vf faintest = pick(sun > 0.0f, 0.002f, 0.02f);
+
+    cloud_view view = view_from(live);
+    air_walk haze = air_from(splat(0.0f));
+    v3 clouds = grey(splat(0.0f));
+    cloud_light last;
+    last.scattered = clouds;
+    last.passing = clouds;
+    for (int i = 0; i < 40 && some(live); i++) {
+        vf seen = view.seen;
+        view = next_piece(view, r, end_m, faintest, jitter);
+        vm met = both(live, view.weight > 0.0f);
+        haze = air_on(haze, r, pick(met, view.t_m, end_m), seen, jitter, live);
+        if (some(met)) {
+            cloud_light light = light_piece(view, r, jitter, met);
+            last.scattered = pick3(met, light.scattered, last.scattered);
+            last.passing = pick3(met, light.passing, last.passing);
+            /* The piece that closes a ray stands for all behind it. */
+            vm closed = both(met, view.seen <= faintest);
+            vf weight = pick(met, view.weight + pick(closed, view.seen, 0.0f), 0.0f);
+            clouds = add_scaled(clouds, multiply(last.scattered, haze.through), weight);
+            view.seen = pick(closed, 0.0f, view.seen);
+        }
+        live = both(met, view.seen > 0.0f);
     }
+
+    /* Light that went through the forward peak has lost its picture: of the sun's disc, which the
+     * phase function counts, and of the ground, which blurs into the diffuse light. */
+    vf sharp = vmin(vexp(-view.depth), view.seen);
+    v3 behind = grey(sun * sharp);
+    grounded = both(grounded, view.seen > 0.0f);
     if (some(grounded)) {
         vf at_m = pick(grounded, ground_m, 0.0f);
         v3 ground = ground_radiance(r, at_m, pixel_width_m(at_m), jitter, grounded);
-        glow = pick3(grounded, add(glow, multiply(through, ground)), glow);
+        v3 blurred = lerp3(last.passing, ground, vexp(-0.5f * view.depth));
+        behind =
+            pick3(grounded, add_scaled(scaled(ground, sharp), blurred, view.seen - sharp), behind);
     }
-    return glow;
+    return add(add(clouds, haze.glow), multiply(behind, haze.through));
 }
 
 #endif

@@ -1,0 +1,123 @@
+/* The extinction of all layers, at a point and along a ray. */
+#ifndef WK_KERNELS_CLOUDS_MEDIUM_H
+#define WK_KERNELS_CLOUDS_MEDIUM_H
+
+#include "kernels/clouds/forms.h"
+#include "kernels/common/nest.h"
+#include "kernels/common/ray.h"
+
+FN vm in_slab(int index, vf altitude_m)
+{
+    return both(altitude_m >= LAYER.bottom_m, altitude_m <= LAYER.top_m);
+}
+
+/* For a point in the layer's slab. */
+FN cloud layer_at(int index, v3 p, vf width_m, vm live)
+{
+    vf upwind_m = LAYER.lean * (p.z - LAYER.base_m);
+    vf x_m = p.x - upwind_m * LAYER.wind[0];
+    vf y_m = p.y - upwind_m * LAYER.wind[1];
+    int side = P.medium.nest.size;
+    vi level = nest_level(P.medium.nest, nest_reach(P.medium.nest, x_m, y_m));
+    between at =
+        nest_between(P.medium.nest, level, LAYER.map_first + level * (side * side), x_m, y_m);
+    pair near = load_pair(cloud_maps, at.index);
+    pair far = load_pair(cloud_maps, at.index + side);
+    pattern map;
+    map.inside_m = bilinear(high_of, near, far, at);
+    map.vigour = bilinear(low_of, near, far, at);
+    v3 anchored = v3_of(p.x + P.medium.nest.eye_x_m, p.y + P.medium.nest.eye_y_m, p.z);
+    return cloud_from_map(index, map, anchored, width_m, live);
+}
+
+/* How far a ray has to go from outside a slab to be just inside it; FAR_M if it never is. */
+FN vf distance_to_slab_m(int index, vf altitude_m, vf climb, vf bend_per_m)
+{
+    vm below = altitude_m < LAYER.bottom_m;
+    vf rise_m = pick(below, LAYER.bottom_m + 0.1f, LAYER.top_m - 0.1f) - altitude_m;
+    vf discriminant = square(climb) + 4.0f * bend_per_m * rise_m;
+    vf root = vsqrt(vmax(discriminant, 0.0f));
+    vf speed = pick(below, climb + root, root - climb);
+    vm arrives = both(speed > 1.0e-6f, either(below, both(discriminant > 0.0f, climb < 0.0f)));
+    return pick(arrives, 2.0f * vabs(rise_m) / vmax(speed, 1.0e-6f), FAR_M);
+}
+
+/* A walk along a ray. Each step crosses empty air at a leap, or a little cloud. */
+STRUCT(cloud_walk)
+{
+    vf t_m;    /* how far it has come */
+    vf next_m; /* where the next step will end */
+    vf extinction_per_m;
+    /* Of the last step: */
+    vf depth;    /* its optical depth */
+    vf length_m; /* the length over which it met that, up to t_m */
+    vi layer;    /* the densest one at its last meeting with cloud */
+};
+
+FN cloud_walk walk_from(vf t_m)
+{
+    cloud_walk walk;
+    walk.t_m = t_m;
+    walk.next_m = t_m;
+    walk.extinction_per_m = splat(0.0f);
+    walk.depth = splat(0.0f);
+    walk.length_m = splat(0.0f);
+    walk.layer = splat_i(0);
+    return walk;
+}
+
+/* How finely to walk. */
+STRUCT(pace)
+{
+    vf width_m;    /* detail smaller than this is blurred */
+    vf least_m;    /* the shortest step, unless that would miss a thin layer */
+    vf most_depth; /* the largest optical depth of a step, unless that is shorter than least_m */
+    vf stride;     /* scales all steps; varying it from ray to ray turns bands into fine noise */
+};
+
+FN cloud_walk walk_on(cloud_walk walk, ray r, vf end_m, pace how, vm live)
+{
+    vf t_m = pick(live, vmin(walk.next_m, end_m), walk.t_m);
+    v3 p = along(r, t_m);
+    vf climb = climb_along(r, t_m);
+    vf extinction_per_m = splat(0.0f);
+    vf densest_per_m = splat(0.0f);
+    vf inside_m = splat(FAR_M);
+    vf step_m = splat(FAR_M);
+    for (int index = 0; index < P.medium.layer_count; index++) {
+        vm within = both(live, in_slab(index, p.z));
+        vf stride_m = splat(FAR_M);
+        if (some(unless(live, within)))
+            stride_m = distance_to_slab_m(index, p.z, climb, r.bend_per_m) + 1.0e-5f * t_m;
+        if (some(within)) {
+            cloud c = layer_at(index, p, how.width_m, within);
+            vf here_per_m = pick(within, c.extinction_per_m, 0.0f);
+            vm densest = here_per_m > densest_per_m;
+            densest_per_m = vmax(densest_per_m, here_per_m);
+            walk.layer = pick_i(densest, index, walk.layer);
+            inside_m = pick(densest, c.inside_m, inside_m);
+            extinction_per_m += here_per_m;
+            vf wanted_m = vmin(c.stride_m, how.most_depth / (here_per_m + 1.0e-9f));
+            vf least_m = vmin(how.least_m, LAYER.least_rise_m / (vabs(climb) + 1.0e-4f));
+            stride_m = pick(within, vmax(wanted_m, least_m) * how.stride, stride_m);
+        }
+        step_m = vmin(step_m, stride_m);
+    }
+    /* The trapezoid rule, over no more of a leap into cloud than can have been inside it. */
+    vf length_m = t_m - walk.t_m;
+    length_m = pick(walk.extinction_per_m > 0.0f, length_m, vmin(length_m, 1.5f * inside_m));
+    walk.length_m = pick(live, length_m, 0.0f);
+    walk.depth = 0.5f * (walk.extinction_per_m + extinction_per_m) * walk.length_m;
+    walk.extinction_per_m = pick(live, extinction_per_m, walk.extinction_per_m);
+    walk.next_m = pick(live, t_m + step_m, walk.next_m);
+    walk.t_m = t_m;
+    return walk;
+}
+
+/* False once a walk has reached end_m, or has no more cloud ahead. */
+FN vm walk_goes_on(cloud_walk walk, vf end_m)
+{
+    return both(walk.t_m < end_m, either(walk.next_m<end_m, walk.extinction_per_m> 0.0f));
+}
+
+#endif

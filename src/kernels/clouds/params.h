@@ -1,0 +1,58 @@
+/* The clouds, as layers of extinction. */
+#ifndef WK_KERNELS_CLOUDS_PARAMS_H
+#define WK_KERNELS_CLOUDS_PARAMS_H
+
+#define CLOUD_LAYERS 8
+
+/* How a layer's map becomes a volume. */
+#define FORM_HEAP 0 /* separate clouds that narrow upward from one flat base */
+#define FORM_DECK 1 /* a sheet of varying thickness, which may have gaps */
+#define FORM_VEIL 2 /* thin ice with no surface */
+
+/* The lobes are a periodic cube of this many points a side, with this many of the largest along
+ * each edge. */
+#define LOBE_SIDE 96
+#define LOBES_PER_SIDE 4
+
+/* Cover is calibrated on a square of this many columns a side. */
+#define COVER_SIDE 96
+
+STRUCT(wk_cloud_layer)
+{
+    int form;
+    int seed;
+    int phase;     /* which phase function scatters its light */
+    int map_first; /* where its map starts in cloud_maps */
+    float base_m;
+    float depth_m;
+    float bottom_m; /* the slab that holds all of it */
+    float top_m;
+    float extinction_per_m;
+
+    /* The map. */
+    float element_m; /* the spacing of the largest heaps, of a deck's cells or of fibres */
+    float fill;      /* heaps: their radius over their spacing. Others: how distinct elements are */
+    float patch_m;   /* the size of the patches in which elements gather */
+    float wind[2];   /* unit vector, downwind */
+    float stretch;   /* of elements, along the wind */
+    float threshold_m; /* what the map must exceed for there to be cloud */
+    float least_m;     /* and by how much it does so at least, in a closed layer */
+
+    /* The volume. */
+    float thickening_m; /* decks and veils are half grown this far inside their outline */
+    float lean;         /* metres downwind for each metre up */
+    float lobe_m;       /* the spacing of the largest lobes */
+    float top_relief_m; /* how far lobes move the surface */
+    float base_relief_m;
+    float edge_m;       /* the depth over which the surface reaches full density */
+    float least_rise_m; /* no ray needs to skip more height than this in a step */
+};
+
+STRUCT(wk_medium_params)
+{
+    wk_nest nest; /* of the maps */
+    int layer_count;
+    wk_cloud_layer layers[CLOUD_LAYERS];
+};
+
+#endif

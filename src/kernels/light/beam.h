@@ -1,0 +1,65 @@
+/* Follows the sun's beam back through the clouds themselves. */
+#ifndef WK_KERNELS_LIGHT_BEAM_H
+#define WK_KERNELS_LIGHT_BEAM_H
+
+#include "kernels/clouds/medium.h"
+#include "kernels/light/field.h"
+
+/* Past this scaled depth the beam is too weak to matter beside diffuse light. */
+#define DARK_DEPTH 12.0f
+
+FN vi phase_of_layer(vi layer)
+{
+    vi phase = splat_i(0);
+    for (int index = 0; index < P.medium.layer_count; index++)
+        phase = pick_i(layer == index, LAYER.phase, phase);
+    return phase;
+}
+
+/* The element of an array of wk_light_params for each lane's phase function. */
+#define share_of(shares, phase)                                                                    \
+    pick((phase) == PHASE_ICE, (shares)[PHASE_ICE], (shares)[PHASE_WATER])
+
+/* The scaled depth over the first end_m of a ray. Steps start at how.least_m and grow by `growth`
+ * times the way that has been walked in cloud. */
+FN vf beam_depth_along(ray r, vf end_m, pace how, float growth, vm live)
+{
+    cloud_walk walk = walk_from(splat(0.0f));
+    vf depth = splat(0.0f);
+    for (int i = 0; i < 96 && some(live); i++) {
+        walk = walk_on(walk, r, end_m, how, live);
+        depth += walk.depth * share_of(P.light.beam_share, phase_of_layer(walk.layer));
+        how.least_m += growth * vmin(walk.next_m - walk.t_m, how.least_m);
+        live = both(both(live, depth < DARK_DEPTH), walk_goes_on(walk, end_m));
+    }
+    return depth;
+}
+
+FN pace beam_pace(vf width_m, vf least_m, vf jitter)
+{
+    pace how;
+    how.width_m = width_m;
+    how.least_m = least_m;
+    how.most_depth = splat(FAR_M);
+    how.stride = 0.75f + 0.5f * jitter;
+    return how;
+}
+
+/* One node, P.job.step, of one level. */
+FN void bake_beam(vi column, vi row)
+{
+    wk_nest nest = P.light.beam_nest;
+    vi level = splat_i(P.job.level);
+    v3 p = nest_point(nest, level, column, row);
+    p.z = splat(P.light.node_m[P.job.step]);
+    vf cell_m = nest_cell_m(nest, level);
+    pace how =
+        beam_pace(vmin(0.5f * cell_m, 40.0f), vclamp(0.5f * cell_m, 40.0f, 200.0f), splat(0.5f));
+    vf depth = beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.15f,
+                                ALL_LANES);
+    store_i(sun_depths,
+            ((level * P.light.node_count + P.job.step) * nest.size + row) * nest.size + column,
+            pack_two(vmin(depth, DARK_DEPTH), vexp(-depth)));
+}
+
+#endif

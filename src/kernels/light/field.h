@@ -1,0 +1,179 @@
+/* Reads the light field. */
+#ifndef WK_KERNELS_LIGHT_FIELD_H
+#define WK_KERNELS_LIGHT_FIELD_H
+
+#include "kernels/common/nest.h"
+#include "kernels/common/ray.h"
+
+/* A place in a field: between four points of one node, and some way up to the next. */
+STRUCT(field_place)
+{
+    between at;
+    vf up;
+    vf cell_m;
+};
+
+/* `reach` picks the level. Each level has a slice for each node. */
+FN field_place field_place_at(wk_nest nest, v3 p, vf reach)
+{
+    vf node = splat(0.0f);
+    for (int i = 0; i < P.light.band_count; i++) {
+        wk_light_band band = P.light.bands[i];
+        node += (vclamp(p.z, band.bottom_m, band.top_m) - band.bottom_m) * band.links_per_m;
+    }
+    node = vmin(node, scalar_float(P.light.node_count) - 1.001f);
+    vi below = to_int(node);
+    vi level = nest_level(nest, reach);
+    field_place place;
+    place.at = nest_between(
+        nest, level, (level * P.light.node_count + below) * (nest.size * nest.size), p.x, p.y);
+    place.up = node - to_float(below);
+    place.cell_m = nest_cell_m(nest, level);
+    return place;
+}
+
+/* Near a level's rim, more and more rays read the next level instead, which leaves no seam. */
+FN vf dithered_reach(wk_nest nest, v3 p, vf jitter)
+{
+    return nest_reach(nest, p.x, p.y) * (1.02f + 0.3f * jitter);
+}
+
+STRUCT(eight_words)
+{
+    pair low_near;
+    pair low_far;
+    pair high_near;
+    pair high_far;
+};
+
+#define load_eight(words, name, index, side)                                                       \
+    (words).low_near = load_pair(name, index);                                                     \
+    (words).low_far = load_pair(name, (index) + (side));                                           \
+    (words).high_near = load_pair(name, (index) + (side) * (side));                                \
+    (words).high_far = load_pair(name, (index) + (side) * (side) + (side))
+
+#define trilinear(decode, words, place)                                                            \
+    lerp(bilinear(decode, (words).low_near, (words).low_far, (place).at),                          \
+         bilinear(decode, (words).high_near, (words).high_far, (place).at), (place).up)
+
+FN vf light_top_m(void)
+{
+    return splat(P.light.node_m[P.light.node_count - 1]);
+}
+
+/* The cloud between a point and the sun. The depth suits a point in cloud; the transmittance is the
+ * better mean across the edges of shadows. */
+STRUCT(beam)
+{
+    vf depth;
+    vf transmittance;
+};
+
+FN beam beam_at(v3 p, vf jitter, vm live)
+{
+    beam b;
+    b.depth = splat(0.0f);
+    b.transmittance = splat(1.0f);
+    vm shaded = both(live, p.z < light_top_m());
+    if (P.medium.layer_count == 0 || !some(shaded))
+        return b;
+
+    /* In clear air, follow the beam up to where cloud begins. */
+    vf ceiling_m = p.z;
+    for (int i = 0; i < P.light.band_count; i++) {
+        wk_light_band band = P.light.bands[i];
+        if (band.is_clear != 0)
+            ceiling_m = pick(both(p.z >= band.bottom_m, p.z < band.top_m), band.top_m, ceiling_m);
+    }
+    vm clear = ceiling_m > p.z;
+    if (some(clear)) {
+        ray r = ray_from(p, sun_direction_at(p));
+        p = pick3(clear, along(r, vmin(stretch_below(r, ceiling_m).to_m, 2.0e6f)), p);
+        p.z = ceiling_m;
+    }
+    field_place place =
+        field_place_at(P.light.beam_nest, p, dithered_reach(P.light.beam_nest, p, jitter));
+    eight_words words;
+    load_eight(words, sun_depths, place.at.index, P.light.beam_nest.size);
+    b.depth = pick(shaded, trilinear(high_of, words, place), 0.0f);
+    b.transmittance = pick(shaded, trilinear(low_of, words, place), 1.0f);
+    return b;
+}
+
+/* Diffuse light, as the responses to a sun of irradiance 1 and to a sky of radiance 1. */
+STRUCT(diffuse)
+{
+    vf sun; /* mean radiance: the fluence over 4 pi */
+    vf sky;
+    v3 sun_drift; /* the flux over the fluence */
+    vf sky_drift; /* upward */
+    vf cell_m;
+};
+
+FN vf drift_east(vi word)
+{
+    return byte_of(word, 0);
+}
+
+FN vf drift_north(vi word)
+{
+    return byte_of(word, 1);
+}
+
+FN vf drift_up(vi word)
+{
+    return byte_of(word, 2);
+}
+
+FN vf drift_of_sky(vi word)
+{
+    return byte_of(word, 3);
+}
+
+/* Byte 128 is no drift. */
+#define DRIFT_PER_STEP (1.0f / 160.0f)
+
+FN int diffuse_plane_words(void)
+{
+    wk_nest nest = P.light.diffuse_nest;
+    return nest.levels * P.light.node_count * nest.size * nest.size;
+}
+
+/* From cells of at least least_cell_m. What is not used costs nothing. */
+FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
+{
+    wk_nest nest = P.light.diffuse_nest;
+    vf reach = vmax(dithered_reach(nest, p, jitter), 0.7f * least_cell_m * nest.cells_per_m);
+    field_place place = field_place_at(nest, p, reach);
+    eight_words means;
+    eight_words drifts;
+    load_eight(means, light_field, place.at.index + DIFFUSE_FIRST, nest.size);
+    load_eight(drifts, light_field, place.at.index + (DIFFUSE_FIRST + diffuse_plane_words()),
+               nest.size);
+    diffuse d;
+    d.sun = trilinear(high_of, means, place);
+    d.sky = trilinear(low_of, means, place);
+    d.sun_drift = v3_of((trilinear(drift_east, drifts, place) - 128.0f) * DRIFT_PER_STEP,
+                        (trilinear(drift_north, drifts, place) - 128.0f) * DRIFT_PER_STEP,
+                        (trilinear(drift_up, drifts, place) - 128.0f) * DRIFT_PER_STEP);
+    d.sky_drift = (trilinear(drift_of_sky, drifts, place) - 128.0f) * DRIFT_PER_STEP;
+    d.cell_m = place.cell_m;
+    return d;
+}
+
+/* What a cloud scatters of the sun's beam toward the eye, per steradian, when the light has been
+ * through the forward peak this many times on its way in and out. */
+FN vf cloud_phase_per_sr(vi phase, vf cos_angle, vf scatterings)
+{
+    vf ahead = vsqrt(vmax(1.0f + cos_angle, 0.0f));
+    vf aside = vsqrt(vmax(1.0f - cos_angle, 0.0f));
+    between at = grid_between(phase * (PHASE_ROWS * PHASE_COLUMNS), PHASE_COLUMNS, PHASE_ROWS,
+                              scalar_float(PHASE_COLUMNS - 1) * aside / (aside + ahead),
+                              scalar_float(PHASE_ROWS) * scatterings /
+                                  (scatterings + PHASE_MIDDLE_SCATTERINGS));
+    pair near = load_pair(light_field, at.index);
+    pair far = load_pair(light_field, at.index + PHASE_COLUMNS);
+    return bilinear(as_float, near, far, at);
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* The light field: how much of the sun's beam, and of diffuse light, reaches each place.
+ *
+ * Cloud is scaled in the manner of delta-M (Wiscombe 1977): the forward peak of its phase function
+ * counts as going straight on, and the rest has the asymmetry SCALED_G. Depths here are scaled. */
+#ifndef WK_KERNELS_LIGHT_PARAMS_H
+#define WK_KERNELS_LIGHT_PARAMS_H
+
+#define SCALED_G 0.46f
+
+#define PHASE_WATER 0
+#define PHASE_ICE 1
+#define PHASE_KINDS 2
+
+/* A phase function is tabulated by angle (columns), and by the number of scatterings in the peak
+ * that blur it (rows). */
+#define PHASE_COLUMNS 512
+#define PHASE_ROWS 16
+#define PHASE_MIDDLE_SCATTERINGS 2.0f
+
+/* The phase tables lie first in the buffer light_field; then come two words for each point. */
+#define DIFFUSE_FIRST (PHASE_KINDS * PHASE_ROWS * PHASE_COLUMNS)
+
+/* Both fields have their points at the same altitudes, the nodes. These are evenly spaced within
+ * bands, which part wherever a layer begins or ends. */
+#define LIGHT_NODES 56
+#define LIGHT_BANDS 17
+
+STRUCT(wk_light_band)
+{
+    float bottom_m;
+    float top_m;
+    float links_per_m;
+    int is_clear; /* then it is a single link */
+};
+
+/* Planes of `scratch` while a level is solved. Each has a slice for every node, then one for the
+ * ground. Where there are two, the first is for the sun and the second for the sky. */
+#define WORK_DEPTH 0    /* vertical depth of the half links below and above the node */
+#define WORK_SUNLIGHT 1 /* what the beam leaves in those halves */
+#define WORK_MEAN 2     /* mean radiance */
+#define WORK_SUM 4      /* its next estimate */
+#define WORK_FORMER 6   /* its last */
+#define WORK_OWN 8      /* the share of the next estimate that comes from the node itself */
+#define WORK_FLOW 9     /* flux over 4 pi: the sun's east, north and up, and the sky's up */
+#define WORK_PLANES 13
+#define WORK_PADDING 48
+
+/* What a run of trace_chains is for. */
+#define CHAINS_GUESS 0
+#define CHAINS_FIRST 1
+#define CHAINS_MIDDLE 2
+#define CHAINS_LAST 3
+
+/* One run of the solver's kernels. */
+STRUCT(wk_light_job)
+{
+    float direction[3];     /* of the chains; upward */
+    float cells_per_rise_m; /* along them */
+    float weight;           /* of the direction, in the mean radiance */
+    float ground_weight;    /* and in the irradiance, over pi, of the ground */
+    float sun_height;       /* the sine of the elevation at which sunlight was spread */
+    int parts;              /* into which the beam's way across a link is cut */
+    float momentum;
+};
+
+STRUCT(wk_light_params)
+{
+    wk_nest beam_nest;
+    wk_nest diffuse_nest;
+    int node_count;
+    int band_count;
+    float node_m[LIGHT_NODES];
+    wk_light_band bands[LIGHT_BANDS];
+    float shadows_top_m; /* no sharp shadow falls on air above this */
+    float ground_albedo;
+    int is_ambient; /* diffuse light is averaged over each altitude */
+
+    /* For each phase function, the share of extinction that is left after scaling: for diffuse
+     * light, for the sun's beam and for the view. */
+    float diffuse_share[PHASE_KINDS];
+    float beam_share[PHASE_KINDS];
+    float view_share[PHASE_KINDS];
+    wk_light_job job;
+};
+
+#endif

@@ -1,0 +1,73 @@
+/* The air along a ray: what it adds and what it lets through, in the light and shade of clouds and
+ * terrain. */
+#ifndef WK_KERNELS_VIEW_AIR_H
+#define WK_KERNELS_VIEW_AIR_H
+
+#include "kernels/light/ground.h"
+#include "kernels/sky/air.h"
+#include "kernels/terrain/trace.h"
+
+STRUCT(air_walk)
+{
+    vf t_m;
+    v3 glow;    /* what the eye has got from the air so far */
+    v3 through; /* the air's own transmittance */
+    v3 extinction;
+    v3 radiance; /* that the air would have, were it endless */
+};
+
+FN air_walk air_from(vf t_m)
+{
+    air_walk walk;
+    walk.t_m = t_m;
+    walk.glow = grey(splat(0.0f));
+    walk.through = grey(splat(1.0f));
+    walk.extinction = walk.glow;
+    walk.radiance = walk.glow;
+    return walk;
+}
+
+/* Walks on to end_m, behind cloud that lets `seen` of the air's light reach the eye. */
+FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
+{
+    vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
+    vf rayleigh_per_sr = rayleigh_phase_per_sr(cos_angle);
+    vf aerosol_per_sr = aerosol_phase_per_sr(cos_angle);
+    live = both(live, walk.t_m < end_m);
+    for (int i = 0; i < 160 && some(live); i++) {
+        vf step_m = air_step_m(r, walk.t_m, P.view.coarseness);
+        /* Where there may be shadows, steps grow in proportion to the distance. */
+        vm shaded = altitude_along(r, walk.t_m) < P.light.shadows_top_m;
+        step_m = pick(shaded, vmin(step_m, P.view.coarseness * (400.0f + 0.3f * walk.t_m)), step_m);
+        vm arrives = walk.t_m + step_m >= end_m;
+        step_m = pick(live, vmin(step_m, end_m - walk.t_m), 0.0f);
+
+        /* A short hop within a cloud keeps the air of the last step. */
+        vm changed = both(live, step_m > 0.02f * walk.t_m);
+        if (some(changed)) {
+            v3 middle = along(r, walk.t_m + 0.5f * step_m);
+            v3 probe = along(r, walk.t_m + vfract(jitter + 0.618034f * scalar_float(i)) * step_m);
+            air a = air_at(middle.z);
+            daylight light = daylight_at(middle);
+            diffuse d = diffuse_at(middle, 2.0f * OPEN_AIR_CELL_M, jitter);
+            vf lit = beam_at(probe, jitter, changed).transmittance * terrain_shadow_at(probe);
+            v3 beam_source = add_scaled(scaled(a.rayleigh, rayleigh_per_sr * lit), a.aerosol,
+                                        aerosol_per_sr * lit);
+            v3 scattering = add(a.rayleigh, a.aerosol);
+            v3 source = multiply(light.sun, add_scaled(beam_source, scattering, d.sun));
+            source = add_scaled(source, multiply(scattering, light.fluence), d.sky * (0.5f / PI));
+            walk.extinction = pick3(changed, a.extinction, walk.extinction);
+            walk.radiance = pick3(changed, divide(source, a.extinction), walk.radiance);
+        }
+        v3 depth = scaled(walk.extinction, step_m);
+        v3 taken = multiply(walk.through,
+                            v3_of(opacity_of(depth.x), opacity_of(depth.y), opacity_of(depth.z)));
+        walk.glow = add_scaled(walk.glow, multiply(walk.radiance, taken), seen);
+        walk.through = subtract(walk.through, taken);
+        walk.t_m += step_m;
+        live = both(unless(live, arrives), walk.through.x > 1.0e-7f);
+    }
+    return walk;
+}
+
+#endif

@@ -1,0 +1,115 @@
+#include "light/diffuse.h"
+
+#include "base/numbers.h"
+
+/* Below this the sun's chains would run on for ever. The tops of a real deck, being uneven, catch
+ * about this much even from a level sun. */
+#define LOWEST_SUN_HEIGHT 0.04
+#define MOST_PARTS 8
+
+/* The slowest error that the acceleration is tuned to: a cloud some ten cells across. */
+#define SPECTRAL_RADIUS 0.94
+
+/* Nine directions of equal weight, each with its opposite: the heights of the S4 set, which
+ * integrates the square of every axis exactly and so diffuses at the right rate. */
+#define DIRECTIONS 9
+static const struct {
+    double height, turns;
+} directions[DIRECTIONS] = {
+    {0.8819, 0.03},   {0.8819, 0.3633}, {0.8819, 0.6967}, {0.3333, 0.1133}, {0.3333, 0.28},
+    {0.3333, 0.4467}, {0.3333, 0.6133}, {0.3333, 0.78},   {0.3333, 0.9467},
+};
+#define MEAN_HEIGHT ((0.8819 + 2.0 * 0.3333) / 3.0)
+
+static void run(wk_device *device, wk_kernel kernel, wk_params *params, int step)
+{
+    params->job.step = step;
+    wk_device_run(device, kernel, params, params->light.diffuse_nest.size,
+                  params->light.diffuse_nest.size);
+}
+
+static double cell_m(const wk_params *params)
+{
+    return ldexp(params->light.diffuse_nest.cell_m, params->job.level);
+}
+
+static void aim(wk_params *params, double height, double east, double north)
+{
+    wk_light_job *job = &params->light.job;
+    job->direction[0] = (float)east;
+    job->direction[1] = (float)north;
+    job->direction[2] = (float)height;
+    job->cells_per_rise_m = (float)(1.0 / (height * cell_m(params)));
+}
+
+static void spread_sunlight(wk_device *device, wk_params *params)
+{
+    wk_light_params *light = &params->light;
+    const float *sun = params->sun.direction;
+    const double height = fmax(sun[2], LOWEST_SUN_HEIGHT);
+    aim(params, height, sun[0], sun[1]);
+    light->job.sun_height = (float)height;
+
+    /* A low sun crosses several cells within one link. */
+    double finest_link_m = INFINITY;
+    for (int i = 0; i < light->band_count; i++)
+        if (!light->bands[i].is_clear)
+            finest_link_m = fmin(finest_link_m, 1.0 / light->bands[i].links_per_m);
+    const double cells = finest_link_m * light->job.cells_per_rise_m * hypotf(sun[0], sun[1]);
+    light->job.parts = isfinite(cells) ? (int)wk_clamp(ceil(cells), 1.0, MOST_PARTS) : 1;
+    for (int part = 0; part < light->job.parts; part++)
+        run(device, WK_KERNEL_spread_sunlight, params, part);
+    run(device, WK_KERNEL_settle_sunlight, params, 0);
+}
+
+/* Each column as if it were a whole layer: nearly the answer for a deck, where iteration is slow.
+ */
+static void guess(wk_device *device, wk_params *params)
+{
+    wk_light_job *job = &params->light.job;
+    aim(params, sqrt(1.0 / 3.0), 0.0, 0.0);
+    job->weight = job->ground_weight = job->momentum = 1.0f;
+    run(device, WK_KERNEL_trace_chains, params, CHAINS_GUESS);
+    run(device, WK_KERNEL_relax_means, params, 0);
+}
+
+static void iterate(wk_device *device, wk_params *params, int rounds)
+{
+    wk_light_job *job = &params->light.job;
+    double momentum = 2.0;
+    for (int round = 0; round < rounds; round++) {
+        const int purpose = round == 0            ? CHAINS_FIRST
+                            : round == rounds - 1 ? CHAINS_LAST
+                                                  : CHAINS_MIDDLE;
+        for (int i = 0; i < DIRECTIONS; i++) {
+            const double height = directions[i].height, across = sqrt(1.0 - height * height);
+            const double bearing = 2.0 * WK_PI * directions[i].turns;
+            aim(params, height, across * sin(bearing), across * cos(bearing));
+            job->weight = 1.0f / DIRECTIONS;
+            job->ground_weight = (float)(height / MEAN_HEIGHT / DIRECTIONS);
+            run(device, WK_KERNEL_trace_chains, params, purpose);
+        }
+        /* Momentum leaves even clear air ringing, so the last round has none. */
+        if (purpose == CHAINS_MIDDLE)
+            momentum = 1.0 / (1.0 - 0.25 * SPECTRAL_RADIUS * SPECTRAL_RADIUS * momentum);
+        job->momentum = purpose == CHAINS_MIDDLE ? (float)momentum : 1.0f;
+        run(device, WK_KERNEL_relax_means, params, 0);
+    }
+}
+
+void wk_diffuse_solve(wk_device *device, wk_params *params)
+{
+    const wk_nest *nest = &params->light.diffuse_nest;
+    const int nodes = params->light.node_count;
+    wk_device_reserve(device, WK_BUFFER_scratch,
+                      (size_t)WORK_PLANES * (nodes + 1) * (nest->size * nest->size + WORK_PADDING));
+    for (params->job.level = 0; params->job.level < nest->levels; params->job.level++) {
+        for (int node = 0; node < nodes; node++)
+            run(device, WK_KERNEL_measure_depths, params, node);
+        spread_sunlight(device, params);
+        guess(device, params);
+        iterate(device, params, cell_m(params) > 300.0 ? 7 : 12);
+        for (int node = 0; node < nodes; node++)
+            run(device, WK_KERNEL_keep_diffuse, params, node);
+    }
+}

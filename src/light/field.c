@@ -1,0 +1,133 @@
+#include "light/field.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "clouds/medium.h"
+#include "device/nest.h"
+#include "light/models.h"
+
+#include <stdlib.h>
+
+/* Of forest, grass and fields together, in visible light. */
+#define GROUND_ALBEDO 0.1f
+
+/* The height of link that resolves a layer's light. */
+static double wanted_link_m(const wk_cloud_layer *layer, double coarseness)
+{
+    const double height_m = layer->top_m - layer->bottom_m;
+    if (layer->form == FORM_VEIL)
+        return height_m / 2.0;
+    return fmax(height_m / (layer->form == FORM_HEAP ? 18.0 : 10.0), 20.0) * fmax(coarseness, 0.8);
+}
+
+/* Parts the altitudes into bands and links. False if that takes too many nodes. */
+static bool place_nodes(const wk_params *params, double coarseness, wk_light_params *light)
+{
+    const wk_medium_params *medium = &params->medium;
+    float bounds_m[LIGHT_BANDS + 1] = {params->terrain.lowest_m};
+    int count = 1;
+    for (int i = 0; i < medium->layer_count; i++) {
+        bounds_m[count++] = fmaxf(medium->layers[i].bottom_m, bounds_m[0]);
+        bounds_m[count++] = fmaxf(medium->layers[i].top_m, bounds_m[0]);
+    }
+    qsort(bounds_m, (size_t)count, sizeof(float), wk_compare_floats);
+    if (bounds_m[count - 1] == bounds_m[0])
+        bounds_m[count++] = bounds_m[0] + 1000.0f;
+
+    light->band_count = 0;
+    light->node_count = 1;
+    light->node_m[0] = bounds_m[0];
+    for (int b = 1; b < count; b++) {
+        const float bottom_m = bounds_m[b - 1], top_m = bounds_m[b];
+        if (top_m == bottom_m)
+            continue;
+        double link_m = INFINITY;
+        for (int i = 0; i < medium->layer_count; i++)
+            if (medium->layers[i].bottom_m < top_m && medium->layers[i].top_m > bottom_m)
+                link_m = fmin(link_m, wanted_link_m(&medium->layers[i], coarseness));
+        const int links = (int)fmax(round((top_m - bottom_m) / link_m), 1.0);
+        if (light->node_count + links > LIGHT_NODES)
+            return false;
+        light->bands[light->band_count++] =
+            (wk_light_band){bottom_m, top_m, (float)links / (top_m - bottom_m), isinf(link_m) != 0};
+        for (int k = 1; k <= links; k++)
+            light->node_m[light->node_count++] =
+                top_m - (top_m - bottom_m) * (float)(links - k) / (float)links;
+    }
+    return true;
+}
+
+/* The largest nest, up to a size, whose levels hold no more points than a budget. */
+static wk_nest fit_field(const wk_footprint *view, const wk_params *params, double size,
+                         double cell_m, double most_points)
+{
+    cell_m = fmax(cell_m, 4.0 * view->pixel_rad * wk_medium_clearance_m(params));
+    for (int side = (int)size / 16 * 16;; side -= 16) {
+        const wk_nest nest = wk_nest_fit(view, side, fmax(cell_m, 2.8 * view->map_radius_m / side),
+                                         fmin(wk_medium_reach_m(params), 300e3));
+        if (side == 32 ||
+            (double)side * side * params->light.node_count * nest.levels <= most_points)
+            return nest;
+    }
+}
+
+static void fit_fields(const wk_footprint *view, wk_params *params)
+{
+    wk_light_params *light = &params->light;
+    const double fineness = sqrt(params->view.width / 1280.0 / params->view.coarseness);
+    const double scale = wk_clamp(fineness, 0.5, 1.35);
+    light->beam_nest = fit_field(view, params, 224.0 * scale, 64.0, 7e6 * scale * scale);
+    light->diffuse_nest = fit_field(view, params, 176.0 * scale, 64.0, 4.5e6 * scale * scale);
+    if (light->is_ambient || params->medium.layer_count == 0)
+        light->diffuse_nest = wk_nest_fit(view, 48, 1024.0, 1.0);
+}
+
+wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_footprint *view,
+                           wk_params *params, wk_error *err)
+{
+    wk_light_params *light = &params->light;
+    light->ground_albedo = GROUND_ALBEDO;
+    light->is_ambient = wk_lighting_is_ambient(world->lighting);
+    double coarseness = params->view.coarseness;
+    while (!place_nodes(params, coarseness, light))
+        coarseness *= 1.15;
+    fit_fields(view, params);
+
+    float *tables = calloc(DIFFUSE_FIRST, sizeof(float));
+    if (!tables)
+        return WK_FAIL_MEMORY(err);
+    bool is_used[PHASE_KINDS] = {false};
+    light->shadows_top_m = params->terrain.highest_m;
+    for (int i = 0; i < params->medium.layer_count; i++) {
+        const wk_cloud_layer *layer = &params->medium.layers[i];
+        is_used[layer->phase] = true;
+        if (layer->form != FORM_VEIL)
+            light->shadows_top_m = fmaxf(light->shadows_top_m, layer->top_m);
+    }
+    for (int kind = 0; kind < PHASE_KINDS; kind++) {
+        light->diffuse_share[kind] = light->beam_share[kind] = light->view_share[kind] = 1.0f;
+        if (is_used[kind])
+            wk_lighting_scatter(world->lighting, kind, light,
+                                tables + kind * PHASE_ROWS * PHASE_COLUMNS);
+    }
+    const wk_nest *nest = &light->diffuse_nest;
+    wk_device_reserve(device, WK_BUFFER_light_field,
+                      DIFFUSE_FIRST +
+                          (size_t)2 * nest->levels * light->node_count * nest->size * nest->size);
+    wk_device_write(device, WK_BUFFER_light_field, 0, DIFFUSE_FIRST, tables);
+    free(tables);
+    return WK_OK;
+}
+
+void wk_light_bake_beam(wk_device *device, wk_params *params)
+{
+    if (params->medium.layer_count == 0)
+        return;
+    const wk_nest *nest = &params->light.beam_nest;
+    const int nodes = params->light.node_count;
+    wk_device_reserve(device, WK_BUFFER_sun_depths,
+                      (size_t)nest->levels * nodes * nest->size * nest->size);
+    for (params->job.level = 0; params->job.level < nest->levels; params->job.level++)
+        for (params->job.step = 0; params->job.step < nodes; params->job.step++)
+            wk_device_run(device, WK_KERNEL_bake_beam, params, nest->size, nest->size);
+}
