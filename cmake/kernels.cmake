@@ -8,7 +8,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND isas avx2 avx512)
 endif()
 
-foreach(isa ${isas})
+set(WELKIN_ISAS ${isas} CACHE STRING "The instruction sets to compile the kernels for")
+
+foreach(isa ${WELKIN_ISAS})
+  set_property(SOURCE src/device/cpu/cpu.c APPEND PROPERTY COMPILE_DEFINITIONS WK_HAS_${isa})
   add_library(kernels_${isa} OBJECT src/device/cpu/kernel_set.c)
   target_include_directories(kernels_${isa} PRIVATE include src)
   target_compile_definitions(kernels_${isa} PRIVATE WK_KERNEL_SET=wk_kernels_${isa}

@@ -181,8 +181,7 @@ static const wk_option_row rows[] = {
      .parts = {{WK_PART_QUANTITY_OR_AUTO, offsetof(wk_settings, exposure_ev), NULL, WK_NUMBER,
                 -30, 30}}},
     {{"lighting", .form = "single|forward|multiple", WORDS(lightings), .default_value = "multiple",
-      .help = "How clouds are lit: by light scattered once, or also by light scattered forward "
-              "many times."},
+      .help = "How clouds are lit: by light scattered once, also forward, or in every way."},
      .parts = {PART(WORD, lighting, NULL)}},
     {{"pass", .form = "NAME", WORDS(passes), .default_value = "color", .max_repeats = 64,
       .help = "What to draw: color, class, or as floats radiance, depth, cloud-depth, "

@@ -91,10 +91,15 @@ static void destroy(wk_device *device)
 static wk_status choose_kernels(cpu_device *cpu, wk_error *err)
 {
     static const char *const names[] = {"baseline", "avx2", "avx512"};
-    const wk_tile_function *usable[] = {wk_kernels_baseline, NULL, NULL};
-#if defined(__x86_64__)
+    const wk_tile_function *usable[WK_COUNT(names)] = {NULL};
+#if defined(WK_HAS_baseline)
+    usable[0] = wk_kernels_baseline;
+#endif
+#if defined(WK_HAS_avx2)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         usable[1] = wk_kernels_avx2;
+#endif
+#if defined(WK_HAS_avx512)
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
         usable[2] = wk_kernels_avx512;
@@ -108,7 +113,9 @@ static wk_status choose_kernels(cpu_device *cpu, wk_error *err)
             cpu->base.isa = names[i];
         }
         if (strcasecmp(cap, names[i]) == 0)
-            return WK_OK;
+            return cpu->kernels
+                       ? WK_OK
+                       : WK_FAIL(err, WK_ERR_DEVICE, "this build has no kernels for the processor");
     }
     return WK_FAIL(err, WK_ERR_ARGUMENT, "WELKIN_ISA is '%s'; expected baseline, avx2 or avx512",
                    cap);
