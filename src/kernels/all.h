@@ -1,6 +1,9 @@
 /* The files that hold the kernels of catalog.h. */
 #include "kernels/sky/tabulate.h"
 
+#include "kernels/terrain/bounds.h"
+#include "kernels/terrain/build.h"
+
 #include "kernels/clouds/maps.h"
 #include "kernels/light/solve.h"
 #include "kernels/view/develop.h"

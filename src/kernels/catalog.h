@@ -19,6 +19,12 @@
 #define WK_KERNELS(X) \
     X(tabulate_air, SQUARE) \
     \
+    X(found_terrain, ROW) \
+    X(refine_terrain, ROW) \
+    X(merge_terrain, ROW) \
+    X(describe_terrain, ROW) \
+    X(bound_terrain, ROW) \
+    X(overlook_terrain, ROW) \
     \
     X(grow_lobes, ROW) \
     X(pack_lobes, ROW) \

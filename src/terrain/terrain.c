@@ -1,9 +1,222 @@
 #include "terrain/terrain.h"
 
+#include "base/error.h"
+#include "base/geodesy.h"
+#include "base/numbers.h"
+#include "device/nest.h"
+#include "terrain/climate.h"
+#include "terrain/surround.h"
+
+#include <stdlib.h>
+
+#define SMALLEST_SIZE 128
+#define LARGEST_SIZE 1536
+
+/* Finer levels than this share of the data's spacing would learn nothing more from it. */
+#define FINEST_READ 0.6
+
+/* The coarsest level is never finer than this, so that invented land has relief of every size. */
+#define TOP_CELL_M 512.0
+
+/* An eye that was at least this high above the data stays this high above the ground as drawn. */
+#define CLEARANCE_M 1.7
+
+typedef struct {
+    wk_device *device;
+    const wk_terrain_source *source;
+    wk_params *params;
+    wk_surround surround;
+    float room[]; /* for one level */
+} builder;
+
+static size_t level_points(const wk_nest *nest)
+{
+    return (size_t)nest->size * nest->size;
+}
+
+static int blocks_of(const wk_nest *nest)
+{
+    return nest->size / TERRAIN_BLOCK + 1;
+}
+
+static size_t extra_words(const wk_nest *nest)
+{
+    return nest->levels * (level_points(nest) + 2 * (size_t)blocks_of(nest) * blocks_of(nest));
+}
+
+static double horizon_m(double height_m)
+{
+    return sqrt(2.0 * WK_EARTH_RADIUS_M / (1.0 - WK_REFRACTION) * fmax(height_m, 0.0));
+}
+
+/* Cells span one to three pixels, down to a size below which shading alone carries the relief. */
+static wk_nest lay_out(const wk_world *world, const wk_footprint *view, const wk_surround *surround,
+                       double coarseness)
+{
+    const double height_m = fmax(view->altitude_m - world->camera.ground_m, 0.0);
+    const double low_m = surround->has_sea ? 0.0 : surround->low_m;
+    const double reach_m =
+        horizon_m(view->altitude_m - low_m) + horizon_m(surround->high_m - low_m) + 30e3;
+    const double breadth = fmax(fmax(view->east + view->west, view->north + view->south), 1.2);
+    double cell_m = 2.0 * coarseness * (view->pixel_m + view->pixel_rad * height_m);
+    double size = 3.0 * view->map_radius_m / cell_m;
+    if (view->map_radius_m == 0.0) {
+        size = 0.77 * breadth / (view->pixel_rad * coarseness);
+        const double nearest_m = wk_clamp(30.0 * height_m, 600.0, 1100.0);
+        cell_m = fmax(cell_m, nearest_m / wk_clamp(size, 512.0, 1024.0));
+    }
+    for (int side = (int)wk_clamp(size, SMALLEST_SIZE, LARGEST_SIZE) / 16 * 16;; side -= 16) {
+        wk_nest nest = wk_nest_fit(view, side, cell_m, reach_m);
+        nest.levels = (int)fmax(nest.levels, 1.0 + log2(TOP_CELL_M / nest.cell_m));
+        if (extra_words(&nest) <= WK_BUFFER_MAX_WORDS)
+            return nest;
+    }
+}
+
+static void run(builder *b, wk_kernel kernel, int level, int width, int height)
+{
+    b->params->job.level = level;
+    wk_device_run(b->device, kernel, b->params, width, height);
+}
+
+/* Replaces the guess at a level with the data, in the part of it that `crop` is. */
+static wk_status merge_data(builder *b, int level, const wk_grid *crop, wk_error *err)
+{
+    wk_terrain_params *terrain = &b->params->terrain;
+    const wk_grid whole = wk_nest_grid(&terrain->nest, level);
+    const int size = terrain->nest.size;
+    terrain->first_column = (int)lround((crop->x_m - whole.x_m) / whole.cell_m);
+    terrain->first_row = (int)lround((crop->y_m - whole.y_m) / whole.cell_m);
+    float *read_m = b->room + level_points(&terrain->nest);
+    WK_TRY(b->source->read(b->source->user, crop, read_m, err));
+    for (size_t i = 0; i < level_points(&terrain->nest); i++)
+        b->room[i] = VOID_M;
+    for (int row = 0; row < crop->rows; row++) {
+        float *to_m = b->room + (size_t)(terrain->first_row + row) * size + terrain->first_column;
+        for (int column = 0; column < crop->columns; column++, read_m++)
+            to_m[column] = fabsf(*read_m) < -VOID_M ? *read_m : VOID_M;
+    }
+    wk_device_write(b->device, WK_BUFFER_scratch,
+                    sizeof b->surround.planes / sizeof(float) +
+                        SCRATCH_DATA * level_points(&terrain->nest),
+                    level_points(&terrain->nest), b->room);
+    run(b, WK_KERNEL_merge_terrain, level, crop->columns, crop->rows);
+    return WK_OK;
+}
+
+static wk_status build_level(builder *b, int level, wk_error *err)
+{
+    const wk_nest *nest = &b->params->terrain.nest;
+    const wk_grid crop = wk_surround_crop(&b->surround, wk_nest_grid(nest, level));
+    const bool is_top = level == nest->levels - 1;
+    const bool has_data = crop.columns > 0 && crop.rows > 0 &&
+                          (is_top || crop.cell_m >= FINEST_READ * b->source->resolution_m);
+    b->params->job.step = has_data;
+    if (is_top)
+        run(b, WK_KERNEL_found_terrain, level, nest->size, nest->size);
+    else
+        run(b, WK_KERNEL_refine_terrain, level, nest->size / 2 + 1, nest->size / 2 + 1);
+    if (has_data)
+        WK_TRY(merge_data(b, level, &crop, err));
+    run(b, WK_KERNEL_describe_terrain, level, nest->size, nest->size);
+    return WK_OK;
+}
+
+static void build_blocks(builder *b)
+{
+    wk_terrain_params *terrain = &b->params->terrain;
+    const int levels = terrain->nest.levels, blocks = terrain->blocks;
+    for (int level = 0; level < levels; level++)
+        run(b, WK_KERNEL_bound_terrain, level, blocks, blocks);
+    const size_t words = 2 * (size_t)blocks * blocks;
+    wk_device_read(b->device, WK_BUFFER_scratch, (levels - 1) * words, words, b->room);
+    terrain->highest_m = b->room[0];
+    terrain->lowest_m = b->room[1];
+    for (size_t i = 0; i < words; i += 2) {
+        terrain->highest_m = fmaxf(terrain->highest_m, b->room[i]);
+        terrain->lowest_m = fminf(terrain->lowest_m, b->room[i + 1]);
+    }
+    run(b, WK_KERNEL_overlook_terrain, 0, blocks, levels * blocks);
+}
+
+static void unbury_eye(builder *b, const wk_camera *camera)
+{
+    const wk_nest *nest = &b->params->terrain.nest;
+    float *eye_m = &b->params->view.eye_altitude_m;
+    if (camera->projection == WK_MAP) {
+        *eye_m = fmaxf(*eye_m, b->params->terrain.highest_m + 100.0f);
+        return;
+    }
+    const size_t first = (size_t)nest->eye_row * nest->size + (size_t)nest->eye_column;
+    float corners_m[2][2];
+    for (size_t row = 0; row < 2; row++)
+        wk_device_read(b->device, WK_BUFFER_terrain_heights, first + row * nest->size, 2,
+                       corners_m[row]);
+    const float ground_m =
+        fmaxf(fmaxf(corners_m[0][0], corners_m[0][1]), fmaxf(corners_m[1][0], corners_m[1][1]));
+    const double clearance_m = wk_clamp(camera->altitude_m - camera->ground_m, 0.05, CLEARANCE_M);
+    *eye_m = fmaxf(*eye_m, ground_m + (float)clearance_m);
+}
+
+static wk_status build_grids(builder *b, const wk_world *world, const wk_footprint *view,
+                             wk_error *err)
+{
+    wk_terrain_params *terrain = &b->params->terrain;
+    const wk_surround *surround = &b->surround;
+    WK_TRY(wk_surround_survey(world, &b->surround, err));
+    terrain->nest = lay_out(world, view, surround, b->params->view.coarseness);
+    terrain->blocks = blocks_of(&terrain->nest);
+    terrain->surround = (wk_surround_params){.x_m = (float)(surround->grid.x_m - view->eye_x_m),
+                                             .y_m = (float)(surround->grid.y_m - view->eye_y_m),
+                                             .cells_per_m = (float)(1.0 / surround->grid.cell_m),
+                                             .sea_m = surround->has_sea ? 0.0f : VOID_M};
+
+    const wk_nest *nest = &terrain->nest;
+    const size_t surround_words = sizeof surround->planes / sizeof(float);
+    /* The last word of the heights takes the writes that fall outside a level. */
+    wk_device_reserve(b->device, WK_BUFFER_terrain_heights, nest->levels * level_points(nest) + 1);
+    wk_device_reserve(b->device, WK_BUFFER_terrain_extra, extra_words(nest));
+    wk_device_reserve(b->device, WK_BUFFER_scratch, surround_words + 2 * level_points(nest));
+    wk_device_write(b->device, WK_BUFFER_scratch, 0, surround_words, surround->planes);
+    for (int level = nest->levels - 1; level >= 0; level--)
+        WK_TRY(build_level(b, level, err));
+    build_blocks(b);
+    unbury_eye(b, &world->camera);
+    return WK_OK;
+}
+
+static void set_waves(const wk_weather *weather, double turn_deg, wk_terrain_params *terrain)
+{
+    const double speed_m_s = isnan(weather->wind_speed_m_s) ? 4.0 : weather->wind_speed_m_s;
+    const double from_deg = isnan(weather->wind_from_deg) ? 270.0 : weather->wind_from_deg;
+    terrain->wave_variance = (float)(0.003 + 0.00512 * speed_m_s); /* Cox and Munk (1954) */
+    terrain->wind[0] = (float)sin((from_deg + turn_deg) * WK_RAD_PER_DEG);
+    terrain->wind[1] = (float)cos((from_deg + turn_deg) * WK_RAD_PER_DEG);
+}
+
 wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_footprint *view,
                            wk_params *params, wk_error *err)
 {
-    (void)view;
-    params->terrain.lowest_m = params->terrain.highest_m = (float)world->camera.ground_m;
+    params->terrain = (wk_terrain_params){
+        .lowest_m = (float)world->camera.ground_m,
+        .highest_m = (float)world->camera.ground_m,
+        .nest = {.eye_x_m = (float)view->eye_x_m, .eye_y_m = (float)view->eye_y_m},
+        /* Room is left below and above for salts and octaves. */
+        .seed = (int)(world->seed % 1000003u) * 2048,
+        .climate = wk_climate_of(world),
+    };
+    set_waves(&world->weather, view->turn_deg, &params->terrain);
+    if (!world->terrain)
+        return WK_OK;
+
+    builder *b = malloc(sizeof *b + 2 * sizeof(float) * LARGEST_SIZE * LARGEST_SIZE);
+    if (!b)
+        return WK_FAIL_MEMORY(err);
+    b->device = device;
+    b->source = world->terrain;
+    b->params = params;
+    const wk_status status = build_grids(b, world, view, err);
+    free(b);
+    WK_TRY(status);
     return wk_device_finish(device, err);
 }

@@ -37,15 +37,15 @@ STRUCT(slope)
 };
 
 /* Gradient noise (Perlin 2002) on the unit lattice: mean 0, standard deviation about 0.25, and
- * within -1 to 1. Derivatives that are not used cost nothing. */
-FN slope noise_slope(vf x, vf y, int seed)
+ * within -1 to 1. Derivatives that are not used cost nothing. The key is the sum of the whole
+ * coordinates of the origin and a seed, times HASH_X, HASH_Y and HASH_Z. */
+FN slope keyed_noise(vf x, vf y, vu key)
 {
     vf x0 = vfloor(x);
     vf y0 = vfloor(y);
     vf fx = x - x0;
     vf fy = y - y0;
-    vu corner = to_unsigned(to_int(x0)) * HASH_X + to_unsigned(to_int(y0)) * HASH_Y +
-                to_unsigned(splat_i(seed)) * HASH_Z;
+    vu corner = to_unsigned(to_int(x0)) * HASH_X + to_unsigned(to_int(y0)) * HASH_Y + key;
     vf gx[4];
     vf gy[4];
     vf value[4];
@@ -71,6 +71,11 @@ FN slope noise_slope(vf x, vf y, int seed)
     n.dy = 1.4f * (lerp(lerp(gy[0], gy[1], u), lerp(gy[2], gy[3], u), v) +
                    30.0f * square(fy * (1.0f - fy)) * (north - south));
     return n;
+}
+
+FN slope noise_slope(vf x, vf y, int seed)
+{
+    return keyed_noise(x, y, to_unsigned(splat_i(seed)) * HASH_Z);
 }
 
 FN vf noise_at(vf x, vf y, int seed)

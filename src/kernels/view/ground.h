@@ -3,16 +3,73 @@
 #define WK_KERNELS_VIEW_GROUND_H
 
 #include "kernels/light/ground.h"
-#include "kernels/terrain/surface.h"
-#include "kernels/view/mirror.h"
+#include "kernels/terrain/cover.h"
+#include "kernels/terrain/water.h"
+
+/* What the slopes that hide part of the sky send instead, as irradiance from a whole hemisphere. */
+FN v3 bounced_light(surface s, ground_light light, v3 sun)
+{
+    vf snowy = smooth_step(-300.0f, 600.0f, s.ground.value - P.terrain.climate.snow_line_m);
+    v3 albedo = lerp3(xyz(0.13f, 0.125f, 0.09f), xyz(0.03f, 0.045f, 0.02f), s.kind.woods);
+    albedo = lerp3(albedo, SNOW_ALBEDO, 0.75f * snowy);
+    /* Under a low sun, the slopes around a shaded place are mostly shaded too. */
+    vf sunny = lerp(saturate(2.0f * sun.z), 1.0f, s.sun_visibility);
+    return multiply(albedo, add_scaled(light.sky, light.sun, 0.8f * sunny * vmax(sun.z, 0.0f)));
+}
+
+FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, vf footprint_m,
+                    vm live)
+{
+    v3 p = s.position;
+    mottle m = mottle_at(p, footprint_m, live);
+    vf shown = trees_shown(width_m);
+    vf tint = saturate(0.45f + 1.1f * m.patches);
+    cover c = land_cover(s, m, footprint_m, live);
+    c = under_canopy(c, foliage_albedo(broadleaf_share(p), tint), m, shown);
+    /* A canopy hides its own shadows when the sun is behind the eye. */
+    vf behind = 0.5f - 0.5f * dot3(view, sun);
+    vf facing = vmax(dot3(c.normal, sun), 0.0f) * lerp(1.0f, 0.3f + 0.6f * behind, c.canopy);
+
+    vm in_tree = both(live, both(shown > 0.0f, p.z - s.ground.value > 0.6f + 0.05f * s.cell_m));
+    if (some(in_tree)) {
+        cover crown = crown_cover(p, tint, width_m, shown);
+        c.albedo = pick3(in_tree, crown.albedo, c.albedo);
+        c.openness = pick(in_tree, crown.openness, c.openness);
+        /* Foliage lets some light through to its far side. */
+        facing = pick(in_tree, vmax(0.2f + 0.8f * dot3(crown.normal, sun), 0.06f), facing);
+    }
+    facing *= s.sun_visibility;
+    vm near_trees = both(both(live, facing > 0.0f), both(shown > 0.0f, outside_glade(p) > 0.0f));
+    if (some(near_trees))
+        facing *= pick(near_trees,
+                       lerp(1.0f, tree_sunlight(p, sun, width_m, near_trees), 0.93f * shown), 1.0f);
+
+    v3 ambient = lerp3(light.sky, bounced_light(s, light, sun), s.kind.enclosure);
+    v3 irradiance = add_scaled(scaled(ambient, c.openness), light.sun, facing);
+    return scaled(multiply(c.albedo, irradiance), 1.0f / PI);
+}
 
 FN v3 ground_radiance(ray r, vf t_m, vf width_m, vf jitter, vm live)
 {
     surface s = surface_at(r, t_m, width_m, live);
-    ground_light light = ground_light_at(s.position, jitter, both(live, s.sun_visibility > 0.0f));
-    vf facing = vmax(dot3(s.normal, sun_direction_at(s.position)), 0.0f);
-    v3 irradiance = add_scaled(light.sky, light.sun, facing * s.sun_visibility);
-    return scaled(multiply(s.albedo, irradiance), 1.0f / PI);
+    ground_light light = ground_light_at(s.position, jitter, live);
+    v3 sun = sun_direction_at(s.position);
+    v3 view = unit(v3_of(r.direction.x, r.direction.y, climb_along(r, t_m)));
+    /* A pixel covers a strip of slanting ground: take the side of a square as large. */
+    vf footprint_m =
+        vmax(width_m, 1.0e-4f) / vsqrt(vmax(vabs(dot3(view, normal_of(s.ground))), 0.02f));
+    v3 radiance = grey(splat(0.0f));
+    vm land = unless(live, s.water);
+    if (some(land))
+        radiance = land_radiance(s, view, sun, light, width_m, footprint_m, land);
+    if (some(s.water)) {
+        light.sun = scaled(light.sun, s.sun_visibility);
+        vf shallow = saturate(2.0f - 2.0f * s.kind.wet) * saturate(1.0f - 0.01f * s.cell_m);
+        radiance = pick3(
+            s.water, water_radiance(s.position, view, sun, light, shallow, footprint_m, s.water),
+            radiance);
+    }
+    return radiance;
 }
 
 #endif

@@ -1,0 +1,71 @@
+/* The light that leaves water. */
+#ifndef WK_KERNELS_TERRAIN_WATER_H
+#define WK_KERNELS_TERRAIN_WATER_H
+
+#include "kernels/light/ground.h"
+#include "kernels/terrain/relief.h"
+#include "kernels/view/mirror.h"
+
+#define LONGEST_WAVE_OCTAVE 4
+#define WAVE_OCTAVES 8
+
+/* The slope of the waves that a pixel resolves. Its value is the mean square slope of the rest. */
+FN slope waves_at(v3 p, vf footprint_m, vm live)
+{
+    /* Gusts and slicks. */
+    vf gust = 1.0f + 0.7f * land_noise(p, 11, SALT_WAVES) * resolved(splat_i(11), footprint_m) +
+              0.5f * land_noise(p, 8, SALT_WAVES) * resolved(splat_i(8), footprint_m);
+    vf variance = P.terrain.wave_variance * vmax(gust, 0.2f);
+    /* Every octave of a wind sea adds about as much slope (Phillips 1958). */
+    vf each = vsqrt(variance * (0.8f / WAVE_OCTAVES));
+    slope waves;
+    waves.value = variance;
+    waves.dx = splat(0.0f);
+    waves.dy = splat(0.0f);
+    for (int i = 0; i < WAVE_OCTAVES; i++) {
+        vi octave = splat_i(LONGEST_WAVE_OCTAVE - i);
+        vf size = each * resolved(octave, footprint_m);
+        if (!some(both(live, size > 0.0f)))
+            break;
+        slope wave = land_slope(p, octave, SALT_WAVES);
+        vf downwind = 0.6f * (wave.dx * P.terrain.wind[0] + wave.dy * P.terrain.wind[1]);
+        waves.dx += size * (0.6f * wave.dx + downwind * P.terrain.wind[0]);
+        waves.dy += size * (0.6f * wave.dy + downwind * P.terrain.wind[1]);
+        waves.value -= square(size);
+    }
+    return waves;
+}
+
+/* Schlick's (1994) form, for an index of 1.33. */
+FN vf water_reflectance(vf cosine)
+{
+    vf grazing = saturate(1.0f - cosine);
+    return 0.02f + 0.98f * grazing * square(square(grazing));
+}
+
+/* `view` is the ray's direction at the water, and light.sun has the terrain's shadow in it. */
+FN v3 water_radiance(v3 p, v3 view, v3 sun, ground_light light, vf shallow, vf footprint_m, vm live)
+{
+    slope waves = waves_at(p, footprint_m, live);
+    /* Of the waves within a pixel, a low eye sees mostly the sides that face it. */
+    vf spread = vsqrt(waves.value);
+    vf lean = 0.8f * waves.value / (spread + 2.0f * vabs(view.z));
+    v3 normal = unit(xyz(-waves.dx - lean * view.x, -waves.dy - lean * view.y, 1.0f));
+    vf cosine = vmax(-dot3(view, normal), 0.02f);
+    vf reflectance = water_reflectance(cosine);
+    v3 sky = mirrored_sky(add_scaled(view, normal, 2.0f * cosine));
+
+    /* Glitter comes from facets whose slopes are Gaussian (Cox and Munk 1954). */
+    v3 facet = unit(subtract(sun, view));
+    vf upright = vmax(facet.z, 0.05f);
+    vf tilt = square(facet.x / upright + waves.dx) + square(facet.y / upright + waves.dy);
+    vf glitter =
+        water_reflectance(dot3(facet, sun)) * vexp(-tilt / waves.value) /
+        (4.0f * PI * waves.value * square(square(upright)) * vmax(vabs(view.z), 0.5f * spread));
+
+    v3 body = lerp3(xyz(0.003f, 0.012f, 0.028f), xyz(0.02f, 0.07f, 0.07f), shallow);
+    v3 upwelling = multiply(body, add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)));
+    return add_scaled(lerp3(scaled(upwelling, 1.0f / PI), sky, reflectance), light.sun, glitter);
+}
+
+#endif
