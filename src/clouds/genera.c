@@ -14,15 +14,15 @@ typedef struct genus {
 /* clang-format off */
 static const genus genera[WK_GENUS_COUNT] = {
     /*                    form       phase        element patch  fill stretch thick. lobe  top base edge */
-    [WK_CIRRUS]        = {FORM_VEIL, PHASE_ICE,    1100,  4200,  1.0, 1.8,    330,   0,    0,   0,  0},
+    [WK_CIRRUS]        = {FORM_VEIL, PHASE_ICE,    800,  4000,  1.0, 1.8,    420, 330,    0,   0,  0},
     [WK_CIRROCUMULUS]  = {FORM_DECK, PHASE_ICE,     130,  2600,  0.8, 0.7,     50,  90,   25,  15, 25},
-    [WK_CIRROSTRATUS]  = {FORM_VEIL, PHASE_ICE,    1800,  6000,  0.3, 1.8,    300,   0,    0,   0,  0},
+    [WK_CIRROSTRATUS]  = {FORM_VEIL, PHASE_ICE,    1800,  6000,  0.3, 1.8,    150, 500,    0,   0,  0},
     [WK_ALTOCUMULUS]   = {FORM_DECK, PHASE_WATER,   300,  3600,  1.0, 0.75,    90, 160,   70,  35, 16},
     [WK_ALTOSTRATUS]   = {FORM_DECK, PHASE_WATER,  3000,  6500,  0.0, 1.7,    500, 900,   90,  25, 40},
     [WK_NIMBOSTRATUS]  = {FORM_DECK, PHASE_WATER,  2400,  6000,  0.0, 1.2,    500, 700,  220,  50, 30},
     [WK_STRATOCUMULUS] = {FORM_DECK, PHASE_WATER,  1000,  5000,  0.8, 1.2,    260, 380,  150,  50, 14},
     [WK_STRATUS]       = {FORM_DECK, PHASE_WATER,  1400,  4500,  0.0, 1.3,    260, 420,   70,  25, 22},
-    [WK_CUMULUS]       = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.15,     0,   0,    0,  35, 12},
+    [WK_CUMULUS]       = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.15,     0,   0,    0,  40,  7},
     [WK_CUMULONIMBUS]  = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.0,      0,   0,    0,  45, 20},
     [WK_FOG]           = {FORM_DECK, PHASE_WATER,   900,  4000,  0.0, 1.3,     12, 260,   30,   0,  6},
 };
@@ -37,7 +37,15 @@ static void size_heaps(genus *shape, double depth_m, double cover)
     shape->fill = 0.34 * sqrt(-log(1.0 - fmin(cover, 0.9))) + 0.03;
     shape->thickening_m = 0.75 * shape->fill * shape->element_m + 0.07 * shape->element_m;
     shape->lobe_m = 480.0 * pow(depth_m / 1000.0, 0.55);
-    shape->top_relief_m = 0.55 * shape->lobe_m;
+    shape->top_relief_m = 0.62 * shape->lobe_m;
+}
+
+/* The largest extinction of a form, over that of its layer. */
+static double densest(int form, double depth_m)
+{
+    if (form == FORM_HEAP)
+        return HEAP_BASE_WATER + HEAP_TOP_WATER;
+    return form == FORM_VEIL ? 1.5 * VEIL_DENSEST * fmax(depth_m / VEIL_THINNEST_M, 1.0) : 1.0;
 }
 
 wk_cloud_layer wk_genus_shape(const wk_layer *layer, double floor_m)
@@ -66,6 +74,7 @@ wk_cloud_layer wk_genus_shape(const wk_layer *layer, double floor_m)
         .bottom_m = (float)(base_m - 0.8 * shape.base_relief_m),
         .top_m = (float)layer->top_m,
         .extinction_per_m = (float)extinction_per_m,
+        .most_per_m = (float)(extinction_per_m * densest(shape.form, depth_m)),
         .element_m = (float)shape.element_m,
         .fill = (float)shape.fill,
         .patch_m = (float)shape.patch_m,

@@ -5,7 +5,7 @@
 /* Heights lie in the WMO's ranges for each genus. Extinction is 3 LWC / (2 rho r): 0.06 per metre
  * for cumulus with 0.4 g/m3 of 10 um droplets, and about half of that for layer cloud. */
 static const wk_genus_traits genera[WK_GENUS_COUNT] = {
-    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 8000, 800, 0.8},
+    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 8000, 800, 0.5},
     [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.45, 7500, 200, 0.7},
     [WK_CIRROSTRATUS] = {"cirrostratus", "CS", 1.0, 7500, 1200, 1.5},
     [WK_ALTOCUMULUS] = {"altocumulus", "AC", 0.6, 3500, 350, 8},
@@ -13,7 +13,7 @@ static const wk_genus_traits genera[WK_GENUS_COUNT] = {
     [WK_NIMBOSTRATUS] = {"nimbostratus", "NS", 1.0, 700, 3000, 75},
     [WK_STRATOCUMULUS] = {"stratocumulus", "SC", 0.75, 1000, 500, 17},
     [WK_STRATUS] = {"stratus", "ST", 1.0, 250, 350, 14},
-    [WK_CUMULUS] = {"cumulus", "CU", 0.375, 1200, 900, 54},
+    [WK_CUMULUS] = {"cumulus", "CU", 0.375, 1200, 900, 81},
     [WK_CUMULONIMBUS] = {"cumulonimbus", "CB", 0.25, 900, 9000, 360},
     [WK_FOG] = {"fog", "FG", 1.0, 0, 200, 3},
 };

@@ -8,13 +8,14 @@
 #define LAYER (P.medium.layers[index])
 
 /* Each reading of the lobes is this much finer than the last, and carries on its octaves. */
-#define LOBE_RATIO 8.3f
+#define LOBE_RATIO 6.7f
 
 STRUCT(cloud)
 {
     vf extinction_per_m;
     vf inside_m; /* about the distance to the surface; negative outside */
     vf stride_m; /* how far a ray may go before the extinction has changed much */
+    vf clear_m;  /* outside: a distance that is free of cloud in every direction */
 };
 
 /* A surface before its lobes. */
@@ -30,19 +31,20 @@ STRUCT(hull)
 FN hull heap_hull(int index, pattern map, vf height_m)
 {
     /* Widest a little above the base, then a dome as tall as its width and vigour allow. */
-    vf rise_m = vmax(height_m - 0.08f * LAYER.depth_m, 0.0f);
-    vf flatness_per_m = (1.5f - map.vigour) * LAYER.thickening_m / square(splat(LAYER.depth_m));
-    vf lean_in = 0.25f * LAYER.thickening_m / LAYER.depth_m + rise_m * flatness_per_m;
-    vf gradient = lean_in + rise_m * flatness_per_m;
+    vf rise_m = vmax(height_m - 0.05f * LAYER.depth_m, 0.0f);
+    vf flatness = (1.6f - 1.2f * map.vigour) * (LAYER.thickening_m / LAYER.depth_m);
+    vf lean_in = flatness * (0.5f + rise_m * (0.6f / LAYER.depth_m));
+    vf gradient = 2.0f * lean_in - 0.5f * flatness;
     hull h;
     h.inside_m = (map.inside_m - rise_m * lean_in) / vsqrt(1.0f + square(gradient));
-    h.inside_m = vmin(h.inside_m, LAYER.depth_m - 0.7f * LAYER.top_relief_m - height_m);
-    vf grown = saturate(height_m * (1.0f / vmin(splat(0.35f * LAYER.depth_m), 400.0f)));
-    h.relief_m = LAYER.top_relief_m * (0.7f + 0.3f * grown);
+    h.inside_m = vmin(h.inside_m, LAYER.depth_m - 0.5f * LAYER.top_relief_m - height_m);
+    /* Only a wide cloud has large lobes; on a small one they would float off as balls. */
+    vf wide = saturate(map.inside_m * (1.0f / LAYER.lobe_m));
+    h.relief_m = LAYER.top_relief_m * (0.45f + 0.55f * wide);
     h.above_base_m = height_m;
-    h.firmness = grown * saturate(0.35f + map.inside_m * (2.0f / LAYER.lobe_m));
+    h.firmness = saturate(height_m * (2.2f / LAYER.lobe_m)) * saturate(0.15f + 2.0f * wide);
     /* Lifted air condenses more water the higher it goes. */
-    h.water = 0.6f + 0.7f * vsqrt(saturate(height_m * (1.0f / LAYER.depth_m)));
+    h.water = HEAP_BASE_WATER + HEAP_TOP_WATER * vsqrt(saturate(height_m * (1.0f / LAYER.depth_m)));
     return h;
 }
 
@@ -65,52 +67,72 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
 {
     cloud c;
     c.extinction_per_m = splat(0.0f);
-    c.inside_m = h.inside_m + 0.6f * h.relief_m;
-    vf edge_m = LAYER.edge_m * (2.6f - 1.6f * h.firmness) + width_m;
-    vm near = both(live, c.inside_m > -0.15f * h.relief_m);
-    c.stride_m = -c.inside_m;
+    c.inside_m = h.inside_m + 0.7f * h.relief_m;
+    c.stride_m = 0.1f * LAYER.top_relief_m - c.inside_m;
+    c.clear_m = -0.4f * c.inside_m;
+    vm near = both(live, c.inside_m > 0.0f);
     if (!some(near))
         return c;
 
     v3 q = lobe_axes(p);
     vf lobes = lobes_at(q, LAYER.lobe_m);
-    vf side_m = h.inside_m + h.relief_m * lobes;
+    vf side_m = h.inside_m + h.relief_m * (lobes - 0.12f);
     vf base_m = h.above_base_m + LAYER.base_relief_m * lobes;
-    vf fine_m = h.relief_m * (1.0f / LOBE_RATIO) * (2.6f - 1.4f * h.firmness);
+    vf edge_m = LAYER.edge_m * (4.0f - 3.0f * h.firmness) + width_m;
+    vf fine_m = LAYER.top_relief_m * (0.42f - 0.22f * h.firmness);
+    /* Turned inside out, bulges are the strands of cloud that is evaporating. */
+    vf sense = vclamp(5.0f * h.firmness - 2.0f, -1.0f, 1.0f);
     float lobe_m = LAYER.lobe_m;
     for (int i = 0; i < 2; i++) {
+        /* Each size of eddy swirls the next. */
+        q.x += lobes * (0.5f * lobe_m) * (1.1f - h.firmness);
         lobe_m *= 1.0f / LOBE_RATIO;
-        vf kept = saturate(2.0f - width_m * (4.0f / lobe_m));
-        vm shows = both(both(near, kept > 0.0f),
-                        vabs(vmin(side_m, base_m) - 0.5f * edge_m) < fine_m + 0.5f * edge_m);
+        vf kept = saturate(2.0f - width_m * (3.0f / lobe_m));
+        vm shows = both(both(near, kept > 0.0f), vabs(vmin(side_m, 2.5f * base_m) - 0.5f * edge_m) <
+                                                     0.8f * fine_m + 0.5f * edge_m);
         if (!some(shows))
             break;
-        /* Turned inside out, bulges are the strands of cloud that is evaporating. */
-        vf moved_m = pick(shows, kept * fine_m * lobes_at(q, lobe_m), 0.0f) *
-                     vclamp(4.0f * h.firmness - 1.2f, -1.0f, 1.0f);
-        side_m += moved_m;
-        base_m += 0.5f * moved_m;
-        fine_m = fine_m * (1.5f / LOBE_RATIO);
+        lobes = pick(shows, kept * lobes_at(q, lobe_m), 0.0f);
+        side_m += sense * fine_m * lobes;
+        base_m += 0.4f * sense * fine_m * lobes;
+        fine_m = fine_m * 0.22f;
     }
     vf inside_m = vmin(side_m, base_m);
     vf density = saturate(side_m / edge_m) * saturate(base_m / (LAYER.edge_m + width_m));
     c.extinction_per_m = pick(near, LAYER.extinction_per_m * h.water * density, 0.0f);
     c.inside_m = pick(near, inside_m, c.inside_m);
-    c.stride_m = pick(near, vmax(0.6f * vabs(inside_m), 0.3f * edge_m), c.stride_m);
+    c.stride_m = pick(near, vmax(0.55f * vabs(inside_m), 0.3f * edge_m), c.stride_m);
+    c.clear_m = pick(near, vmax(-0.2f * inside_m, 0.0f), c.clear_m);
     return c;
 }
 
-FN cloud veil_at(int index, pattern map, vf height_m)
+FN cloud veil_at(int index, pattern map, v3 p, vf width_m, vm live)
 {
-    vf thickness_m = vmin(splat(LAYER.depth_m), 250.0f + 0.25f * LAYER.depth_m * map.vigour);
-    vf up = saturate(height_m / thickness_m);
-    vf grown = vmax(map.inside_m, 0.0f) * (1.0f / LAYER.thickening_m);
-    vf depth = LAYER.extinction_per_m * LAYER.depth_m * 2.0f * grown * grown /
-               (1.0f + grown * (0.7f + 0.3f * grown));
     cloud c;
-    c.extinction_per_m = depth * 6.0f * up * (1.0f - up) / thickness_m;
+    c.extinction_per_m = splat(0.0f);
     c.inside_m = splat(FAR_M);
-    c.stride_m = splat(90.0f);
+    c.stride_m = splat(100.0f);
+    c.clear_m = splat(0.0f);
+    vf thickness_m =
+        vmin(splat(LAYER.depth_m), VEIL_THINNEST_M + 0.15f * LAYER.depth_m * map.vigour);
+    vf up = (p.z - LAYER.base_m) / thickness_m;
+    c.stride_m = pick(up > 1.0f, vmax((up - 1.0f) * thickness_m, 100.0f), c.stride_m);
+    vm icy = both(both(live, map.inside_m > 0.0f), up < 1.0f);
+    if (!some(icy))
+        return c;
+
+    /* Mottling, drawn out downwind. */
+    vf downwind_m = 0.72f * (p.x * LAYER.wind[0] + p.y * LAYER.wind[1]);
+    v3 q = lobe_axes(
+        v3_of(p.x - downwind_m * LAYER.wind[0], p.y - downwind_m * LAYER.wind[1], 0.4f * p.z));
+    vf mottle = lobes_at(q, LAYER.lobe_m) * saturate(2.0f - width_m * (2.0f / LAYER.lobe_m));
+    vf grown = map.inside_m * (1.0f / LAYER.thickening_m) *
+               vexp(2.2f * map.vigour - 1.1f - LAYER.fill * mottle);
+    vf share = VEIL_DENSEST * square(grown) / (square(grown) + 5.0f * grown + 4.0f);
+    c.extinction_per_m = pick(icy,
+                              LAYER.extinction_per_m * LAYER.depth_m * share * 6.0f *
+                                  vmax(up, 0.0f) * (1.0f - up) / thickness_m,
+                              0.0f);
     return c;
 }
 
@@ -119,7 +141,7 @@ FN cloud cloud_from_map(int index, pattern map, v3 p, vf width_m, vm live)
     map.inside_m = vmax(map.inside_m, LAYER.least_m);
     vf height_m = p.z - LAYER.base_m;
     if (LAYER.form == FORM_VEIL)
-        return veil_at(index, map, height_m);
+        return veil_at(index, map, p, width_m, live);
     hull h;
     if (LAYER.form == FORM_HEAP)
         h = heap_hull(index, map, height_m);

@@ -39,7 +39,7 @@ FN void grow_lobes(vi z, vi column)
     vi x = to_int((to_float(column) + 0.5f) * (1.0f / scalar_float(LOBE_SIDE)));
     v3 p = scaled(v3_of(to_float(x), to_float(column - x * LOBE_SIDE), to_float(z)),
                   1.0f / scalar_float(LOBE_SIDE));
-    vf relief = bulges(p, LOBES_PER_SIDE) + 0.5f * bulges(p, 9) + 0.25f * bulges(p, 21);
+    vf relief = bulges(p, LOBES_PER_SIDE) + 0.58f * bulges(p, 9) + 0.33f * bulges(p, 20);
     store_run(scratch, column * LOBE_SIDE + z, to_byte(0.5f + 0.8f * relief, 0));
 }
 

@@ -14,6 +14,14 @@
 #define LOBE_SIDE 96
 #define LOBES_PER_SIDE 4
 
+/* A heap's extinction over its layer's, at the base, and what it gains by the top. */
+#define HEAP_BASE_WATER 0.6f
+#define HEAP_TOP_WATER 0.7f
+
+/* A veil's fibres are at least this thick, and at most this many times its optical depth. */
+#define VEIL_THINNEST_M 200.0f
+#define VEIL_DENSEST 2.5f
+
 /* Cover is calibrated on a square of this many columns a side. */
 #define COVER_SIDE 96
 
@@ -28,6 +36,7 @@ STRUCT(wk_cloud_layer)
     float bottom_m; /* the slab that holds all of it */
     float top_m;
     float extinction_per_m;
+    float most_per_m; /* no extinction in the layer is larger */
 
     /* The map. */
     float element_m; /* the spacing of the largest heaps, of a deck's cells or of fibres */

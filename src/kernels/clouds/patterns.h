@@ -66,7 +66,7 @@ FN pattern heap_pattern(wk_cloud_layer layer, vf x_m, vf y_m, vf blur_m)
     float size_m = layer.element_m;
     vf crowd = noise_at(x_m * (1.0f / layer.patch_m), y_m * (1.0f / layer.patch_m), layer.seed);
     vf rough_m =
-        0.075f * size_m * fractal(x_m, y_m, 0.2f * size_m, 5, 0.55f, blur_m, layer.seed + 8);
+        0.08f * size_m * fractal(x_m, y_m, 0.2f * size_m, 5, 0.62f, blur_m, layer.seed + 8);
     vf u_m =
         x_m + 0.13f * size_m * fractal(x_m, y_m, 0.4f * size_m, 2, 0.5f, blur_m, layer.seed + 16);
     vf v_m =
@@ -115,28 +115,25 @@ FN pattern veil_pattern(wk_cloud_layer layer, vf x_m, vf y_m, vf blur_m)
     float size_m = layer.element_m;
     float patch_m = layer.patch_m;
     vf along_m = x_m * layer.stretch;
-    vf patches = fractal(x_m, y_m, patch_m, 4, 0.55f, blur_m, layer.seed);
-    vf bend_m =
-        0.55f * patch_m * fractal(along_m, y_m, 1.6f * patch_m, 4, 0.36f, blur_m, layer.seed + 8);
-    vf across_m = y_m + bend_m;
-    vf tufts = fractal(0.8f * x_m, across_m, 2.2f * size_m, 2, 0.7f, blur_m, layer.seed + 16);
-    across_m += 0.5f * size_m * tufts;
-    vf fibres =
-        fractal(0.28f * x_m + 0.1f * across_m, across_m, size_m, 1, 1.0f, blur_m, layer.seed + 24);
+    vf patches = fractal(x_m, y_m, patch_m, 6, 0.6f, blur_m, layer.seed);
+    vf across_m = y_m + 0.6f * patch_m *
+                            fractal(along_m, y_m, 3.0f * patch_m, 7, 0.37f, blur_m, layer.seed + 8);
+    vf tufts = fractal(0.5f * x_m, across_m, 2.0f * size_m, 2, 0.7f, blur_m, layer.seed + 16);
+    vf fibres = splat(0.0f);
     float strength = 1.0f;
-    for (int i = 1; i < 6; i++) {
+    for (int i = 0; i < 6; i++) {
+        /* Finer fibres are longer for their width, and cross each other a little. */
+        float slant = 0.035f * scalar_float((i & 1) * 2 - 1);
+        fibres += strength * saturate(size_m / blur_m - 1.0f) *
+                  noise_at(x_m * (0.3f / (size_m * (1.0f + 0.7f * scalar_float(i)))),
+                           (across_m + slant * along_m) * (1.0f / size_m), layer.seed + 24 + i);
         size_m *= 0.47f;
-        strength *= 0.72f;
-        vf kept = saturate(size_m / blur_m - 1.0f);
-        fibres +=
-            strength * kept *
-            noise_at(x_m * (0.3f / (size_m * (1.0f + 0.6f * scalar_float(i)))),
-                     (across_m + 0.04f * scalar_float((i & 1) * 2 - 1) * along_m) * (1.0f / size_m),
-                     layer.seed + 24 + i);
+        strength *= 0.85f;
     }
+    /* Fibres shape the ice where there is some, and do not make any where there is none. */
     pattern p;
-    p.inside_m = 1000.0f * (0.8f * patches + layer.fill * (0.55f * tufts + 0.6f * fibres));
-    p.vigour = saturate(0.5f + 1.2f * tufts + 0.6f * fibres);
+    p.inside_m = 1000.0f * (0.75f * patches + layer.fill * (0.5f * tufts + 0.25f * fibres));
+    p.vigour = saturate(0.5f + 0.6f * fibres);
     return p;
 }
 
