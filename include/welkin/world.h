@@ -43,6 +43,11 @@ typedef enum wk_lighting {
     WK_LIGHTING_MULTIPLE,
 } wk_lighting;
 
+typedef enum wk_sky {
+    WK_SKY_PHYSICAL,
+    WK_SKY_NONE, /* vacuum; the sun has an irradiance of 1 in each channel, and no disc */
+} wk_sky;
+
 typedef enum wk_pass {
     WK_PASS_COLOR,               /* 3 bytes a pixel: sRGB */
     WK_PASS_CLASS,               /* 1 byte: wk_class */
@@ -78,8 +83,10 @@ typedef struct wk_world {
 
     wk_quality quality;
     wk_lighting lighting;
-    double exposure_ev; /* stops brighter than the exposure for sunny daylight; NaN: automatic */
-    unsigned passes;    /* bit 1 << pass for each one wanted */
+    wk_sky sky;
+    double ground_albedo; /* of grey, matt ground in place of land and water; NaN: natural */
+    double exposure_ev;   /* stops brighter than the exposure for sunny daylight; NaN: automatic */
+    unsigned passes;      /* bit 1 << pass for each one wanted */
 } wk_world;
 
 #endif

@@ -86,7 +86,8 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
                            wk_params *params, wk_error *err)
 {
     wk_light_params *light = &params->light;
-    light->ground_albedo = GROUND_ALBEDO;
+    light->is_ground_grey = !isnan(world->ground_albedo);
+    light->ground_albedo = light->is_ground_grey ? (float)world->ground_albedo : GROUND_ALBEDO;
     light->is_ambient = wk_lighting_is_ambient(world->lighting);
     double coarseness = params->view.coarseness;
     while (!place_nodes(params, coarseness, light))

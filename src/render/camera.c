@@ -80,7 +80,8 @@ wk_footprint wk_camera_place(const wk_world *world, wk_params *params)
     view->height = camera->height;
     view->eye_altitude_m = (float)camera->altitude_m;
     /* Rays from high up spend less of their length in dense air, and bend less. */
-    const double refraction = WK_REFRACTION * exp(-fmax(camera->altitude_m, 0.0) / 25e3);
+    const bool has_air = world->sky != WK_SKY_NONE;
+    const double refraction = has_air * WK_REFRACTION * exp(-fmax(camera->altitude_m, 0.0) / 25e3);
     view->half_curvature_per_m = (float)(0.5 * (1.0 - refraction) / WK_EARTH_RADIUS_M);
     orient(view, camera->heading_deg + footprint.turn_deg, camera->pitch_deg, camera->roll_deg);
 
@@ -111,7 +112,8 @@ wk_footprint wk_camera_place(const wk_world *world, wk_params *params)
     view->pixel_rad = (float)footprint.pixel_rad;
 
     point_toward(world->sun.azimuth_deg + footprint.turn_deg,
-                 apparent_elevation_deg(world->sun.elevation_deg, camera->altitude_m),
+                 has_air ? apparent_elevation_deg(world->sun.elevation_deg, camera->altitude_m)
+                         : world->sun.elevation_deg,
                  params->sun.direction);
     return footprint;
 }

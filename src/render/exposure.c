@@ -47,11 +47,16 @@ double wk_exposure_meter_ev(float *luminances, int count)
     return fmin(followed, 14.0);
 }
 
-void wk_exposure_apply(wk_view_params *view, double exposure_ev, double sun_distance_au)
+void wk_exposure_apply(wk_view_params *view, double exposure_ev, const wk_world *world)
 {
+    const double sun_distance_au = world->sun.distance_au;
     for (int c = 0; c < 3; c++) {
         const double unit = sun_lux[c] / (sun_distance_au * sun_distance_au);
         view->unit[c] = (float)unit;
         view->gain[c] = (float)(unit / SUN_LUX * white_balance[c] * SUNNY_GAIN * exp2(exposure_ev));
+        if (world->sky == WK_SKY_NONE) {
+            view->unit[c] = 1.0f;
+            view->gain[c] = (float)(SUNNY_GAIN * exp2(exposure_ev));
+        }
     }
 }

@@ -9,6 +9,6 @@
 double wk_exposure_meter_ev(float *luminances, int count);
 
 /* Sets view->gain and view->unit. */
-void wk_exposure_apply(wk_view_params *view, double exposure_ev, double sun_distance_au);
+void wk_exposure_apply(wk_view_params *view, double exposure_ev, const wk_world *world);
 
 #endif

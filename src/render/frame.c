@@ -148,7 +148,7 @@ wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *
     draw_mirror(device, *params, planes);
     const double ev =
         isnan(world->exposure_ev) ? meter_ev(device, *params, planes) : world->exposure_ev;
-    wk_exposure_apply(&params->view, ev, world->sun.distance_au);
+    wk_exposure_apply(&params->view, ev, world);
     free(planes);
     return wk_device_finish(device, err);
 }

@@ -39,7 +39,7 @@ static wk_status build_terrain(wk_renderer *r, wk_error *err)
 
 static wk_status build_air(wk_renderer *r, wk_error *err)
 {
-    wk_atmosphere_build(r->device, &r->world->weather, r->params.terrain.lowest_m, &r->params);
+    wk_atmosphere_build(r->device, r->world, r->params.terrain.lowest_m, &r->params);
     return wk_device_finish(r->device, err);
 }
 

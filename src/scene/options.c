@@ -19,6 +19,7 @@ static const char *const qualities[] = {
 static const char *const lightings[] = {[WK_LIGHTING_SINGLE] = "single",
                                         [WK_LIGHTING_FORWARD] = "forward",
                                         [WK_LIGHTING_MULTIPLE] = "multiple"};
+static const char *const skies[] = {[WK_SKY_PHYSICAL] = "physical", [WK_SKY_NONE] = "none"};
 static const char *const devices[] = {
     [WK_DEVICE_AUTO] = "auto", [WK_DEVICE_CPU] = "cpu", [WK_DEVICE_GPU] = "gpu"};
 static const char *const passes[WK_PASS_COUNT] = {
@@ -183,6 +184,13 @@ static const wk_option_row rows[] = {
     {{"lighting", .form = "single|forward|multiple", WORDS(lightings), .default_value = "multiple",
       .help = "How clouds are lit: by light scattered once, also forward, or in every way."},
      .parts = {PART(WORD, lighting, NULL)}},
+    {{"sky", .form = "physical|none", WORDS(skies), .default_value = "physical",
+      .help = "none is vacuum, for validation: the sun has an irradiance of 1 in each channel, and "
+              "its disc is not drawn."},
+     .parts = {PART(WORD, sky, NULL)}},
+    {{"ground-albedo", .form = "ALBEDO",
+      .help = "Makes all ground grey and matt, reflecting this share of light, from 0 to 1."},
+     .parts = {QUANTITY(ground_albedo, NULL, WK_FRACTION, 0, 1)}},
     {{"pass", .form = "NAME", WORDS(passes), .default_value = "color", .max_repeats = 64,
       .help = "What to draw: color, class, or as floats radiance, depth, cloud-depth, "
               "cloud-optical-depth, transmittance or sun-visibility."},

@@ -49,6 +49,8 @@ typedef struct wk_settings {
 
     double width, height;
     int quality, lighting;
+    int sky;
+    double ground_albedo;
     double exposure_ev;
     unsigned passes;
     double seed;

@@ -55,10 +55,11 @@ static wk_air_params describe_air(const wk_weather *weather, double floor_m)
     return air;
 }
 
-void wk_atmosphere_build(wk_device *device, const wk_weather *weather, double floor_m,
+void wk_atmosphere_build(wk_device *device, const wk_world *world, double floor_m,
                          wk_params *params)
 {
-    params->air = describe_air(weather, floor_m);
+    params->air = describe_air(&world->weather, floor_m);
+    params->air.is_vacuum = world->sky == WK_SKY_NONE;
     wk_device_reserve(device, WK_BUFFER_air_tables, 3 * AIR_TABLES * AIR_COLUMNS * AIR_ROWS);
     for (params->job.step = 0; params->job.step < AIR_PASSES; params->job.step++)
         wk_device_run(device, WK_KERNEL_tabulate_air, params, AIR_COLUMNS, AIR_ROWS);

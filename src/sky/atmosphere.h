@@ -5,7 +5,7 @@
 #include "device/device.h"
 
 /* Fills params->air and the air's tables. floor_m is the altitude of the low ground. */
-void wk_atmosphere_build(wk_device *device, const wk_weather *weather, double floor_m,
+void wk_atmosphere_build(wk_device *device, const wk_world *world, double floor_m,
                          wk_params *params);
 
 #endif

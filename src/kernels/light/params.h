@@ -73,7 +73,8 @@ STRUCT(wk_light_params)
     wk_light_band bands[LIGHT_BANDS];
     float shadows_top_m; /* no sharp shadow falls on air above this */
     float ground_albedo;
-    int is_ambient; /* diffuse light is averaged over each altitude */
+    int is_ground_grey; /* all of it is Lambertian, with that albedo */
+    int is_ambient;     /* diffuse light is averaged over each altitude */
 
     /* For each phase function, the share of extinction that is left after scaling: for diffuse
      * light, for the sun's beam and for the view. */

@@ -19,6 +19,13 @@ STRUCT(air)
 
 FN air air_at(vf altitude_m)
 {
+    air a;
+    if (P.air.is_vacuum != 0) {
+        a.rayleigh = grey(splat(0.0f));
+        a.aerosol = a.rayleigh;
+        a.extinction = grey(splat(1.0e-18f)); /* so that it may divide */
+        return a;
+    }
     vf molecules = vexp(altitude_m * (-1.0f / RAYLEIGH_HEIGHT_M)) * (1.0f / RAYLEIGH_HEIGHT_M);
     /* A tent from 10 to 40 km (Bruneton 2017). */
     vf ozone =
@@ -30,7 +37,6 @@ FN air air_at(vf altitude_m)
         particles += P.air.haze_per_m / (1.0f + vexp(vmin(past_top, 40.0f)));
     }
     v3 aerosol = scaled(xyz_of(P.air.aerosol_colour), particles);
-    air a;
     a.rayleigh = scaled(RAYLEIGH_DEPTH, molecules);
     a.aerosol = multiply(aerosol, xyz_of(P.air.aerosol_albedo));
     a.extinction = add_scaled(add(a.rayleigh, aerosol), OZONE_DEPTH, ozone);

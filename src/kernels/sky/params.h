@@ -15,6 +15,7 @@
 
 STRUCT(wk_air_params)
 {
+    int is_vacuum;
     float floor_m;   /* the ground of the tables */
     float surface_m; /* aerosol is as dense as stated here and below */
     float aerosol_per_m;

@@ -54,6 +54,10 @@ FN v3 ground_radiance(ray r, vf t_m, vf width_m, vf jitter, vm live)
     surface s = surface_at(r, t_m, width_m, live);
     ground_light light = ground_light_at(s.position, jitter, live);
     v3 sun = sun_direction_at(s.position);
+    if (P.light.is_ground_grey != 0) {
+        vf facing = vmax(dot3(normal_of(s.ground), sun), 0.0f) * s.sun_visibility;
+        return scaled(add_scaled(light.sky, light.sun, facing), P.light.ground_albedo / PI);
+    }
     v3 view = unit(v3_of(r.direction.x, r.direction.y, climb_along(r, t_m)));
     /* A pixel covers a strip of slanting ground: take the side of a square as large. */
     vf footprint_m =

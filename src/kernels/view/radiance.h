@@ -10,7 +10,7 @@
  * pixel, so that a small picture neither misses the sun nor changes its energy. */
 FN vf sun_disc(v3 direction)
 {
-    if (P.view.projection == VIEW_MIRROR)
+    if (P.view.projection == VIEW_MIRROR || P.air.is_vacuum != 0)
         return splat(0.0f);
     v3 apart = subtract(direction, xyz_of(P.sun.direction));
     float blur_rad = 0.8f * P.view.pixel_rad + 1.0e-5f;
