@@ -48,6 +48,12 @@ typedef enum wk_sky {
     WK_SKY_NONE, /* vacuum; the sun has an irradiance of 1 in each channel, and no disc */
 } wk_sky;
 
+/* How cloud scatters. All zeros is by its own droplets or ice. */
+typedef struct wk_phase_choice {
+    bool is_hg; /* instead by Henyey and Greenstein's function, with the asymmetry g */
+    double g;
+} wk_phase_choice;
+
 typedef enum wk_pass {
     WK_PASS_COLOR,               /* 3 bytes a pixel: sRGB */
     WK_PASS_CLASS,               /* 1 byte: wk_class */
@@ -83,6 +89,7 @@ typedef struct wk_world {
 
     wk_quality quality;
     wk_lighting lighting;
+    wk_phase_choice phase;
     wk_sky sky;
     double ground_albedo; /* of grey, matt ground in place of land and water; NaN: natural */
     double exposure_ev;   /* stops brighter than the exposure for sunny daylight; NaN: automatic */

@@ -13,7 +13,8 @@
     X(6, sun_depths) \
     X(7, sky_mirror) \
     X(8, picture) \
-    X(9, scratch)
+    X(9, scratch) \
+    X(10, phase_tables)
 
 /* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
 #define WK_KERNELS(X) \

@@ -1,6 +1,5 @@
 #include "light/field.h"
 
-#include "base/error.h"
 #include "base/numbers.h"
 #include "clouds/medium.h"
 #include "device/nest.h"
@@ -94,30 +93,16 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
         coarseness *= 1.15;
     fit_fields(view, params);
 
-    float *tables = calloc(DIFFUSE_FIRST, sizeof(float));
-    if (!tables)
-        return WK_FAIL_MEMORY(err);
-    bool is_used[PHASE_KINDS] = {false};
     light->shadows_top_m = params->terrain.highest_m;
     for (int i = 0; i < params->medium.layer_count; i++) {
         const wk_cloud_layer *layer = &params->medium.layers[i];
-        is_used[layer->phase] = true;
         if (layer->form != FORM_VEIL)
             light->shadows_top_m = fmaxf(light->shadows_top_m, layer->top_m);
     }
-    for (int kind = 0; kind < PHASE_KINDS; kind++) {
-        light->diffuse_share[kind] = light->beam_share[kind] = light->view_share[kind] = 1.0f;
-        if (is_used[kind])
-            wk_lighting_scatter(world->lighting, kind, light,
-                                tables + kind * PHASE_ROWS * PHASE_COLUMNS);
-    }
     const wk_nest *nest = &light->diffuse_nest;
     wk_device_reserve(device, WK_BUFFER_light_field,
-                      DIFFUSE_FIRST +
-                          (size_t)2 * nest->levels * light->node_count * nest->size * nest->size);
-    wk_device_write(device, WK_BUFFER_light_field, 0, DIFFUSE_FIRST, tables);
-    free(tables);
-    return WK_OK;
+                      (size_t)2 * nest->levels * light->node_count * nest->size * nest->size);
+    return wk_device_finish(device, err);
 }
 
 void wk_light_bake_beam(wk_device *device, wk_params *params)

@@ -5,7 +5,7 @@
 #include "base/footprint.h"
 #include "device/device.h"
 
-/* Fills params->light and the phase tables, given the view, terrain and medium. */
+/* Fills the layout in params->light, given the view, terrain and medium. */
 wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_footprint *view,
                            wk_params *params, wk_error *err);
 

@@ -4,8 +4,9 @@
 
 #include "device/device.h"
 
-/* Sets the shares in *light for one kind of phase function, and fills its table. */
-void wk_lighting_scatter(wk_lighting lighting, int kind, wk_light_params *light, float *table);
+/* Fills the buffer phase_tables, and the shares in params->light, given the medium. */
+wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_params *params,
+                                   wk_error *err);
 
 /* Whether the model's diffuse light is only an ambient term, the same across each altitude. */
 bool wk_lighting_is_ambient(wk_lighting lighting);

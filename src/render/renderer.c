@@ -5,6 +5,7 @@
 #include "clouds/medium.h"
 #include "light/diffuse.h"
 #include "light/field.h"
+#include "light/models.h"
 #include "render/camera.h"
 #include "render/frame.h"
 #include "sky/atmosphere.h"
@@ -48,6 +49,11 @@ static wk_status build_medium(wk_renderer *r, wk_error *err)
     return wk_medium_build(r->device, r->world, &r->footprint, &r->params, err);
 }
 
+static wk_status build_phases(wk_renderer *r, wk_error *err)
+{
+    return wk_lighting_build_phases(r->device, r->world, &r->params, err);
+}
+
 static wk_status build_beam(wk_renderer *r, wk_error *err)
 {
     WK_TRY(wk_light_lay_out(r->device, r->world, &r->footprint, &r->params, err));
@@ -85,6 +91,7 @@ static const struct {
     {"terrain", build_terrain, ~0u, true},
     {"air", build_air, ~0u, true},
     {"medium", build_medium, ~0u, true},
+    {"phase", build_phases, PICTURE_PASSES, true},
     {"sun_depth", build_beam, PICTURE_PASSES, true},
     {"diffuse_light", build_diffuse, PICTURE_PASSES, true},
     {"exposure", prepare_picture, PICTURE_PASSES, false},

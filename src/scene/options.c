@@ -191,6 +191,10 @@ static const wk_option_row rows[] = {
     {{"ground-albedo", .form = "ALBEDO",
       .help = "Makes all ground grey and matt, reflecting this share of light, from 0 to 1."},
      .parts = {QUANTITY(ground_albedo, NULL, WK_FRACTION, 0, 1)}},
+    {{"phase", .form = "mie|hg:G", .default_value = "mie",
+      .help = "How clouds scatter: as their droplets or ice do, or by Henyey and Greenstein's "
+              "function with the asymmetry G."},
+     .parts = {PART(PHASE, phase, NULL)}},
     {{"pass", .form = "NAME", WORDS(passes), .default_value = "color", .max_repeats = 64,
       .help = "What to draw: color, class, or as floats radiance, depth, cloud-depth, "
               "cloud-optical-depth, transmittance or sun-visibility."},

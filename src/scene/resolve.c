@@ -166,6 +166,7 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     scene->world = (wk_world){.seed = (uint64_t)settings->seed,
                               .quality = (wk_quality)settings->quality,
                               .lighting = (wk_lighting)settings->lighting,
+                              .phase = settings->phase,
                               .sky = (wk_sky)settings->sky,
                               .ground_albedo = settings->ground_albedo,
                               .exposure_ev = settings->exposure_ev,

@@ -6,6 +6,8 @@
 #include "base/geodesy.h"
 #include "weather/weather.h"
 
+#include <welkin/world.h>
+
 #define WK_MAX_ALTITUDE_M 100e3
 
 /* Stands in where nothing gives a place: mid-latitudes, in the Alps. */
@@ -51,6 +53,7 @@ typedef struct wk_settings {
     int quality, lighting;
     int sky;
     double ground_albedo;
+    wk_phase_choice phase;
     double exposure_ev;
     unsigned passes;
     double seed;

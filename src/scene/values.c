@@ -84,6 +84,21 @@ static wk_status read_quantity_or_auto(const char *what, const char *text, const
                    what, text, part->low, part->high);
 }
 
+static wk_status read_phase(const char *text, wk_phase_choice *phase, wk_error *err)
+{
+    static const char *const names[] = {"mie", "hg"};
+    const char *colon = strchr(text, ':');
+    char name[MAX_PART];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(text, ":"), text);
+    int index;
+    *phase = (wk_phase_choice){.is_hg = colon != NULL};
+    if (wk_parse_choice("", name, names, 2, &index, NULL) != WK_OK || index != phase->is_hg ||
+        (colon && wk_parse_quantity("", colon + 1, WK_NUMBER, -0.95, 0.95, &phase->g, NULL)))
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "phase is %.80s; expected mie, or hg:G with G from -0.95 to 0.95", text);
+    return WK_OK;
+}
+
 static wk_status read_word_into_set(const wk_option *option, const char *text, unsigned *set,
                                     wk_error *err)
 {
@@ -118,6 +133,8 @@ static wk_status read_part(const wk_option *option, const wk_part *part, const c
         return wk_parse_choice(what, text, option->words, option->word_count, field, err);
     case WK_PART_WORD_SET:
         return read_word_into_set(option, text, field, err);
+    case WK_PART_PHASE:
+        return read_phase(text, field, err);
     case WK_PART_CLOUD: {
         wk_cloud_list *clouds = field;
         return wk_cloud_spec_parse(text, &clouds->specs[clouds->count++], err);

@@ -4,21 +4,10 @@
 
 #include "kernels/clouds/medium.h"
 #include "kernels/light/field.h"
+#include "kernels/light/phase.h"
 
 /* Past this scaled depth the beam is too weak to matter beside diffuse light. */
 #define DARK_DEPTH 12.0f
-
-FN vi phase_of_layer(vi layer)
-{
-    vi phase = splat_i(0);
-    for (int index = 0; index < P.medium.layer_count; index++)
-        phase = pick_i(layer == index, LAYER.phase, phase);
-    return phase;
-}
-
-/* The element of an array of wk_light_params for each lane's phase function. */
-#define share_of(shares, phase)                                                                    \
-    pick((phase) == PHASE_ICE, (shares)[PHASE_ICE], (shares)[PHASE_WATER])
 
 /* The scaled depth over the first end_m of a ray. Steps start at how.least_m and grow by `growth`
  * times the way that has been walked in cloud. */
@@ -28,7 +17,7 @@ FN vf beam_depth_along(ray r, vf end_m, pace how, float growth, vm live)
     vf depth = splat(0.0f);
     for (int i = 0; i < 96 && some(live); i++) {
         walk = walk_on(walk, r, end_m, how, live);
-        depth += walk.depth * share_of(P.light.beam_share, phase_of_layer(walk.layer));
+        depth += walk.depth * share_of(P.light.beam_share, walk.layer);
         how.least_m += growth * vmin(walk.next_m - walk.t_m, how.least_m);
         live = both(both(live, depth < DARK_DEPTH), walk_goes_on(walk, end_m));
     }

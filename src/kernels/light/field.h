@@ -147,9 +147,8 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     field_place place = field_place_at(nest, p, reach);
     eight_words means;
     eight_words drifts;
-    load_eight(means, light_field, place.at.index + DIFFUSE_FIRST, nest.size);
-    load_eight(drifts, light_field, place.at.index + (DIFFUSE_FIRST + diffuse_plane_words()),
-               nest.size);
+    load_eight(means, light_field, place.at.index, nest.size);
+    load_eight(drifts, light_field, place.at.index + diffuse_plane_words(), nest.size);
     diffuse d;
     d.sun = trilinear(high_of, means, place);
     d.sky = trilinear(low_of, means, place);
@@ -159,21 +158,6 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     d.sky_drift = (trilinear(drift_of_sky, drifts, place) - 128.0f) * DRIFT_PER_STEP;
     d.cell_m = place.cell_m;
     return d;
-}
-
-/* What a cloud scatters of the sun's beam toward the eye, per steradian, when the light has been
- * through the forward peak this many times on its way in and out. */
-FN vf cloud_phase_per_sr(vi phase, vf cos_angle, vf scatterings)
-{
-    vf ahead = vsqrt(vmax(1.0f + cos_angle, 0.0f));
-    vf aside = vsqrt(vmax(1.0f - cos_angle, 0.0f));
-    between at = grid_between(phase * (PHASE_ROWS * PHASE_COLUMNS), PHASE_COLUMNS, PHASE_ROWS,
-                              scalar_float(PHASE_COLUMNS - 1) * aside / (aside + ahead),
-                              scalar_float(PHASE_ROWS) * scatterings /
-                                  (scatterings + PHASE_MIDDLE_SCATTERINGS));
-    pair near = load_pair(light_field, at.index);
-    pair far = load_pair(light_field, at.index + PHASE_COLUMNS);
-    return bilinear(as_float, near, far, at);
 }
 
 #endif

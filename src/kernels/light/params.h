@@ -1,15 +1,14 @@
 /* The light field: how much of the sun's beam, and of diffuse light, reaches each place.
  *
  * Cloud is scaled in the manner of delta-M (Wiscombe 1977): the forward peak of its phase function
- * counts as going straight on, and the rest has the asymmetry SCALED_G. Depths here are scaled. */
+ * counts as going straight on, and the rest has the asymmetry scaled_g. Depths here are scaled. */
 #ifndef WK_KERNELS_LIGHT_PARAMS_H
 #define WK_KERNELS_LIGHT_PARAMS_H
 
-#define SCALED_G 0.46f
+#define MOST_SCALED_G 0.46f
 
 #define PHASE_WATER 0
 #define PHASE_ICE 1
-#define PHASE_KINDS 2
 
 /* A phase function is tabulated by angle (columns), and by the number of scatterings in the peak
  * that blur it (rows). */
@@ -17,8 +16,11 @@
 #define PHASE_ROWS 16
 #define PHASE_MIDDLE_SCATTERINGS 2.0f
 
-/* The phase tables lie first in the buffer light_field; then come two words for each point. */
-#define DIFFUSE_FIRST (PHASE_KINDS * PHASE_ROWS * PHASE_COLUMNS)
+/* A table holds those rows for red, green and blue; then the exact function in red, green, blue and
+ * luminance; then two words for each interval between columns, by which to draw one. */
+#define PHASE_EXACT (3 * PHASE_ROWS * PHASE_COLUMNS)
+#define PHASE_ALIASES (PHASE_EXACT + 4 * PHASE_COLUMNS)
+#define PHASE_WORDS (PHASE_ALIASES + 2 * PHASE_COLUMNS)
 
 /* Both fields have their points at the same altitudes, the nodes. These are evenly spaced within
  * bands, which part wherever a layer begins or ends. */
@@ -76,11 +78,15 @@ STRUCT(wk_light_params)
     int is_ground_grey; /* all of it is Lambertian, with that albedo */
     int is_ambient;     /* diffuse light is averaged over each altitude */
 
-    /* For each phase function, the share of extinction that is left after scaling: for diffuse
+    /* For each layer, the share of extinction that is left after scaling: for diffuse
      * light, for the sun's beam and for the view. */
-    float diffuse_share[PHASE_KINDS];
-    float beam_share[PHASE_KINDS];
-    float view_share[PHASE_KINDS];
+    float diffuse_share[CLOUD_LAYERS];
+    float beam_share[CLOUD_LAYERS];
+    float view_share[CLOUD_LAYERS];
+    int phase_first[CLOUD_LAYERS]; /* where its table starts in phase_tables */
+    float scaled_g;
+    int is_hg; /* every cloud scatters by Henyey and Greenstein's function */
+    float hg_g;
     wk_light_job job;
 };
 

@@ -57,7 +57,7 @@ FN vf half_link_depth(v3 p, float from_m, float to_m, float side)
             v3 q = xyz(p.x + way * spread_m, p.y + way * side * spread_m,
                        0.5f * (from_m + to_m) + 0.25f * way * (to_m - from_m));
             depth += layer_at(index, q, splat(MEAN_WIDTH_M), ALL_LANES).extinction_per_m *
-                     (0.5f * (to_m - from_m) * P.light.diffuse_share[LAYER.phase]);
+                     (0.5f * (to_m - from_m) * P.light.diffuse_share[index]);
         }
     }
     return depth;
@@ -155,7 +155,7 @@ FN void trace_chains(vi column, vi row)
     if (purpose == CHAINS_GUESS)
         coupling = 0.0f;
     /* Sunlight is scattered forward, which drives a flow along the chain. */
-    float push = -3.0f * SCALED_G * slant *
+    float push = -3.0f * P.light.scaled_g * slant *
                  (P.light.job.direction[0] * P.sun.direction[0] +
                   P.light.job.direction[1] * P.sun.direction[1] +
                   P.light.job.direction[2] * P.light.job.sun_height);
@@ -175,7 +175,7 @@ FN void trace_chains(vi column, vi row)
         vi depths = load_run(scratch, WORK(WORK_DEPTH, node) + cell);
         vi sunlight = load_run(scratch, WORK(WORK_SUNLIGHT, node) + cell);
         vf mass = coupling * (high_of(depths) + low_of(depths));
-        resistance += (slant * (1.0f - SCALED_G)) * high_of(depths);
+        resistance += (slant * (1.0f - P.light.scaled_g)) * high_of(depths);
         drive[0] += push * high_of(sunlight);
         sources[2 * node] = mass * load_work(WORK_MEAN, node, cell) +
                             slant * (high_of(sunlight) + low_of(sunlight));
@@ -190,7 +190,7 @@ FN void trace_chains(vi column, vi row)
         cells[node] = cell;
         masses[node] = mass;
         resistances[node] = resistance;
-        resistance += (slant * (1.0f - SCALED_G)) * low_of(depths);
+        resistance += (slant * (1.0f - P.light.scaled_g)) * low_of(depths);
         drive[0] += push * low_of(sunlight);
     }
 
@@ -214,12 +214,12 @@ FN void trace_chains(vi column, vi row)
         }
         if (purpose == CHAINS_FIRST) {
             vi depths = load_run(scratch, WORK(WORK_DEPTH, node) + cell);
-            above += (slant * (1.0f - SCALED_G)) * low_of(depths);
+            above += (slant * (1.0f - P.light.scaled_g)) * low_of(depths);
             add_work(WORK_OWN, node, cell,
                      weight * masses[node] * resistances[node] * above /
                          (resistances[node] + above));
             above = above / (1.0f + masses[node] * above) +
-                    (slant * (1.0f - SCALED_G)) * high_of(depths);
+                    (slant * (1.0f - P.light.scaled_g)) * high_of(depths);
         } else if (purpose == CHAINS_LAST) {
             /* The flow at the node itself: nearer to that on the side with less cloud. */
             vi depths = load_run(scratch, WORK(WORK_DEPTH, node) + cell);
@@ -295,7 +295,7 @@ FN void keep_diffuse(vi column, vi row)
         vf drift = smoothed(WORK_FLOW + k, node, cell) / means[k / 3];
         drifts = drifts | to_byte((128.0f + drift * (1.0f / DRIFT_PER_STEP)) * (1.0f / 255.0f), k);
     }
-    vi index = DIFFUSE_FIRST + (P.job.level * NODES + node) * (SIDE * SIDE) + cell;
+    vi index = (P.job.level * NODES + node) * (SIDE * SIDE) + cell;
     store_run(light_field, index, pack_two(means[0], means[1]));
     store_run(light_field, index + diffuse_plane_words(), drifts);
 }

@@ -62,8 +62,7 @@ FN cloud_view next_piece(cloud_view view, ray r, vf end_m, vf faintest, vf jitte
         view.walk = walk_on(view.walk, r, end_m, view_pace(view.walk.t_m, view.seen, jitter), live);
         vm met = view.walk.depth > 0.0f;
         if (some(met)) {
-            vf depth =
-                view.walk.depth * share_of(P.light.view_share, phase_of_layer(view.walk.layer));
+            vf depth = view.walk.depth * share_of(P.light.view_share, view.walk.layer);
             vf taken = view.seen * opacity_of(depth);
             /* Close to the mean share of the step that light crosses before it is stopped. */
             vf centre = 1.0f / (2.0f + depth * (0.35f + depth / (depth + 4.0f) * 0.65f));
@@ -98,7 +97,6 @@ STRUCT(cloud_light)
 FN cloud_light light_piece(cloud_view view, ray r, vf jitter, vm live)
 {
     v3 p = along(r, view.t_m);
-    vi phase = phase_of_layer(view.layer);
     vf width_m = pixel_width_m(view.t_m);
 
     /* Lobes shade each other over distances that the field's cells are too coarse for. */
@@ -111,10 +109,11 @@ FN cloud_light light_piece(cloud_view view, ray r, vf jitter, vm live)
     vf far_depth = 0.5f * (far.depth - vlog(vmax(far.transmittance, 1.0e-6f)));
     vf depth = near_depth + far_depth;
 
-    vf view_share = share_of(P.light.view_share, phase);
+    vf view_share = share_of(P.light.view_share, view.layer);
     vf scatterings = (1.0f - view_share) * (depth / view_share + view.middle_depth);
-    vf direct = lit * vexp(-depth) *
-                cloud_phase_per_sr(phase, dot3(r.direction, xyz_of(P.sun.direction)), scatterings);
+    v3 direct = scaled(
+        cloud_phase_per_sr(view.layer, dot3(r.direction, xyz_of(P.sun.direction)), scatterings),
+        lit * vexp(-depth));
 
     diffuse d = diffuse_at(p, 0.0f, jitter);
     vf sun_toward = -3.0f * dot3(d.sun_drift, r.direction);
@@ -122,9 +121,10 @@ FN cloud_light light_piece(cloud_view view, ray r, vf jitter, vm live)
     daylight day = daylight_at(p);
     v3 sky = scaled(day.fluence, d.sky * (0.5f / PI));
     cloud_light light;
-    light.scattered =
-        add_scaled(scaled(day.sun, direct + d.sun * vmax(1.0f + SCALED_G * sun_toward, 0.1f)), sky,
-                   vmax(1.0f + SCALED_G * sky_toward, 0.1f));
+    light.scattered = add_scaled(
+        multiply(day.sun,
+                 add(direct, grey(d.sun * vmax(1.0f + P.light.scaled_g * sun_toward, 0.1f)))),
+        sky, vmax(1.0f + P.light.scaled_g * sky_toward, 0.1f));
     light.passing = add_scaled(scaled(day.sun, d.sun * vmax(1.0f + sun_toward, 0.1f)), sky,
                                vmax(1.0f + sky_toward, 0.1f));
     return light;
