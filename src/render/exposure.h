@@ -4,9 +4,9 @@
 
 #include "device/device.h"
 
-/* Meters a small picture, given as its luminances under a sun of irradiance 1; zeros are left out.
- * Gives stops from sunny daylight. Sorts the luminances. */
-double wk_exposure_meter_ev(float *luminances, int count);
+/* Meters a small picture, given as planes of red, green and blue under a sun of irradiance 1; black
+ * is left out. Gives stops from sunny daylight. Overwrites the planes. */
+double wk_exposure_meter_ev(float *planes, int count);
 
 /* Sets view->gain and view->unit. */
 void wk_exposure_apply(wk_view_params *view, double exposure_ev, const wk_world *world);

@@ -131,11 +131,7 @@ static double meter_ev(wk_device *device, wk_params params, float *planes)
     wk_camera_resize(&params.view, (int)fmax(round(params.view.width * shrink), 1.0),
                      (int)fmax(round(params.view.height * shrink), 1.0));
     draw_small(device, &params, planes);
-    const int count = params.view.width * params.view.height;
-    for (int i = 0; i < count; i++)
-        planes[i] =
-            0.2126f * planes[i] + 0.7152f * planes[count + i] + 0.0722f * planes[2 * count + i];
-    return wk_exposure_meter_ev(planes, count);
+    return wk_exposure_meter_ev(planes, params.view.width * params.view.height);
 }
 
 wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *params,

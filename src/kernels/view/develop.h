@@ -5,17 +5,27 @@
 #include "kernels/common/packing.h"
 #include "kernels/view/picture.h"
 
-/* The curve of Naka and Rushton, with 18% grey fixed: a toe, more contrast in the middle tones, and
- * a long shoulder that never quite reaches white. */
+/* A camera's curve: a little more contrast than life up to light grey, then a shoulder that never
+ * quite reaches white, and so keeps the detail of sunlit cloud. */
 FN vf film_curve(vf exposed)
 {
-    vf response = vpow(exposed, 1.35f);
-    return vmin(1.04f * response / (response + 0.47f), 1.0f);
+    vf response = vpow(vmin(exposed, 1.0e6f), 1.18f);
+    return response / vsqrt(1.0f + square(response));
+}
+
+/* Shown as measured, the sky's blue looks lavender. Cameras turn it a few degrees toward cyan, as
+ * people remember it (Bartleson 1960). Glare spills into every channel, so the sun burns white. */
+FN v3 preferred_colour(v3 exposed)
+{
+    vf blueness = vmax(exposed.z - exposed.y, 0.0f);
+    vf spill = 0.03f * vmax(vmax(exposed.x, exposed.z) - 2.0f, 0.0f);
+    return v3_of(vmax(exposed.x - 0.04f * blueness, 0.0f) + spill,
+                 exposed.y + 0.045f * blueness + spill, exposed.z + spill);
 }
 
 /* On each channel alone the curve would turn bright blue to cyan and orange to yellow. So it sets
- * the largest and the smallest, and the third keeps its place between them, which keeps the hue. A
- * little of the drift stays, as on film: a sunset's glare looks wrong without its yellow. */
+ * the largest and the smallest, and the third keeps its place between them, which keeps the hue.
+ * Part of the drift stays, as on film: a sunset's glare looks wrong without its yellow. */
 FN v3 tone_map(v3 exposed)
 {
     v3 each = v3_of(film_curve(exposed.x), film_curve(exposed.y), film_curve(exposed.z));
@@ -25,7 +35,7 @@ FN v3 tone_map(v3 exposed)
     vf new_high = vmax(each.x, vmax(each.y, each.z));
     v3 same_hue = add_scaled(grey(new_low), subtract(exposed, grey(low)),
                              (new_high - new_low) / vmax(high - low, 1.0e-9f));
-    return lerp3(same_hue, each, pick(exposed.x > exposed.z, 0.7f, 0.25f));
+    return lerp3(same_hue, each, 0.6f);
 }
 
 /* IEC 61966-2-1. */
@@ -38,7 +48,7 @@ FN void develop_picture(vi column, vi row)
 {
     vf weight = load_f(picture, picture_index(PLANE_WEIGHT, column, row));
     v3 radiance = scaled(load_radiance(column, row), 1.0f / weight);
-    v3 shown = tone_map(multiply(radiance, xyz_of(P.view.gain)));
+    v3 shown = tone_map(preferred_colour(multiply(radiance, xyz_of(P.view.gain))));
 
     /* Triangular noise of one step each way hides the bands of 8 bits at every level. */
     vu hash = hash_point(column, row + P.view.band_top, splat_i(0));
