@@ -2,8 +2,8 @@
 
 #include "base/numbers.h"
 
-/* Heights lie in the WMO's ranges for each genus. Extinction is 3 LWC / (2 rho r): 0.06 per metre
- * for cumulus with 0.4 g/m3 of 10 um droplets, and about half of that for layer cloud. */
+/* Heights lie in the WMO's ranges for each genus. Extinction is 3 LWC / (2 rho r): 0.09 per metre
+ * for cumulus with 0.5 g/m3 of 8 um droplets, and about a third of that for layer cloud. */
 static const wk_genus_traits genera[WK_GENUS_COUNT] = {
     [WK_CIRRUS] = {"cirrus", "CI", 0.45, 8000, 800, 0.5},
     [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.45, 7500, 200, 0.7},

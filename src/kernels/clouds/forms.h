@@ -94,7 +94,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
             break;
         lobes = pick(shows, kept * lobes_at(q, lobe_m), 0.0f);
         side_m += sense * fine_m * lobes;
-        base_m += 0.4f * sense * fine_m * lobes;
+        base_m += vmin(0.4f * fine_m, 1.2f * LAYER.base_relief_m) * sense * lobes;
         fine_m = fine_m * 0.22f;
     }
     vf inside_m = vmin(side_m, base_m);
@@ -111,12 +111,12 @@ FN cloud veil_at(int index, pattern map, v3 p, vf width_m, vm live)
     cloud c;
     c.extinction_per_m = splat(0.0f);
     c.inside_m = splat(FAR_M);
-    c.stride_m = splat(100.0f);
+    c.stride_m = splat(80.0f);
     c.clear_m = splat(0.0f);
     vf thickness_m =
-        vmin(splat(LAYER.depth_m), VEIL_THINNEST_M + 0.15f * LAYER.depth_m * map.vigour);
+        vmin(splat(LAYER.depth_m), VEIL_THINNEST_M + 0.1f * LAYER.depth_m * map.vigour);
     vf up = (p.z - LAYER.base_m) / thickness_m;
-    c.stride_m = pick(up > 1.0f, vmax((up - 1.0f) * thickness_m, 100.0f), c.stride_m);
+    c.stride_m = pick(up > 1.0f, vmax((up - 1.0f) * thickness_m, 80.0f), c.stride_m);
     vm icy = both(both(live, map.inside_m > 0.0f), up < 1.0f);
     if (!some(icy))
         return c;

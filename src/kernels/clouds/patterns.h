@@ -118,6 +118,8 @@ FN pattern veil_pattern(wk_cloud_layer layer, vf x_m, vf y_m, vf blur_m)
     vf patches = fractal(x_m, y_m, patch_m, 6, 0.6f, blur_m, layer.seed);
     vf across_m = y_m + 0.6f * patch_m *
                             fractal(along_m, y_m, 3.0f * patch_m, 7, 0.37f, blur_m, layer.seed + 8);
+    vf bands = noise_at(along_m * (0.025f / patch_m),
+                        (across_m + 0.2f * along_m) * (0.36f / patch_m), layer.seed + 32);
     vf tufts = fractal(0.5f * x_m, across_m, 2.0f * size_m, 2, 0.7f, blur_m, layer.seed + 16);
     vf fibres = splat(0.0f);
     float strength = 1.0f;
@@ -132,7 +134,8 @@ FN pattern veil_pattern(wk_cloud_layer layer, vf x_m, vf y_m, vf blur_m)
     }
     /* Fibres shape the ice where there is some, and do not make any where there is none. */
     pattern p;
-    p.inside_m = 1000.0f * (0.75f * patches + layer.fill * (0.5f * tufts + 0.25f * fibres));
+    p.inside_m =
+        1000.0f * (0.9f * bands + 0.6f * patches + layer.fill * (0.5f * tufts + 0.25f * fibres));
     p.vigour = saturate(0.5f + 0.6f * fibres);
     return p;
 }
