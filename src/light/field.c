@@ -10,6 +10,8 @@
 /* Of forest, grass and fields together, in visible light. */
 #define GROUND_ALBEDO 0.1f
 
+#define RELAY_LINKS 4
+
 /* The height of link that resolves a layer's light. */
 static double wanted_link_m(const wk_cloud_layer *layer, double coarseness)
 {
@@ -105,6 +107,18 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     return wk_device_finish(device, err);
 }
 
+/* The node up to which another's beam is followed. Each relay blurs shadows by about a cell, so it
+ * is a few links up, or where clear air begins. */
+static int relay_node(const wk_light_params *light, int node)
+{
+    int relay = node + RELAY_LINKS < light->node_count ? node + RELAY_LINKS : light->node_count - 1;
+    for (int i = 0; i < light->band_count; i++)
+        while (light->bands[i].is_clear && light->bands[i].bottom_m >= light->node_m[node] &&
+               light->bands[i].bottom_m < light->node_m[relay])
+            relay--;
+    return relay;
+}
+
 void wk_light_bake_beam(wk_device *device, wk_params *params)
 {
     if (params->medium.layer_count == 0)
@@ -113,7 +127,10 @@ void wk_light_bake_beam(wk_device *device, wk_params *params)
     const int nodes = params->light.node_count;
     wk_device_reserve(device, WK_BUFFER_sun_depths,
                       (size_t)nest->levels * nodes * nest->size * nest->size);
-    for (params->job.level = 0; params->job.level < nest->levels; params->job.level++)
-        for (params->job.step = 0; params->job.step < nodes; params->job.step++)
+    for (int node = nodes - 1; node >= 0; node--) {
+        params->job.step = node;
+        params->job.layer = relay_node(&params->light, node);
+        for (params->job.level = 0; params->job.level < nest->levels; params->job.level++)
             wk_device_run(device, WK_KERNEL_bake_beam, params, nest->size, nest->size);
+    }
 }

@@ -11,6 +11,10 @@
 #include <strings.h>
 #include <sys/mman.h>
 
+#if defined(__x86_64__)
+#include <pmmintrin.h>
+#endif
+
 #define MAX_THREADS 1024
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
@@ -54,8 +58,17 @@ static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_
 static void run_tile(void *context, int tile)
 {
     const cpu_device *cpu = context;
+#if defined(__x86_64__)
+    /* Transmittances die away into denormals, on which x86 may spend a hundred cycles each. GPUs
+     * flush them to zero as well. */
+    const unsigned caller_mode = _mm_getcsr();
+    _mm_setcsr(caller_mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+#endif
     cpu->running(&cpu->launch, tile % cpu->tile_columns * WK_TILE_WIDTH,
                  tile / cpu->tile_columns * WK_TILE_HEIGHT);
+#if defined(__x86_64__)
+    _mm_setcsr(caller_mode);
+#endif
 }
 
 static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,

@@ -34,21 +34,27 @@ FN pace beam_pace(vf width_m, vf least_m, vf jitter)
     return how;
 }
 
-/* One node, P.job.step, of one level. */
+/* One node, P.job.step, of one level. The beam is followed up to the node P.job.layer, which is
+ * already baked. */
 FN void bake_beam(vi column, vi row)
 {
     wk_nest nest = P.light.beam_nest;
     vi level = splat_i(P.job.level);
     v3 p = nest_point(nest, level, column, row);
     p.z = splat(P.light.node_m[P.job.step]);
+    ray r = ray_from(p, sun_direction_at(p));
+    float relay_m = P.light.node_m[P.job.layer] + 0.01f;
+    vf end_m = stretch_below(r, splat(relay_m)).to_m;
     vf cell_m = nest_cell_m(nest, level);
     pace how =
-        beam_pace(vmin(0.5f * cell_m, 40.0f), vclamp(0.5f * cell_m, 40.0f, 200.0f), splat(0.5f));
-    vf depth = beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.15f,
-                                ALL_LANES);
+        beam_pace(vmin(0.5f * cell_m, 60.0f), vclamp(0.7f * cell_m, 20.0f, 250.0f), splat(0.5f));
+    vf depth = beam_depth_along(r, end_m, how, 0.15f, ALL_LANES);
+    p = along(r, end_m);
+    p.z = splat(relay_m);
+    beam beyond = beam_at(p, splat(0.0f), ALL_LANES);
     store_i(sun_depths,
             ((level * P.light.node_count + P.job.step) * nest.size + row) * nest.size + column,
-            pack_two(vmin(depth, DARK_DEPTH), vexp(-depth)));
+            pack_two(vmin(depth + beyond.depth, DARK_DEPTH), vexp(-depth) * beyond.transmittance));
 }
 
 #endif

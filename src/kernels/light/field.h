@@ -89,7 +89,7 @@ FN beam beam_at(v3 p, vf jitter, vm live)
     if (some(clear)) {
         ray r = ray_from(p, sun_direction_at(p));
         p = pick3(clear, along(r, vmin(stretch_below(r, ceiling_m).to_m, 2.0e6f)), p);
-        p.z = ceiling_m;
+        p.z = pick(clear, ceiling_m + 0.01f, p.z);
     }
     field_place place =
         field_place_at(P.light.beam_nest, p, dithered_reach(P.light.beam_nest, p, jitter));

@@ -11,9 +11,10 @@
 STRUCT(cloud_view)
 {
     cloud_walk walk;
-    vm open;  /* there may be more cloud ahead, and the eye could see it */
-    vf depth; /* unscaled */
-    vf seen;  /* the scaled transmittance */
+    vm open;    /* there may be more cloud ahead, and the eye could see it */
+    vf depth;   /* unscaled */
+    vf seen;    /* the scaled transmittance */
+    vf start_m; /* where it first met cloud */
     /* The last piece: */
     vf weight; /* its share of the pixel */
     vf t_m;
@@ -21,11 +22,12 @@ STRUCT(cloud_view)
     vi layer;
 };
 
-FN cloud_view view_from(vm live)
+FN cloud_view view_from(vf from_m, vm live)
 {
     cloud_view view;
-    view.walk = walk_from(splat(0.0f));
+    view.walk = walk_from(from_m);
     view.open = live;
+    view.start_m = splat(FAR_M);
     if (P.medium.layer_count == 0)
         view.open = NO_LANES;
     view.depth = splat(0.0f);
@@ -66,6 +68,8 @@ FN cloud_view next_piece(cloud_view view, ray r, vf end_m, vf faintest, vf jitte
             vf taken = view.seen * opacity_of(depth);
             /* Close to the mean share of the step that light crosses before it is stopped. */
             vf centre = 1.0f / (2.0f + depth * (0.35f + depth / (depth + 4.0f) * 0.65f));
+            view.start_m =
+                pick(met, vmin(view.start_m, view.walk.t_m - view.walk.length_m), view.start_m);
             weight += taken;
             t_sum_m += taken * (view.walk.t_m - (1.0f - centre) * view.walk.length_m);
             depth_sum += taken * (view.depth + centre * view.walk.depth);
@@ -79,7 +83,7 @@ FN cloud_view next_piece(cloud_view view, ray r, vf end_m, vf faintest, vf jitte
         }
         vm more = both(walk_goes_on(view.walk, end_m), view.seen > faintest);
         view.open = unless(view.open, unless(live, more));
-        vm whole = both(either(view.seen<until, view.walk.next_m> last_m), weight > 0.004f);
+        vm whole = both(either(view.seen < until, last_m < view.walk.next_m), weight > 0.004f);
         live = unless(both(live, more), whole);
     }
     view.weight = weight;

@@ -21,8 +21,10 @@
 #define PLANE_DEPTH 4
 #define PLANE_SAMPLES 5 /* how many each pixel is to get; need not be whole */
 #define PLANE_NEAREST 6 /* no ground lies nearer than this */
-#define PLANE_COLOUR 7
-#define PLANE_COUNT 8
+#define PLANE_CLOUD_START 7
+#define PLANE_NEAREST_CLOUD 8
+#define PLANE_COLOUR 9
+#define PLANE_COUNT 10
 
 /* The same planes, as trace_passes fills them. */
 #define PLANE_CLASS 0

@@ -38,6 +38,7 @@ FN void trace_picture(vi column, vi row)
     int number = P.job.step;
     vf weight = splat(1.0f);
     vf nearest_m = splat(0.0f);
+    vf clear_m = splat(0.0f);
     if (number > 0) {
         vi left = column & -SAMPLE_BLOCK;
         vi top = row & -SAMPLE_BLOCK;
@@ -46,6 +47,7 @@ FN void trace_picture(vi column, vi row)
         if (!some(weight > 0.0f))
             return;
         nearest_m = load_f(picture, picture_index(PLANE_NEAREST, left, top));
+        clear_m = load_f(picture, picture_index(PLANE_NEAREST_CLOUD, left, top));
     }
     vm live = both(weight > 0.0f, camera_sees(column, row));
 
@@ -56,11 +58,12 @@ FN void trace_picture(vi column, vi row)
     vf ground_m = splat(FAR_M);
     if (P.view.projection != VIEW_MIRROR)
         ground_m = terrain_trace(r, nearest_m, live);
-    v3 radiance = radiance_along(r, ground_m, pixel_jitter(column, row, number), live);
-    radiance = pick3(live, scaled(radiance, weight), grey(splat(0.0f)));
+    sighting sight = radiance_along(r, clear_m, ground_m, pixel_jitter(column, row, number), live);
+    v3 radiance = pick3(live, scaled(sight.radiance, weight), grey(splat(0.0f)));
 
     if (number == 0) {
         store_f(picture, picture_index(PLANE_DEPTH, column, row), ground_m);
+        store_f(picture, picture_index(PLANE_CLOUD_START, column, row), sight.cloud_m);
     } else {
         radiance = add(radiance, load_radiance(column, row));
         weight += load_f(picture, picture_index(PLANE_WEIGHT, column, row));
@@ -83,12 +86,14 @@ FN void plan_samples(vi block_column, vi block_row)
     vi top = block_row * SAMPLE_BLOCK;
     vf brightness[(SAMPLE_BLOCK + 2) * (SAMPLE_BLOCK + 2)];
     vf nearest_m = splat(FAR_M);
+    vf cloud_m = splat(FAR_M);
     for (int j = 0; j < SAMPLE_BLOCK + 2; j++) {
         for (int i = 0; i < SAMPLE_BLOCK + 2; i++) {
             vi column = clamp_index(left + (i - 1), P.view.width - 1);
             vi row = clamp_index(top + (j - 1), P.view.band_rows - 1);
             brightness[j * (SAMPLE_BLOCK + 2) + i] = apparent_brightness(column, row);
             nearest_m = vmin(nearest_m, load_f(picture, picture_index(PLANE_DEPTH, column, row)));
+            cloud_m = vmin(cloud_m, load_f(picture, picture_index(PLANE_CLOUD_START, column, row)));
         }
     }
     vf contrast = splat(0.0f);
@@ -107,6 +112,8 @@ FN void plan_samples(vi block_column, vi block_row)
     vm edge = either(either(left == 0, left + SAMPLE_BLOCK >= P.view.width),
                      either(top == 0, top + SAMPLE_BLOCK >= P.view.band_rows));
     store_f(picture, picture_index(PLANE_NEAREST, left, top), pick(edge, 0.0f, 0.9f * nearest_m));
+    store_f(picture, picture_index(PLANE_NEAREST_CLOUD, left, top),
+            pick(edge, 0.0f, 0.97f * cloud_m));
 }
 
 #endif

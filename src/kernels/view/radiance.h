@@ -20,14 +20,21 @@ FN vf sun_disc(v3 direction)
            (PI * (square(radius_rad) + blur_rad * blur_rad * (1.0f / 3.0f)));
 }
 
-FN v3 radiance_along(ray r, vf ground_m, vf jitter, vm live)
+STRUCT(sighting)
+{
+    v3 radiance;
+    vf cloud_m; /* where the first cloud began, or else where the ray ended */
+};
+
+/* No cloud is nearer than clear_m. */
+FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
 {
     vm grounded = both(live, ground_m < FAR_M);
     vf end_m = pick(grounded, ground_m, air_end_m(r));
     vf sun = pick(grounded, 0.0f, sun_disc(r.direction));
     vf faintest = pick(sun > 0.0f, 0.002f, 0.02f);
 
-    cloud_view view = view_from(live);
+    cloud_view view = view_from(vmin(clear_m, end_m), both(live, clear_m < end_m));
     air_walk haze = air_from(splat(0.0f));
     v3 clouds = grey(splat(0.0f));
     cloud_light last;
@@ -63,7 +70,10 @@ FN v3 radiance_along(ray r, vf ground_m, vf jitter, vm live)
         behind =
             pick3(grounded, add_scaled(scaled(ground, sharp), blurred, view.seen - sharp), behind);
     }
-    return add(add(clouds, haze.glow), multiply(behind, haze.through));
+    sighting sight;
+    sight.radiance = add(add(clouds, haze.glow), multiply(behind, haze.through));
+    sight.cloud_m = vmin(view.start_m, end_m);
+    return sight;
 }
 
 #endif
