@@ -29,7 +29,7 @@ static const struct {
     float most_samples, coarseness;
 } qualities[] = {
     [WK_QUALITY_DRAFT] = {2.0f, 1.6f},
-    [WK_QUALITY_NORMAL] = {5.0f, 1.0f},
+    [WK_QUALITY_NORMAL] = {4.0f, 1.0f},
     [WK_QUALITY_HIGH] = {16.0f, 0.5f},
 };
 

@@ -68,7 +68,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     cloud c;
     c.extinction_per_m = splat(0.0f);
     c.inside_m = h.inside_m + 0.7f * h.relief_m;
-    c.stride_m = 0.1f * LAYER.top_relief_m - c.inside_m;
+    c.stride_m = 0.25f * h.relief_m - c.inside_m;
     c.clear_m = -0.4f * c.inside_m;
     vm near = both(live, c.inside_m > 0.0f);
     if (!some(near))
@@ -87,7 +87,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
         /* Each size of eddy swirls the next. */
         q.x += lobes * (0.5f * lobe_m) * (1.1f - h.firmness);
         lobe_m *= 1.0f / LOBE_RATIO;
-        vf kept = saturate(2.0f - width_m * (3.0f / lobe_m));
+        vf kept = saturate(2.0f - width_m * (5.0f / lobe_m));
         vm shows = both(both(near, kept > 0.0f), vabs(vmin(side_m, 2.5f * base_m) - 0.5f * edge_m) <
                                                      0.8f * fine_m + 0.5f * edge_m);
         if (!some(shows))
@@ -101,7 +101,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     vf density = saturate(side_m / edge_m) * saturate(base_m / (LAYER.edge_m + width_m));
     c.extinction_per_m = pick(near, LAYER.extinction_per_m * h.water * density, 0.0f);
     c.inside_m = pick(near, inside_m, c.inside_m);
-    c.stride_m = pick(near, vmax(0.55f * vabs(inside_m), 0.3f * edge_m), c.stride_m);
+    c.stride_m = pick(near, vmax(0.75f * vabs(inside_m), 0.35f * edge_m), c.stride_m);
     c.clear_m = pick(near, vmax(-0.2f * inside_m, 0.0f), c.clear_m);
     return c;
 }

@@ -93,8 +93,17 @@ FN beam beam_at(v3 p, vf jitter, vm live)
     }
     field_place place =
         field_place_at(P.light.beam_nest, p, dithered_reach(P.light.beam_nest, p, jitter));
+    int side = P.light.beam_nest.size;
     eight_words words;
-    load_eight(words, sun_depths, place.at.index, P.light.beam_nest.size);
+    words.low_near = load_pair(sun_depths, place.at.index);
+    words.low_far = load_pair(sun_depths, place.at.index + side);
+    words.high_near = words.low_near;
+    words.high_far = words.low_far;
+    place.up = pick(clear, 0.0f, place.up);
+    if (some(unless(shaded, clear))) {
+        words.high_near = load_pair(sun_depths, place.at.index + side * side);
+        words.high_far = load_pair(sun_depths, place.at.index + side * side + side);
+    }
     b.depth = pick(shaded, trilinear(high_of, words, place), 0.0f);
     b.transmittance = pick(shaded, trilinear(low_of, words, place), 1.0f);
     return b;

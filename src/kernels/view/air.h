@@ -27,6 +27,20 @@ FN air_walk air_from(vf t_m)
     return walk;
 }
 
+/* How much of the sun's beam reaches a stretch of air. This draws the shafts of light. */
+FN vf sunlit_share(ray r, vf from_m, vf length_m, vf jitter, vm shaded, vm live)
+{
+    vf probes =
+        pick(both(shaded, length_m > 0.2f * from_m), vfloor(splat(3.2f / P.view.coarseness)), 1.0f);
+    vf sum = splat(0.0f);
+    for (int i = 0; i < 8 && some(live); i++) {
+        v3 p = along(r, from_m + (scalar_float(i) + jitter) / probes * length_m);
+        sum += pick(live, beam_at(p, jitter, live).transmittance * terrain_shadow_at(p), 0.0f);
+        live = both(live, probes > scalar_float(i + 1));
+    }
+    return sum / probes;
+}
+
 /* Walks on to end_m, behind cloud that lets `seen` of the air's light reach the eye. */
 FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
 {
@@ -38,7 +52,8 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
         vf step_m = air_step_m(r, walk.t_m, P.view.coarseness);
         /* Where there may be shadows, steps grow in proportion to the distance. */
         vm shaded = altitude_along(r, walk.t_m) < P.light.shadows_top_m;
-        step_m = pick(shaded, vmin(step_m, P.view.coarseness * (400.0f + 0.3f * walk.t_m)), step_m);
+        step_m =
+            pick(shaded, vmin(step_m, P.view.coarseness * (1500.0f + 0.7f * walk.t_m)), step_m);
         vm arrives = walk.t_m + step_m >= end_m;
         step_m = pick(live, vmin(step_m, end_m - walk.t_m), 0.0f);
 
@@ -46,11 +61,12 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
         vm changed = both(live, step_m > 0.02f * walk.t_m);
         if (some(changed)) {
             v3 middle = along(r, walk.t_m + 0.5f * step_m);
-            v3 probe = along(r, walk.t_m + vfract(jitter + 0.618034f * scalar_float(i)) * step_m);
+
             air a = air_at(middle.z);
             daylight light = daylight_at(middle);
             diffuse d = diffuse_at(middle, 2.0f * OPEN_AIR_CELL_M, jitter);
-            vf lit = beam_at(probe, jitter, changed).transmittance * terrain_shadow_at(probe);
+            vf lit = sunlit_share(r, walk.t_m, step_m, vfract(jitter + 0.618034f * scalar_float(i)),
+                                  both(changed, shaded), changed);
             v3 beam_source = add_scaled(scaled(a.rayleigh, rayleigh_per_sr * lit), a.aerosol,
                                         aerosol_per_sr * lit);
             v3 scattering = add(a.rayleigh, a.aerosol);

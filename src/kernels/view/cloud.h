@@ -44,9 +44,9 @@ FN pace view_pace(vf t_m, vf seen, vf jitter)
     pace how;
     how.width_m = pixel_width_m(t_m);
     /* What little shows through cloud may be walked coarsely. */
-    vf haste = P.view.coarseness * (2.6f - 1.6f * seen);
-    how.least_m = haste * (3.0f + 1.5f * how.width_m);
-    how.most_depth = 1.3f * haste;
+    vf haste = P.view.coarseness * (3.2f - 2.2f * seen);
+    how.least_m = haste * (5.0f + 2.0f * how.width_m);
+    how.most_depth = 1.8f * haste;
     how.stride = 0.7f + 0.6f * jitter;
     return how;
 }

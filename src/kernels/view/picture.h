@@ -6,7 +6,7 @@
 #include "kernels/view/radiance.h"
 
 /* The contrast that earns one more sample, on a scale where white is about 1. */
-#define CONTRAST_PER_SAMPLE 0.012f
+#define CONTRAST_PER_SAMPLE 0.009f
 
 FN v3 load_radiance(vi column, vi row)
 {
@@ -96,16 +96,17 @@ FN void plan_samples(vi block_column, vi block_row)
             cloud_m = vmin(cloud_m, load_f(picture, picture_index(PLANE_CLOUD_START, column, row)));
         }
     }
-    vf contrast = splat(0.0f);
+    vf variance = splat(0.0f);
     for (int j = 1; j <= SAMPLE_BLOCK; j++) {
         for (int i = 1; i <= SAMPLE_BLOCK; i++) {
             int k = j * (SAMPLE_BLOCK + 2) + i;
             vf around = brightness[k - 1] + brightness[k + 1] + brightness[k - SAMPLE_BLOCK - 2] +
                         brightness[k + SAMPLE_BLOCK + 2];
-            contrast = vmax(contrast, vabs(brightness[k] - 0.25f * around));
+            variance += square(brightness[k] - 0.25f * around);
         }
     }
-    vf samples = vclamp(0.6f + contrast * (1.0f / (CONTRAST_PER_SAMPLE * P.view.coarseness)), 1.0f,
+    vf contrast = vsqrt(variance) * (1.0f / scalar_float(SAMPLE_BLOCK));
+    vf samples = vclamp(0.5f + contrast * (1.0f / (CONTRAST_PER_SAMPLE * P.view.coarseness)), 1.0f,
                         P.view.most_samples);
     store_f(picture, picture_index(PLANE_SAMPLES, left, top), samples);
     /* At the picture's edge, samples stray outside the centres that were traced. */

@@ -32,7 +32,7 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
     vm grounded = both(live, ground_m < FAR_M);
     vf end_m = pick(grounded, ground_m, air_end_m(r));
     vf sun = pick(grounded, 0.0f, sun_disc(r.direction));
-    vf faintest = pick(sun > 0.0f, 0.002f, 0.02f);
+    vf faintest = pick(sun > 0.0f, 0.002f, 0.035f);
 
     cloud_view view = view_from(vmin(clear_m, end_m), both(live, clear_m < end_m));
     air_walk haze = air_from(splat(0.0f));
