@@ -11,7 +11,7 @@ static void test_defaults(void **state)
     CHECK_NEAR(world.camera.fov_deg, 60.0, 0.0);
     CHECK_NEAR(world.camera.extent_m, 40e3, 0.0);
     assert_int_equal(world.quality, WK_QUALITY_NORMAL);
-    assert_int_equal(world.lighting, WK_LIGHTING_FORWARD);
+    assert_int_equal(world.lighting, WK_LIGHTING_MULTIPLE);
     assert_int_equal(world.passes, 1u << WK_PASS_COLOR);
     assert_true(isnan(world.exposure_ev));
     assert_int_equal(wk_scene_renderer_desc(*state).device, WK_DEVICE_AUTO);
