@@ -78,8 +78,9 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     vf lobes = lobes_at(q, LAYER.lobe_m);
     vf side_m = h.inside_m + h.relief_m * (lobes - 0.12f);
     vf base_m = h.above_base_m + LAYER.base_relief_m * lobes;
-    vf edge_m = LAYER.edge_m * (4.0f - 3.0f * h.firmness) + width_m;
-    vf fine_m = LAYER.top_relief_m * (0.42f - 0.22f * h.firmness);
+    vf edge_m =
+        LAYER.edge_m + LAYER.top_relief_m * 0.3f * square(1.0f - h.firmness) + 1.5f * width_m;
+    vf fine_m = LAYER.top_relief_m * (0.45f - 0.27f * h.firmness);
     /* Turned inside out, bulges are the strands of cloud that is evaporating. */
     vf sense = vclamp(5.0f * h.firmness - 2.0f, -1.0f, 1.0f);
     float lobe_m = LAYER.lobe_m;
@@ -98,10 +99,13 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
         fine_m = fine_m * 0.22f;
     }
     vf inside_m = vmin(side_m, base_m);
-    vf density = saturate(side_m / edge_m) * saturate(base_m / (LAYER.edge_m + width_m));
+    vf grown = saturate(side_m / edge_m);
+    vf density =
+        grown * lerp(grown, 1.0f, h.firmness) * saturate(base_m / (LAYER.edge_m + width_m));
     c.extinction_per_m = pick(near, LAYER.extinction_per_m * h.water * density, 0.0f);
     c.inside_m = pick(near, inside_m, c.inside_m);
-    c.stride_m = pick(near, vmax(0.75f * vabs(inside_m), 0.35f * edge_m), c.stride_m);
+    c.stride_m =
+        pick(near, (0.3f + 0.35f * h.firmness) * vabs(inside_m) + 0.12f * edge_m, c.stride_m);
     c.clear_m = pick(near, vmax(-0.2f * inside_m, 0.0f), c.clear_m);
     return c;
 }

@@ -74,6 +74,13 @@ FN vf opacity_of(vf depth)
     return pick(depth < 0.03f, series, 1.0f - vexp(-depth));
 }
 
+/* Close to the mean share of a uniform medium that light has crossed when the medium stops it. */
+FN vf stopping_point(vf depth)
+{
+    return (0.5f + depth * (1.0f / 12.0f)) /
+           (1.0f + depth * (1.0f / 3.0f + depth * (1.0f / 12.0f)));
+}
+
 /* The sine of a number of full turns, to 4e-6. GPUs promise only 5e-4 for their own. */
 FN vf sin_turns(vf turns)
 {

@@ -103,10 +103,7 @@ FN void spread_sunlight(vi column, vi row)
             left -= taken;
             if (part != P.job.step)
                 continue;
-            /* Close to the mean depth at which an exponential beam is stopped. */
-            vf centre = (0.5f + depth * (1.0f / 12.0f)) /
-                        (1.0f + depth * (1.0f / 3.0f + depth * (1.0f / 12.0f)));
-            vf lower = taken * (scalar_float(part) + centre) * (1.0f / parts);
+            vf lower = taken * (scalar_float(part) + stopping_point(depth)) * (1.0f / parts);
             vf upper = taken - lower;
             if (part > 0) {
                 lower += load_work(WORK_SUM + 1, node, cell);

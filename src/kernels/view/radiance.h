@@ -32,30 +32,27 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
     vm grounded = both(live, ground_m < FAR_M);
     vf end_m = pick(grounded, ground_m, air_end_m(r));
     vf sun = pick(grounded, 0.0f, sun_disc(r.direction));
-    vf faintest = pick(sun > 0.0f, 0.002f, 0.035f);
-
-    cloud_view view = view_from(vmin(clear_m, end_m), both(live, clear_m < end_m));
+    cloud_view view = gather_pieces(r, vmin(clear_m, end_m), end_m, sun > 0.0f, jitter,
+                                    both(live, clear_m < end_m));
     air_walk haze = air_from(splat(0.0f));
     v3 clouds = grey(splat(0.0f));
     cloud_light last;
     last.scattered = clouds;
     last.passing = clouds;
-    for (int i = 0; i < 40 && some(live); i++) {
-        vf seen = view.seen;
-        view = next_piece(view, r, end_m, faintest, jitter);
-        vm met = both(live, view.weight > 0.0f);
-        haze = air_on(haze, r, pick(met, view.t_m, end_m), seen, jitter, live);
+    vf seen = splat(1.0f);
+    for (int k = 0; k <= MOST_PIECES && some(live); k++) {
+        piece part = view.pieces[k];
+        vm met = both(live, part.weight > 0.0f);
+        live = both(live, either(met, view.seen > 0.0f));
+        haze = air_on(haze, r, pick(met, part.t_m, end_m), seen, jitter, live);
         if (some(met)) {
-            cloud_light light = light_piece(view, r, jitter, met);
+            cloud_light light = light_piece(part, r, jitter, met);
             last.scattered = pick3(met, light.scattered, last.scattered);
             last.passing = pick3(met, light.passing, last.passing);
-            /* The piece that closes a ray stands for all behind it. */
-            vm closed = both(met, view.seen <= faintest);
-            vf weight = pick(met, view.weight + pick(closed, view.seen, 0.0f), 0.0f);
-            clouds = add_scaled(clouds, multiply(last.scattered, haze.through), weight);
-            view.seen = pick(closed, 0.0f, view.seen);
+            clouds = add_scaled(clouds, multiply(last.scattered, haze.through), part.weight);
         }
-        live = both(met, view.seen > 0.0f);
+        seen -= part.weight;
+        live = met;
     }
 
     /* Light that went through the forward peak has lost its picture: of the sun's disc, which the
