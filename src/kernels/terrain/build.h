@@ -30,11 +30,11 @@ FN vf invented_hills(v3 p, vf cell_m)
     p.x += 5000.0f * land_noise(p, 14, SALT_WARP);
     p.y += 5000.0f * land_noise(p, 14, SALT_WARP + 1);
     vf sum = splat(0.0f);
-    vf weight = 0.5f + 0.6f * land_noise(p, 16, SALT_HILLS);
-    for (int octave = 14; octave >= 11; octave--) {
+    vf weight = 0.42f + 0.5f * land_noise(p, 15, SALT_HILLS);
+    for (int octave = 14; octave >= 10; octave--) {
         vf ridge = square(saturate(1.0f - 1.9f * vabs(land_noise(p, octave, SALT_HILLS))));
         sum += weight * lerp(0.45f, ridge, resolved(splat_i(octave), 2.0f * cell_m));
-        weight *= 0.35f + 0.35f * ridge;
+        weight *= octave > 12 ? 0.6f + 0.4f * ridge : 0.3f + 0.3f * ridge;
     }
     return sum;
 }
@@ -121,6 +121,7 @@ FN void guess_point(parent_cell cell, float x, float y, vi column, vi row)
     v3 p = nest_point(P.terrain.nest, level, column, row);
     vf rim = rim_share(p, level);
     slope ground = smooth_ground(cell, x, y, 2.0f * cell_m);
+    p.z = ground.value;
     vf height_m = ground.value + relief_at(p, ground, octave_of(cell_m)).value;
     traits t = blend_traits(cell.near, cell.far, splat(x), splat(y));
     if (some(cell.wettest > 0.0f)) {
@@ -234,14 +235,15 @@ FN void describe_terrain(vi column, vi row)
     }
     traits coarse = unpack_traits(load_run(terrain_extra, index));
     traits t = coarse;
-    vf keep = pick(cell_m > 12.0f, 0.7f, 0.95f);
+    vf keep = pick(cell_m > 48.0f, 0.72f, 0.93f);
     t.hollow = 0.5f + keep * (t.hollow - 0.5f) +
-               (rise[0] + rise[1] + rise[2] + rise[3]) * vclamp(cell_m * 0.02f, 0.08f, 0.4f);
+               (rise[0] + rise[1] + rise[2] + rise[3]) * vclamp(cell_m * 0.007f, 0.05f, 0.4f);
     t.enclosure = vmax(enclosure, t.enclosure) + 0.1f * vmin(enclosure, t.enclosure);
     vm anew = either(cell_m >= 8.0f, level == P.terrain.nest.levels - 1);
     if (some(anew)) {
         vf steep = 0.5f * vsqrt(square(rise[0] - rise[2]) + square(rise[1] - rise[3]));
-        t.woods = woods_share(woodiness(p, steep, t.hollow, cell_m), arable_share(p.z, steep));
+        vf arable = arable_share(p.z, steep, t.enclosure);
+        t.woods = woods_share(woodiness(p, steep, t.hollow, arable, cell_m), arable);
     }
     t.woods *= saturate(1.0f - 8.0f * t.wet);
     if (P.job.level < P.terrain.nest.levels - 1)

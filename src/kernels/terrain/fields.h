@@ -59,26 +59,26 @@ FN field field_at(v3 p)
 }
 
 /* The albedo of farmland whose pasture has this one. */
-FN v3 farmland_albedo(v3 p, v3 pasture, vf footprint_m)
+FN v3 farmland_albedo(v3 p, v3 pasture, vf uneven, vf footprint_m)
 {
     field f = field_at(p);
     float leaf = P.terrain.climate.leaf;
-    v3 soil = xyz(0.135f, 0.10f, 0.065f);
-    v3 straw = lerp3(soil, xyz(0.27f, 0.215f, 0.10f), leaf);
-    v3 crop = lerp3(soil, xyz(0.04f, 0.085f, 0.025f), 0.4f + 0.6f * leaf);
+    v3 soil = xyz(0.095f, 0.075f, 0.045f);
+    v3 straw = lerp3(soil, xyz(0.19f, 0.16f, 0.08f), leaf);
+    v3 crop = lerp3(soil, xyz(0.032f, 0.064f, 0.022f), 0.4f + 0.6f * leaf);
     vf sown = random_part(f.hash, 0) + 0.6f * land_noise(p, 13, SALT_FIELDS);
     v3 albedo = pick3(sown < 0.45f, pasture, pick3(sown < 0.66f, crop, straw));
     albedo = pick3(sown > 0.9f, soil, albedo);
-    albedo = scaled(lerp3(albedo, pasture, 0.5f * random_part(f.hash, 1)),
+    albedo = scaled(lerp3(albedo, pasture, 0.15f + 0.5f * random_part(f.hash, 1)),
                     0.8f + 0.4f * random_part(f.hash, 2));
     vf furrows = sin_turns(f.across_m * (1.0f / 14.0f)) * resolved(splat_i(3), footprint_m);
-    albedo = scaled(albedo, 1.0f + 0.04f * furrows);
+    albedo = scaled(albedo, 1.0f + 0.04f * furrows + 0.25f * uneven);
 
     vf hedge_m = 3.0f + 9.0f * land_noise(p, 7, SALT_FIELDS) +
                  5.0f * land_noise(p, 3, SALT_FIELDS) * resolved(splat_i(3), footprint_m);
     vf hedge = saturate((hedge_m - f.edge_m) / footprint_m + 0.5f) *
                saturate(2.0f * hedge_m / footprint_m);
-    albedo = lerp3(albedo, xyz(0.022f, 0.038f, 0.016f), hedge);
+    albedo = lerp3(albedo, xyz(0.015f, 0.027f, 0.012f), hedge);
     v3 mean = lerp3(lerp3(pasture, crop, 0.2f), straw, 0.22f);
     return lerp3(mean, albedo, resolved(splat_i(9), footprint_m));
 }

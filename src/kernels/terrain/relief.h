@@ -18,6 +18,15 @@
 #define SALT_GRASS 11
 #define SALT_STANDS 12
 
+FN slope level_ground(vf value)
+{
+    slope level;
+    level.value = value;
+    level.dx = splat(0.0f);
+    level.dy = splat(0.0f);
+    return level;
+}
+
 /* A place in a lattice. The whole cells between the anchor and the eye go into the key, so that
  * floats resolve a blade of grass however far away the anchor is. */
 STRUCT(lattice)
@@ -57,6 +66,15 @@ FN slope land_slope(v3 p, vi octave, int salt)
 
 #define land_noise(p, octave, salt) (land_slope(p, splat_i(octave), salt).value)
 
+/* Noise on the plane would streak down a cliff. Shearing each octave its own way with altitude
+ * leaves no direction in which all of them do. */
+FN v3 sheared(v3 p, vi octave)
+{
+    vf way = pick((octave & 2) == 0, 0.45f, -0.45f) * p.z;
+    return xyz(p.x + pick((octave & 1) == 0, way, 0.0f), p.y + pick((octave & 1) == 0, 0.0f, way),
+               p.z);
+}
+
 /* For a power of two, its exponent. */
 FN vi octave_of(vf size_m)
 {
@@ -66,7 +84,7 @@ FN vi octave_of(vf size_m)
 /* From 1 where cells of 2^octave metres span several footprints to 0 where they would alias. */
 FN vf resolved(vi octave, vf footprint_m)
 {
-    return saturate(1.6f - 2.0f * footprint_m * power_of_two(-octave));
+    return saturate(1.6f - 1.4f * footprint_m * power_of_two(-octave));
 }
 
 /* Ridges and gullies from -1 to 1 that vary along a unit vector: each corner of a cell sends out a
@@ -111,13 +129,16 @@ FN slope relief_at(v3 p, slope ground, vi octave)
     vf steep = vsqrt(square(ground.dx) + square(ground.dy) + 1.0e-20f);
     vf alpine = smooth_step(-300.0f, 500.0f, ground.value - P.terrain.climate.tree_line_m);
     vf bare = smooth_step(0.6f, 1.1f, steep + 0.3f * alpine);
-    vf soil = 0.25f + 0.55f * saturate(cell_m * (1.0f / 32.0f));
-    vf strength = vmin(steep - 1.0e-10f, 1.0f) * lerp(soil, 1.25f, bare);
+    vf soil = 0.3f + 0.8f * saturate(cell_m * (1.0f / 32.0f));
+    vf strength = vclamp(steep - 1.0e-6f, 0.0f, 1.3f) * lerp(soil, 1.25f, bare);
     slope gullies =
         gully_noise(lattice_at(p, octave + 3, SALT_GULLIES), -ground.dy / steep, ground.dx / steep);
-    slope crags = land_slope(p, octave + 2, SALT_CRAGS);
-    vf gully_size = strength * lerp(0.55f, 0.35f, saturate(2.0f - 0.25f * cell_m));
-    vf crag_size = strength * 0.7f;
+    slope crags = land_slope(sheared(p, octave), octave + 2, SALT_CRAGS);
+    /* Some faces are furrowed and some are slabs. */
+    vf furrowed = saturate(0.6f + 1.5f * land_slope(p, octave + 5, SALT_GULLIES).value);
+    vf gully_size =
+        strength * (0.25f + 0.9f * furrowed) * lerp(0.65f, 0.25f, saturate(2.0f - 0.25f * cell_m));
+    vf crag_size = strength * (1.1f - 0.4f * furrowed);
     slope added;
     added.value = (gullies.value * gully_size + crags.value * crag_size) * cell_m;
     added.dx = gullies.dx * gully_size * 0.125f + crags.dx * crag_size * 0.25f;

@@ -42,10 +42,7 @@ FN slope smooth_slope(between at, vf cell_m)
             rate_y[k] = side * square(2.0f - y);
         }
     }
-    slope ground;
-    ground.value = height_between(at);
-    ground.dx = splat(0.0f);
-    ground.dy = splat(0.0f);
+    slope ground = level_ground(height_between(at));
     UNROLLED
     for (int k = 0; k < 16; k += 2) {
         int i = k & 3;
@@ -67,9 +64,7 @@ FN surface flat_surface(v3 p, vf width_m)
 {
     surface s;
     s.position = p;
-    s.ground.value = splat(P.terrain.lowest_m);
-    s.ground.dx = splat(0.0f);
-    s.ground.dy = splat(0.0f);
+    s.ground = level_ground(splat(P.terrain.lowest_m));
     s.kind = open_plain(splat(0.0f));
     s.kind.woods = flat_woods(flat_woodiness(p, width_m));
     s.cell_m = splat(1.0f);

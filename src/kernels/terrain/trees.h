@@ -1,5 +1,6 @@
-/* Single trees, wherever pixels are small enough to show them. Each cell of a lattice whose rows
- * are shifted at random may hold one. They belong to the picture: passes show the bare ground. */
+/* Single trees, wherever pixels are small enough to show them. Each cell of a lattice may hold
+ * one; its rows wind and are shifted at random, or they would show as alleys. They belong to the
+ * picture: passes show the bare ground. */
 #ifndef WK_KERNELS_TERRAIN_TREES_H
 #define WK_KERNELS_TERRAIN_TREES_H
 
@@ -9,7 +10,7 @@
 
 #define TREE_OCTAVE 3
 #define TREE_CELL_M 8.0f
-#define TALLEST_TREE_M 32.0f
+#define TALLEST_TREE_M 36.0f
 
 /* Trees sink into the painted canopy as pixels grow to this width. */
 #define TREELESS_PIXEL_M 11.0f
@@ -19,15 +20,17 @@ FN vf trees_shown(vf width_m)
     return smooth_step(TREELESS_PIXEL_M, 0.55f * TREELESS_PIXEL_M, width_m);
 }
 
+#define FLAT_ARABLE arable_share(splat(P.terrain.lowest_m), splat(0.0f), splat(0.0f))
+
 FN vf flat_woodiness(v3 p, vf footprint_m)
 {
     p.z = splat(P.terrain.lowest_m);
-    return woodiness(p, splat(0.0f), splat(0.5f), footprint_m);
+    return woodiness(p, splat(0.0f), splat(0.5f), FLAT_ARABLE, footprint_m);
 }
 
 FN vf flat_woods(vf woody)
 {
-    return woods_share(woody, arable_share(splat(P.terrain.lowest_m), splat(0.0f)));
+    return woods_share(woody, FLAT_ARABLE);
 }
 
 /* The cell that holds a point. */
@@ -35,14 +38,26 @@ STRUCT(plot)
 {
     vf x; /* of the point in the cell, from 0 to 1 */
     vf y;
+    vf winding; /* the rate of y along x */
+    vf room_m;  /* from the trunk to the nearest side */
     vu hash;
     v3 foot;    /* of the trunk */
     vf woods;   /* as in traits */
     vf empty_m; /* there is no tree within this distance */
 };
 
+#define WINDING_TURNS_PER_M (1.0f / 107.0f)
+#define WINDING_M 6.0f
+
+FN vf winding_turns(vf x_m)
+{
+    return x_m * WINDING_TURNS_PER_M + vfract(splat(P.terrain.nest.eye_x_m * WINDING_TURNS_PER_M));
+}
+
 FN plot plot_at(v3 p)
 {
+    vf turns = winding_turns(p.x);
+    p.y += WINDING_M * sin_turns(turns);
     lattice at = lattice_at(p, splat_i(TREE_OCTAVE), SALT_TREES);
     vf row = vfloor(at.y);
     vi from_anchor = to_int(row + vfloor(splat(P.terrain.nest.eye_y_m * (1.0f / TREE_CELL_M))));
@@ -51,9 +66,13 @@ FN plot plot_at(v3 p)
     here.x = vfract(at.x);
     here.y = at.y - row;
     here.hash = cell_hash(at, vfloor(at.x), row);
-    here.foot = xyz(p.x + (0.33f + 0.34f * random_part(here.hash, 0) - here.x) * TREE_CELL_M,
-                    p.y + (0.33f + 0.34f * random_part(here.hash, 1) - here.y) * TREE_CELL_M,
-                    P.terrain.lowest_m);
+    here.winding = (2.0f * PI * WINDING_TURNS_PER_M * WINDING_M) * cos_turns(turns);
+    vf right = 0.4f * random_part(here.hash, 0) - 0.2f;
+    vf up = 0.4f * random_part(here.hash, 1) - 0.2f;
+    here.room_m = (0.5f - vmax(vabs(right), vabs(up))) * TREE_CELL_M;
+    here.foot = xyz(p.x + (0.5f + right - here.x) * TREE_CELL_M,
+                    p.y + (0.5f + up - here.y) * TREE_CELL_M, P.terrain.lowest_m);
+    here.foot.y -= WINDING_M * sin_turns(winding_turns(here.foot.x));
     if (TERRAIN_IS_FLAT) {
         vf woody = flat_woodiness(here.foot, splat(0.0f));
         here.woods = flat_woods(woody);
@@ -87,12 +106,14 @@ FN tree tree_in(plot here, vf shown)
 {
     vu hash = scramble(here.hash);
     vf vigour = smooth_step(-350.0f, 500.0f, P.terrain.climate.tree_line_m - here.foot.z);
-    vf size = (0.5f + 0.5f * random_part(hash, 0)) * (0.35f + 0.65f * vigour) *
-              (0.65f + 0.35f * here.woods);
-    vf radius_m = 2.0f + 2.8f * size;
+    vf age = saturate(0.7f + 0.9f * stand_age(here.foot, splat(0.0f)));
+    vf size = (0.4f + 0.6f * random_part(hash, 0)) * (0.55f + 0.45f * age) *
+              (0.35f + 0.65f * vigour) * (0.65f + 0.35f * here.woods);
     tree t;
     t.broadleaf = random_part(hash, 1) < broadleaf_share(here.foot);
-    t.height_m = vmax(size * shown * pick(t.broadleaf, 0.6f, 1.0f) * TALLEST_TREE_M, 0.1f);
+    vf radius_m =
+        pick(t.broadleaf, here.room_m + 0.6f, vmin(1.7f + 3.6f * size, here.room_m + 1.6f));
+    t.height_m = vmax(size * shown * pick(t.broadleaf, 0.55f, 0.95f) * TALLEST_TREE_M, 0.1f);
     vf slender = square(radius_m / t.height_m);
     t.taper = slender * pick(t.broadleaf, -3.4f, 0.8f);
     t.dome_m = slender * t.height_m * pick(t.broadleaf, 3.6f, 0.2f);
@@ -111,7 +132,7 @@ FN vf crown_entry_m(plot here, tree t, v3 p, v3 direction)
     vf toward = x * direction.x + y * direction.y;
     vf passing_m = u + direction.z * toward / vmax(level_squared, 0.1f);
     vf aside_m = x * direction.y - y * direction.x;
-    vf boughs = keyed_noise(0.6f * aside_m, 0.8f * passing_m, here.hash).value;
+    vf boughs = keyed_noise(0.7f * aside_m, 0.7f * passing_m, here.hash).value;
     vf girth = 1.0f + boughs * pick(t.broadleaf, 0.9f, 1.3f);
     vf taper = t.taper * girth;
     vf dome_m = t.dome_m * girth;
@@ -132,7 +153,7 @@ FN vf crown_entry_m(plot here, tree t, v3 p, v3 direction)
 FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps, vm live)
 {
     vf per_x = TREE_CELL_M / vmax(vabs(r.direction.x), 1.0e-5f);
-    vf per_y = TREE_CELL_M / vmax(vabs(r.direction.y), 1.0e-5f);
+
     vf closing = 1.0f / vmax(0.9f - r.direction.z, 0.5f);
     vf t_m = part.from_m;
     vf hit_m = splat(FAR_M);
@@ -141,7 +162,9 @@ FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps,
         v3 p = along(r, pick(live, t_m, 0.0f));
         plot here = plot_at(p);
         vf ahead_x = pick(r.direction.x > 0.0f, 1.0f - here.x, here.x);
-        vf ahead_y = pick(r.direction.y > 0.0f, 1.0f - here.y, here.y);
+        vf northing = r.direction.y + here.winding * r.direction.x;
+        vf per_y = TREE_CELL_M / vmax(vabs(northing), 1.0e-5f);
+        vf ahead_y = pick(northing > 0.0f, 1.0f - here.y, here.y);
         vf exit_m = vmin(ahead_x * per_x, ahead_y * per_y);
         vf over_m = p.z - here.foot.z - TALLEST_TREE_M;
         vm wooded = both(both(live, has_tree(here)), over_m + r.direction.z * exit_m < 2.0f);
@@ -150,7 +173,10 @@ FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps,
             vf entry_m = crown_entry_m(here, t, p, r.direction);
             vf behind_m =
                 vmin(vmin((1.0f - ahead_x) * per_x, (1.0f - ahead_y) * per_y), t_m - part.from_m);
-            vm hit = both(wooded, both(entry_m > -behind_m, entry_m < exit_m));
+            /* A crown that bulges out of its cell is cut off at the side. */
+            vm hit =
+                both(wooded, both(entry_m > (i > 0 ? -1.5f : 0.0f) - behind_m, entry_m < exit_m));
+            entry_m = vmax(entry_m, 0.05f - behind_m);
             hit_m = pick(both(hit, t_m + entry_m < part.to_m), t_m + entry_m, hit_m);
             live = unless(live, hit);
         }

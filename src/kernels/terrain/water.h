@@ -8,6 +8,7 @@
 
 #define LONGEST_WAVE_OCTAVE 4
 #define WAVE_OCTAVES 8
+#define WAVE_FACETS 4
 
 /* The slope of the waves that a pixel resolves. Its value is the mean square slope of the rest. */
 FN slope waves_at(v3 p, vf footprint_m, vm live)
@@ -16,15 +17,13 @@ FN slope waves_at(v3 p, vf footprint_m, vm live)
     vf gust = 1.0f + 0.7f * land_noise(p, 11, SALT_WAVES) * resolved(splat_i(11), footprint_m) +
               0.5f * land_noise(p, 8, SALT_WAVES) * resolved(splat_i(8), footprint_m);
     vf variance = P.terrain.wave_variance * vmax(gust, 0.2f);
-    /* Every octave of a wind sea adds about as much slope (Phillips 1958). */
+    /* Each octave adds about as much slope (Phillips 1958), but long waves need a strong wind. */
     vf each = vsqrt(variance * (0.8f / WAVE_OCTAVES));
-    slope waves;
-    waves.value = variance;
-    waves.dx = splat(0.0f);
-    waves.dy = splat(0.0f);
+    slope waves = level_ground(variance);
     for (int i = 0; i < WAVE_OCTAVES; i++) {
         vi octave = splat_i(LONGEST_WAVE_OCTAVE - i);
-        vf size = each * resolved(octave, footprint_m);
+        vf size = each * resolved(octave, 1.5f * footprint_m) *
+                  vmin(splat(P.terrain.wave_variance * 8.0f + 0.2f * scalar_float(i)), 1.0f);
         if (!some(both(live, size > 0.0f)))
             break;
         slope wave = land_slope(p, octave, SALT_WAVES);
@@ -49,11 +48,22 @@ FN v3 water_radiance(v3 p, v3 view, v3 sun, ground_light light, vf shallow, vf f
     slope waves = waves_at(p, footprint_m, live);
     /* Of the waves within a pixel, a low eye sees mostly the sides that face it. */
     vf spread = vsqrt(waves.value);
-    vf lean = 0.8f * waves.value / (spread + 2.0f * vabs(view.z));
-    v3 normal = unit(xyz(-waves.dx - lean * view.x, -waves.dy - lean * view.y, 1.0f));
-    vf cosine = vmax(-dot3(view, normal), 0.02f);
-    vf reflectance = water_reflectance(cosine);
-    v3 sky = mirrored_sky(add_scaled(view, normal, 2.0f * cosine));
+    vf lean = 1.2f * waves.value / (spread + 1.5f * vabs(view.z));
+    v3 sky = grey(splat(0.0f));
+    vf reflectance = splat(0.0f);
+    for (int i = 0; i < WAVE_FACETS; i++) {
+        /* Facets on a spiral stand for the slopes that the pixel does not resolve. */
+        vf turns = splat(0.618f * scalar_float(i));
+        vf size = spread * vsqrt(splat(1.4f * (scalar_float(i) + 0.5f) / WAVE_FACETS));
+        vf back = vmax(lean + size * cos_turns(turns), 0.3f * lean - vabs(view.z) * 0.3f);
+        vf aside = size * sin_turns(turns);
+        v3 normal = unit(xyz(-waves.dx - back * view.x + aside * view.y,
+                             -waves.dy - back * view.y - aside * view.x, 1.0f));
+        vf cosine = vmax(-dot3(view, normal), 0.02f);
+        vf share = water_reflectance(cosine) * (1.0f / WAVE_FACETS);
+        sky = add_scaled(sky, mirrored_sky(add_scaled(view, normal, 2.0f * cosine)), share);
+        reflectance += share;
+    }
 
     /* Glitter comes from facets whose slopes are Gaussian (Cox and Munk 1954). */
     v3 facet = unit(subtract(sun, view));
@@ -65,7 +75,7 @@ FN v3 water_radiance(v3 p, v3 view, v3 sun, ground_light light, vf shallow, vf f
 
     v3 body = lerp3(xyz(0.003f, 0.012f, 0.028f), xyz(0.02f, 0.07f, 0.07f), shallow);
     v3 upwelling = multiply(body, add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)));
-    return add_scaled(lerp3(scaled(upwelling, 1.0f / PI), sky, reflectance), light.sun, glitter);
+    return add_scaled(add_scaled(sky, upwelling, (1.0f - reflectance) / PI), light.sun, glitter);
 }
 
 #endif

@@ -10,7 +10,7 @@
 FN v3 bounced_light(surface s, ground_light light, v3 sun)
 {
     vf snowy = smooth_step(-300.0f, 600.0f, s.ground.value - P.terrain.climate.snow_line_m);
-    v3 albedo = lerp3(xyz(0.13f, 0.125f, 0.09f), xyz(0.03f, 0.045f, 0.02f), s.kind.woods);
+    v3 albedo = lerp3(xyz(0.1f, 0.1f, 0.07f), xyz(0.02f, 0.03f, 0.015f), s.kind.woods);
     albedo = lerp3(albedo, SNOW_ALBEDO, 0.75f * snowy);
     /* Under a low sun, the slopes around a shaded place are mostly shaded too. */
     vf sunny = lerp(saturate(2.0f * sun.z), 1.0f, s.sun_visibility);
@@ -23,20 +23,27 @@ FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, 
     v3 p = s.position;
     mottle m = mottle_at(p, footprint_m, live);
     vf shown = trees_shown(width_m);
-    vf tint = saturate(0.45f + 1.1f * m.patches);
-    cover c = land_cover(s, m, footprint_m, live);
+    vf tint = saturate(0.45f + 0.4f * m.patches - 0.8f * stand_age(p, footprint_m) +
+                       0.6f * (s.kind.hollow - 0.5f));
+    cover c = land_cover(s, m, view, width_m, footprint_m, live);
     c = under_canopy(c, foliage_albedo(broadleaf_share(p), tint), m, shown);
-    /* A canopy hides its own shadows when the sun is behind the eye. */
+    /* A canopy shades itself under a slanting sun, and hides that when the sun is behind the eye.
+     */
     vf behind = 0.5f - 0.5f * dot3(view, sun);
-    vf facing = vmax(dot3(c.normal, sun), 0.0f) * lerp(1.0f, 0.3f + 0.6f * behind, c.canopy);
+    vf facing = vmax(dot3(c.normal, sun), 0.0f);
+    facing *= lerp(1.0f, (0.3f + 0.6f * behind) * (0.45f + 0.8f * facing), c.canopy);
 
-    vm in_tree = both(live, both(shown > 0.0f, p.z - s.ground.value > 0.6f + 0.05f * s.cell_m));
+    vm in_tree =
+        both(live, both(shown * (s.kind.woods + 0.5f - 0.5f * steepness_of(s.ground)) > 0.0f,
+                        p.z - s.ground.value > 0.6f + 0.05f * s.cell_m));
     if (some(in_tree)) {
         cover crown = crown_cover(p, tint, width_m, shown);
         c.albedo = pick3(in_tree, crown.albedo, c.albedo);
         c.openness = pick(in_tree, crown.openness, c.openness);
+        vf slope_light = 0.45f + 0.75f * vmax(dot3(normal_of(s.ground), sun), 1.0f - s.kind.woods);
         /* Foliage lets some light through to its far side. */
-        facing = pick(in_tree, vmax(0.2f + 0.8f * dot3(crown.normal, sun), 0.06f), facing);
+        facing =
+            pick(in_tree, vmax(0.2f + 0.8f * dot3(crown.normal, sun), 0.06f) * slope_light, facing);
     }
     facing *= s.sun_visibility;
     vm near_trees = both(both(live, facing > 0.0f), both(shown > 0.0f, outside_glade(p) > 0.0f));
