@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     EXIT_USAGE = 2
@@ -47,13 +48,33 @@ static wk_status describe(const request *asked, wk_scene *scene, wk_error *err)
     return status;
 }
 
+static void print_progress(void *context, double share_done)
+{
+    (void)context;
+    fprintf(stderr, "\rwelkin: tracing paths: %d%%%s", (int)(100.0 * share_done),
+            share_done < 1.0 ? "" : "\n");
+}
+
+static void print_noise(wk_noise noise)
+{
+    if (noise.samples > 1)
+        fprintf(stderr,
+                "welkin: standard error of %d samples: %.3g%% a pixel, %.2g%% of the mean\n",
+                noise.samples, 100.0 * noise.pixel_error, 100.0 * noise.mean_error);
+}
+
 static wk_status draw(const wk_scene *scene, const wk_world *world, double load_ms, wk_error *err)
 {
     const wk_renderer_desc desc = wk_scene_renderer_desc(scene);
     wk_renderer *renderer;
     wk_status status = wk_renderer_create(&desc, &renderer, err);
+    const bool is_watched = isatty(STDERR_FILENO);
+    if (status == WK_OK && is_watched)
+        wk_renderer_set_progress(renderer, print_progress, NULL);
     if (status == WK_OK)
         status = wk_render(renderer, world, err);
+    if (status == WK_OK && is_watched)
+        print_noise(wk_renderer_stats(renderer)->noise);
     if (status == WK_OK)
         status = write_passes(scene, renderer, world->passes, err);
     if (status == WK_OK)

@@ -25,6 +25,14 @@ typedef struct wk_image {
     const void *pixels;
 } wk_image;
 
+/* The standard errors of a path-traced picture's luminance, as shares of its mean luminance. They
+ * are NaN for a single sample. */
+typedef struct wk_noise {
+    int samples;        /* for each pixel; 0 if no path was traced */
+    double pixel_error; /* the root mean square over pixels */
+    double mean_error;  /* of the mean itself */
+} wk_noise;
+
 #define WK_MAX_STAGES 16
 
 typedef struct wk_stats {
@@ -34,6 +42,7 @@ typedef struct wk_stats {
     int threads;
     double setup_ms; /* the device, terrain, medium and light */
     double frame_ms; /* the view and its passes */
+    wk_noise noise;
     int stage_count;
     struct {
         const char *name;
@@ -47,6 +56,14 @@ WK_API wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **
 
 /* Accepts NULL. */
 WK_API void wk_renderer_destroy(wk_renderer *renderer);
+
+/* Called from within wk_render, on its thread, as a path-traced picture grows: with a share that
+ * rises to 1. */
+typedef void (*wk_progress_function)(void *context, double share_done);
+
+/* NULL for no reports. */
+WK_API void wk_renderer_set_progress(wk_renderer *renderer, wk_progress_function report,
+                                     void *context);
 
 /* Draws the passes that a world from wk_scene_resolve asks for. Keeps no pointer to it. */
 WK_API wk_status wk_render(wk_renderer *renderer, const wk_world *world, wk_error *err);

@@ -41,6 +41,7 @@ typedef enum wk_lighting {
     WK_LIGHTING_SINGLE,
     WK_LIGHTING_FORWARD,
     WK_LIGHTING_MULTIPLE,
+    WK_LIGHTING_PATH, /* path tracing: slow and noisy, but the reference for the others */
 } wk_lighting;
 
 typedef enum wk_sky {
@@ -89,6 +90,8 @@ typedef struct wk_world {
 
     wk_quality quality;
     wk_lighting lighting;
+    int samples; /* paths for each pixel; 0: by the quality */
+    int orders;  /* the most scatterings and reflections in a path; 0: no limit */
     wk_phase_choice phase;
     wk_sky sky;
     double ground_albedo; /* of grey, matt ground in place of land and water; NaN: natural */

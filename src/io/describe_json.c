@@ -218,13 +218,21 @@ static json_t *hundredths(double value)
     return number(round(value * 100.0) / 100.0);
 }
 
+static json_t *noise_json(wk_noise noise)
+{
+    if (noise.samples == 0)
+        return json_null();
+    return json_pack("{si so so}", "samples", noise.samples, "pixel_error",
+                     number(noise.pixel_error), "mean_error", number(noise.mean_error));
+}
+
 wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_error *err)
 {
     json_t *stages = json_pack("{so}", "load", hundredths(load_ms));
     for (int i = 0; i < stats->stage_count; i++)
         json_object_set_new(stages, stats->stages[i].name, hundredths(stats->stages[i].ms));
     /* clang-format off */
-    return dump(json_pack("{so so so si si so so so so}",
+    return dump(json_pack("{so so so si si so so so so so}",
         "device", string(stats->device),
         "device_name", string(stats->device_name),
         "isa", string(stats->isa),
@@ -233,6 +241,7 @@ wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_e
         "setup_ms", hundredths(load_ms + stats->setup_ms),
         "frame_ms_median", hundredths(stats->frame_ms),
         "stage_ms", stages,
+        "noise", noise_json(stats->noise),
         "peak_rss_mb", hundredths(peak_rss_mb())), text, err);
     /* clang-format on */
 }

@@ -6,6 +6,7 @@
 
 #include "kernels/clouds/maps.h"
 #include "kernels/light/solve.h"
+#include "kernels/path/trace.h"
 #include "kernels/view/develop.h"
 #include "kernels/view/passes.h"
 #include "kernels/view/picture.h"

@@ -40,6 +40,7 @@
     X(keep_diffuse, ROW) \
     X(trace_picture, SQUARE) \
     X(plan_samples, SQUARE) \
+    X(trace_paths, ROW) \
     X(develop_picture, ROW) \
     X(trace_passes, SQUARE)
 /* clang-format on */

@@ -7,6 +7,7 @@
 
 #include "kernels/clouds/params.h"
 #include "kernels/light/params.h"
+#include "kernels/path/params.h"
 #include "kernels/sky/params.h"
 #include "kernels/terrain/params.h"
 #include "kernels/view/params.h"
@@ -20,6 +21,7 @@ STRUCT(wk_params)
     wk_terrain_params terrain;
     wk_medium_params medium;
     wk_light_params light;
+    wk_path_params path;
 };
 
 #endif

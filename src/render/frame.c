@@ -6,6 +6,7 @@
 #include "render/exposure.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Bands keep the device's memory the same for a picture of any size. */
 #define BAND_PIXELS (1 << 20)
@@ -149,6 +150,13 @@ wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *
     return wk_device_finish(device, err);
 }
 
+static void develop_band(wk_device *device, wk_params *params, wk_frame *frame, void *room)
+{
+    run_band(device, WK_KERNEL_develop_picture, params, 0);
+    collect(device, &params->view, frame, WK_PASS_COLOR, room);
+    collect(device, &params->view, frame, WK_PASS_RADIANCE, room);
+}
+
 wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *frame,
                                 wk_error *err)
 {
@@ -163,9 +171,55 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *
                       (view->band_rows + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK);
         for (int sample = 1; sample < (int)view->most_samples; sample++)
             run_band(device, WK_KERNEL_trace_picture, params, sample);
-        run_band(device, WK_KERNEL_develop_picture, params, 0);
-        collect(device, view, frame, WK_PASS_COLOR, room);
-        collect(device, view, frame, WK_PASS_RADIANCE, room);
+        develop_band(device, params, frame, room);
+    }
+    free(room);
+    return wk_device_finish(device, err);
+}
+
+/* Meters the means of square blocks, in which noise has cancelled. */
+static double meter_blocks_ev(const wk_view_params *view, const float *radiance, float *planes)
+{
+    const int side = (int)ceil(fmax(view->width, view->height) / METER_SIDE);
+    const int columns = (view->width + side - 1) / side, rows = (view->height + side - 1) / side;
+    const int count = columns * rows;
+    memset(planes, 0, sizeof(float) * 3 * count);
+    for (int y = 0; y < view->height; y++) {
+        const double height = fmin(side, view->height - (y - y % side));
+        for (int x = 0; x < view->width; x++) {
+            const float share = (float)(1.0 / (height * fmin(side, view->width - (x - x % side))));
+            for (int c = 0; c < 3; c++)
+                planes[c * count + y / side * columns + x / side] += share * *radiance++;
+        }
+    }
+    return wk_exposure_meter_ev(planes, count);
+}
+
+static void load_band(wk_device *device, const wk_view_params *view, const float *radiance,
+                      float *room)
+{
+    _Static_assert(PLANE_RADIANCE == 0 && PLANE_WEIGHT == 3, "the weight follows the channels");
+    const size_t count = band_pixels(view), first = (size_t)view->band_top * view->width;
+    for (size_t plane = 0; plane <= PLANE_WEIGHT; plane++) {
+        for (size_t i = 0; i < count; i++)
+            room[i] = plane < PLANE_WEIGHT ? radiance[3 * (first + i) + plane] : 1.0f;
+        wk_device_write(device, WK_BUFFER_picture, plane * count, count, room);
+    }
+}
+
+wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *params,
+                           const float *radiance, wk_frame *frame, wk_error *err)
+{
+    float *room = malloc(sizeof(float) * BAND_PIXELS);
+    if (!room)
+        return WK_FAIL_MEMORY(err);
+    wk_view_params *view = &params->view;
+    const double ev =
+        isnan(world->exposure_ev) ? meter_blocks_ev(view, radiance, room) : world->exposure_ev;
+    wk_exposure_apply(view, ev, world);
+    for (int top = 0; open_band(device, view, top); top += view->band_rows) {
+        load_band(device, view, radiance, room);
+        develop_band(device, params, frame, room);
     }
     free(room);
     return wk_device_finish(device, err);

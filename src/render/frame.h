@@ -20,6 +20,10 @@ wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *
 /* Colour and radiance. */
 wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *frame,
                                 wk_error *err);
+/* The same two, and their exposure, from a whole picture under a sun of irradiance 1 that has its
+ * channels interleaved. */
+wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *params,
+                           const float *radiance, wk_frame *frame, wk_error *err);
 /* All other passes. */
 wk_status wk_frame_draw_passes(wk_device *device, wk_params *params, wk_frame *frame,
                                wk_error *err);

@@ -8,12 +8,14 @@
 #include "light/models.h"
 #include "render/camera.h"
 #include "render/frame.h"
+#include "render/path.h"
 #include "sky/atmosphere.h"
 #include "terrain/terrain.h"
 
 #include <stdlib.h>
 
 #define PICTURE_PASSES (1u << WK_PASS_COLOR | 1u << WK_PASS_RADIANCE)
+#define PATH_LIGHTING (1u << WK_LIGHTING_PATH)
 
 struct wk_renderer {
     wk_device *device;
@@ -23,6 +25,7 @@ struct wk_renderer {
     wk_params params;
     wk_frame frame;
     wk_stats stats;
+    wk_progress progress;
 };
 
 static const struct {
@@ -77,6 +80,12 @@ static wk_status draw_picture(wk_renderer *r, wk_error *err)
     return wk_frame_draw_picture(r->device, &r->params, &r->frame, err);
 }
 
+static wk_status trace_paths(wk_renderer *r, wk_error *err)
+{
+    return wk_path_draw_picture(r->device, r->world, &r->params, r->progress, &r->frame,
+                                &r->stats.noise, err);
+}
+
 static wk_status draw_passes(wk_renderer *r, wk_error *err)
 {
     return wk_frame_draw_passes(r->device, &r->params, &r->frame, err);
@@ -85,18 +94,19 @@ static wk_status draw_passes(wk_renderer *r, wk_error *err)
 static const struct {
     const char *name;
     wk_status (*run)(wk_renderer *, wk_error *);
-    unsigned passes; /* that need it */
+    unsigned passes, lightings; /* that need it */
     bool is_setup;
 } stages[] = {
-    {"terrain", build_terrain, ~0u, true},
-    {"air", build_air, ~0u, true},
-    {"medium", build_medium, ~0u, true},
-    {"phase", build_phases, PICTURE_PASSES, true},
-    {"sun_depth", build_beam, PICTURE_PASSES, true},
-    {"diffuse_light", build_diffuse, PICTURE_PASSES, true},
-    {"exposure", prepare_picture, PICTURE_PASSES, false},
-    {"picture", draw_picture, PICTURE_PASSES, false},
-    {"passes", draw_passes, ~PICTURE_PASSES, false},
+    {"terrain", build_terrain, ~0u, ~0u, true},
+    {"air", build_air, ~0u, ~0u, true},
+    {"medium", build_medium, ~0u, ~0u, true},
+    {"phase", build_phases, PICTURE_PASSES, ~0u, true},
+    {"sun_depth", build_beam, PICTURE_PASSES, ~PATH_LIGHTING, true},
+    {"diffuse_light", build_diffuse, PICTURE_PASSES, ~PATH_LIGHTING, true},
+    {"exposure", prepare_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
+    {"picture", draw_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
+    {"paths", trace_paths, PICTURE_PASSES, PATH_LIGHTING, false},
+    {"passes", draw_passes, ~PICTURE_PASSES, ~0u, false},
 };
 
 static void record(wk_stats *stats, const char *name, double ms, bool is_setup)
@@ -110,7 +120,8 @@ static wk_status run_stages(wk_renderer *r, wk_error *err)
 {
     WK_TRY(wk_frame_allocate(&r->frame, r->world, err));
     for (int i = 0; i < WK_COUNT(stages); i++) {
-        if (!(stages[i].passes & r->world->passes))
+        if (!(stages[i].passes & r->world->passes) ||
+            !(stages[i].lightings & 1u << r->world->lighting))
             continue;
         const double start_ms = wk_clock_ms();
         WK_TRY(stages[i].run(r, err));
@@ -166,6 +177,11 @@ void wk_renderer_destroy(wk_renderer *renderer)
     wk_frame_release(&renderer->frame);
     wk_device_destroy(renderer->device);
     free(renderer);
+}
+
+void wk_renderer_set_progress(wk_renderer *renderer, wk_progress_function report, void *context)
+{
+    renderer->progress = (wk_progress){report, context};
 }
 
 wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass)

@@ -18,7 +18,8 @@ static const char *const qualities[] = {
     [WK_QUALITY_DRAFT] = "draft", [WK_QUALITY_NORMAL] = "normal", [WK_QUALITY_HIGH] = "high"};
 static const char *const lightings[] = {[WK_LIGHTING_SINGLE] = "single",
                                         [WK_LIGHTING_FORWARD] = "forward",
-                                        [WK_LIGHTING_MULTIPLE] = "multiple"};
+                                        [WK_LIGHTING_MULTIPLE] = "multiple",
+                                        [WK_LIGHTING_PATH] = "path"};
 static const char *const skies[] = {[WK_SKY_PHYSICAL] = "physical", [WK_SKY_NONE] = "none"};
 static const char *const devices[] = {
     [WK_DEVICE_AUTO] = "auto", [WK_DEVICE_CPU] = "cpu", [WK_DEVICE_GPU] = "gpu"};
@@ -181,9 +182,18 @@ static const wk_option_row rows[] = {
       .help = "A number fixes the exposure, in stops brighter than that for sunny daylight."},
      .parts = {{WK_PART_QUANTITY_OR_AUTO, offsetof(wk_settings, exposure_ev), NULL, WK_NUMBER,
                 -30, 30}}},
-    {{"lighting", .form = "single|forward|multiple", WORDS(lightings), .default_value = "multiple",
-      .help = "How clouds are lit: by light scattered once, also forward, or in every way."},
+    {{"lighting", .form = "single|forward|multiple|path", WORDS(lightings),
+      .default_value = "multiple",
+      .help = "How clouds are lit: by light scattered once, also forward, or in every way. "
+              "path traces light exactly: it is slow and noisy, and the reference for the others."},
      .parts = {PART(WORD, lighting, NULL)}},
+    {{"samples", .form = "N",
+      .help = "Paths for each pixel with --lighting path. By default 16, 64 or 512, by quality."},
+     .parts = {QUANTITY(samples, NULL, WK_INTEGER, 1, 1e7)}},
+    {{"orders", .form = "N",
+      .help = "With --lighting path, counts only light scattered or reflected at most"
+              " this many times."},
+     .parts = {QUANTITY(orders, NULL, WK_INTEGER, 1, 1e9)}},
     {{"sky", .form = "physical|none", WORDS(skies), .default_value = "physical",
       .help = "none is vacuum, for validation: the sun has an irradiance of 1 in each channel, and "
               "its disc is not drawn."},

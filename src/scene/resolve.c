@@ -138,6 +138,9 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
         return "--projection map";
     if ((wk_entry_is(entry, "look") || wk_entry_is(entry, "look-at")) && projection == WK_MAP)
         return "a projection other than map";
+    if ((wk_entry_is(entry, "samples") || wk_entry_is(entry, "orders")) &&
+        resolver->settings.lighting != WK_LIGHTING_PATH)
+        return "--lighting path";
     if (strstr(entry->row->option.name, "terrain-") && resolver->terrain_kind != WK_TERRAIN_FILE)
         return "a terrain file";
     return NULL;
@@ -166,6 +169,8 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     scene->world = (wk_world){.seed = (uint64_t)settings->seed,
                               .quality = (wk_quality)settings->quality,
                               .lighting = (wk_lighting)settings->lighting,
+                              .samples = (int)fmax(settings->samples, 0.0),
+                              .orders = (int)fmax(settings->orders, 0.0),
                               .phase = settings->phase,
                               .sky = (wk_sky)settings->sky,
                               .ground_albedo = settings->ground_albedo,

@@ -51,6 +51,7 @@ typedef struct wk_settings {
 
     double width, height;
     int quality, lighting;
+    double samples, orders;
     int sky;
     double ground_albedo;
     wk_phase_choice phase;

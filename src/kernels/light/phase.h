@@ -79,16 +79,19 @@ FN vf phase_pdf_per_sr(vi layer, vf cos_angle)
     return luminance(exact_phase_per_sr(layer, cos_angle));
 }
 
+/* The usual inverse of Henyey and Greenstein's function, rearranged so as not to divide by g. */
+FN vf sample_hg(vf g, vf u)
+{
+    vf s = 2.0f * u - 1.0f;
+    vf top = s + 0.5f * g * (s * s + 3.0f + g * (2.0f * s + g * (s * s - 1.0f)));
+    return vclamp(top / square(1.0f + g * s), -1.0f, 1.0f);
+}
+
 /* The cosine of a scattering angle, from two independent numbers that are even from 0 to 1. */
 FN vf sample_phase(vi layer, vf u, vf v)
 {
-    if (P.light.is_hg != 0) {
-        /* The usual inverse, rearranged so as not to divide by g. */
-        float g = P.light.hg_g;
-        vf s = 2.0f * u - 1.0f;
-        vf top = s + 0.5f * g * (s * s + 3.0f + g * (2.0f * s + g * (s * s - 1.0f)));
-        return vclamp(top / square(1.0f + g * s), -1.0f, 1.0f);
-    }
+    if (P.light.is_hg != 0)
+        return sample_hg(splat(P.light.hg_g), u);
     /* Walker's alias method picks an interval, within which the density is linear. */
     vi first = phase_first(layer);
     vf place = u * scalar_float(PHASE_COLUMNS - 1);

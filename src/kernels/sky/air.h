@@ -9,6 +9,10 @@
 #define RAYLEIGH_DEPTH xyz(0.0503f, RAYLEIGH_DEPTH_550, 0.236f)
 #define OZONE_DEPTH xyz(0.040f, 0.0246f, 0.0005f)
 
+/* Ozone's profile is a tent (Bruneton 2017). */
+#define OZONE_PEAK_M 25000.0f
+#define OZONE_HALF_WIDTH_M 15000.0f
+
 /* Coefficients per metre. */
 STRUCT(air)
 {
@@ -27,9 +31,8 @@ FN air air_at(vf altitude_m)
         return a;
     }
     vf molecules = vexp(altitude_m * (-1.0f / RAYLEIGH_HEIGHT_M)) * (1.0f / RAYLEIGH_HEIGHT_M);
-    /* A tent from 10 to 40 km (Bruneton 2017). */
-    vf ozone =
-        vmax(1.0f - vabs(altitude_m - 25000.0f) * (1.0f / 15000.0f), 0.0f) * (1.0f / 15000.0f);
+    vf ozone = vmax(1.0f - vabs(altitude_m - OZONE_PEAK_M) * (1.0f / OZONE_HALF_WIDTH_M), 0.0f) *
+               (1.0f / OZONE_HALF_WIDTH_M);
     vf above_m = vmax(altitude_m - P.air.surface_m, 0.0f);
     vf particles = P.air.aerosol_per_m * vexp(above_m * (-1.0f / AEROSOL_HEIGHT_M));
     if (P.air.haze_per_m > 0.0f) {

@@ -1,0 +1,133 @@
+/* New directions, for the path and for its scouts.
+ *
+ * A path that happens to turn toward the sun would collect the sharp forward peak of the next
+ * droplet: a rare, bright sample. So at any scattering the path may send out a scout, aimed near
+ * the sun, which scatters on like a path while it stays within a cone around it (after Buras and
+ * Mayer 2011). The path and all scouts that could have come the same way share what is found there
+ * by the balance heuristic (Veach and Guibas 1995), which leaves the mean exact and needs only
+ * the running sum walker.scouting. */
+#ifndef WK_KERNELS_PATH_SCATTER_H
+#define WK_KERNELS_PATH_SCATTER_H
+
+#include "kernels/light/phase.h"
+#include "kernels/path/state.h"
+
+#define SCOUT_CHANCE 0.3f
+#define SCOUT_CONE 0.3f /* one less the cosine of its half angle */
+
+/* Cloud tints a path in so many of its first scatterings, and always in the last. Between them it
+ * scatters every colour as it does luminance. */
+#define TINTED_ORDERS 3
+
+/* Scouts are aimed with a density of 1 / (versine + core), which suits a peak however blurred. */
+STRUCT(aim)
+{
+    vf core;
+    vf span; /* the integral of that over the cone */
+    vf chance;
+};
+
+FN aim aim_of_scouts(void)
+{
+    vf peak_per_sr = splat(1.0f);
+    for (int index = 0; index < P.medium.layer_count; index++)
+        peak_per_sr = vmax(peak_per_sr, phase_pdf_per_sr(splat_i(index), splat(1.0f)));
+    aim a;
+    a.core = vmax(0.05f / peak_per_sr, 1.0e-6f);
+    a.span = vlog(1.0f + SCOUT_CONE / a.core);
+    a.chance = pick(peak_per_sr > 1.0f, SCOUT_CHANCE, 0.0f);
+    return a;
+}
+
+/* The direction at an angle from an axis, in the frame of Duff et al. 2017. */
+FN v3 turned(v3 axis, vf cos_angle, vf turns)
+{
+    vf side = pick(axis.z < 0.0f, -1.0f, 1.0f);
+    vf a = -1.0f / (side + axis.z);
+    vf b = axis.x * axis.y * a;
+    v3 first = v3_of(1.0f + side * axis.x * axis.x * a, side * b, -side * axis.x);
+    v3 second = v3_of(b, side + axis.y * axis.y * a, -axis.y);
+    vf sine = vsqrt(vmax(1.0f - square(cos_angle), 0.0f));
+    v3 across = add_scaled(scaled(first, sine * cos_turns(turns)), second, sine * sin_turns(turns));
+    return nearly_unit(add_scaled(across, axis, cos_angle));
+}
+
+FN vi layer_of(vi next)
+{
+    return pick_i(both(next >= 0, next < CLOUD_LAYERS), next, 0);
+}
+
+/* Air is drawn from Henyey and Greenstein's function, which differs from its own by a factor. */
+FN vf air_asymmetry(vi next)
+{
+    return pick(next == NEXT_AEROSOL, P.air.aerosol_g, 0.0f);
+}
+
+FN vf sample_angle(vi next, dice d, vm live)
+{
+    vf u = draw(d, DRAW_ANGLE);
+    vm in_cloud = next < CLOUD_LAYERS;
+    vf cos_angle = u;
+    if (some(both(live, in_cloud)))
+        cos_angle = sample_phase(layer_of(next), u, draw(d, DRAW_FINE_ANGLE));
+    if (some(unless(live, in_cloud)))
+        cos_angle = pick(in_cloud, cos_angle,
+                         pick(next == NEXT_GROUND, vsqrt(u), sample_hg(air_asymmetry(next), u)));
+    return cos_angle;
+}
+
+STRUCT(turn)
+{
+    vf pdf_per_sr; /* of sample_angle */
+    v3 gain;       /* the phase function over that */
+};
+
+FN turn turn_by(walker w, vf cos_angle, vm live)
+{
+    vm in_cloud = w.next < CLOUD_LAYERS;
+    turn t;
+    t.pdf_per_sr = splat(1.0f);
+    t.gain = grey(splat(1.0f));
+    if (some(both(live, in_cloud))) {
+        v3 phase = exact_phase_per_sr(layer_of(w.next), cos_angle);
+        t.pdf_per_sr = luminance(phase);
+        if (P.light.is_hg == 0)
+            t.gain = pick3(w.order < TINTED_ORDERS, scaled(phase, 1.0f / t.pdf_per_sr), t.gain);
+    }
+    if (some(unless(live, in_cloud))) {
+        vm on_ground = w.next == NEXT_GROUND;
+        vf g = air_asymmetry(w.next);
+        vf pdf_per_sr = pick(on_ground, cos_angle * (1.0f / PI), hg_phase_per_sr(cos_angle, g));
+        vf phase_per_sr = pick(w.next == NEXT_AEROSOL, aerosol_phase_per_sr(cos_angle),
+                               rayleigh_phase_per_sr(cos_angle));
+        t.pdf_per_sr = pick(in_cloud, t.pdf_per_sr, pdf_per_sr);
+        t.gain = pick3(in_cloud, t.gain, grey(pick(on_ground, 1.0f, phase_per_sr / pdf_per_sr)));
+    }
+    return t;
+}
+
+/* Scatters the lanes that are due to. Those in `aimed` are scouts that set out here. */
+FN walker scatter(walker w, aim a, dice d, vm aimed, vm is_scout)
+{
+    vm live = w.next >= 0;
+    v3 sun = sun_direction_at(w.origin);
+    vf cos_drawn = pick(aimed, 1.0f - a.core * (vexp(a.span * draw(d, DRAW_ANGLE)) - 1.0f),
+                        sample_angle(w.next, d, live));
+    v3 direction = turned(pick3(aimed, sun, w.direction), cos_drawn, draw(d, DRAW_TURN));
+    turn t = turn_by(w, pick(aimed, dot3(direction, w.direction), cos_drawn), live);
+    vf cos_sun = pick(aimed, cos_drawn, dot3(direction, sun));
+    vm in_cone = cos_sun > 1.0f - SCOUT_CONE;
+    vf scouting = w.scouting + a.chance / ((2.0f * PI) * a.span * (vabs(1.0f - cos_sun) + a.core) *
+                                           vmax(t.pdf_per_sr, 1.0e-9f));
+
+    w.direction = pick3(live, direction, w.direction);
+    w.weight = pick3(live, multiply(w.weight, t.gain), w.weight);
+    w.cos_sun = pick(live, cos_sun, w.cos_sun);
+    w.scouting = pick(live, pick(in_cone, scouting, 0.0f), w.scouting);
+    w.order = pick_i(live, w.order + 1, w.order);
+    vm ends = either(unless(is_scout, in_cone), t.pdf_per_sr <= 0.0f);
+    w.next = pick_i(live, pick_i(ends, NEXT_END, NEXT_FLY), w.next);
+    return w;
+}
+
+#endif

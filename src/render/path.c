@@ -1,0 +1,172 @@
+#include "render/path.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A small picture is cut into this many slots if its samples allow, so that every lane has work. */
+#define ENOUGH_SLOTS (1 << 18)
+#define BAND_SLOTS (1 << 20)
+
+/* As many lanes as a thread takes at a time. */
+#define LANE_BLOCK (8 * PATH_ROW)
+#define GPU_LANES (1 << 17)
+
+static const int default_samples[] = {
+    [WK_QUALITY_DRAFT] = 16,
+    [WK_QUALITY_NORMAL] = 64,
+    [WK_QUALITY_HIGH] = 512,
+};
+
+typedef struct tracing {
+    wk_device *device;
+    wk_params *params;
+    wk_progress progress;
+    void *room;      /* for a band's slots, or the lanes' planes */
+    float *radiance; /* of the whole picture, with its channels interleaved */
+    /* Sums over pixels, of luminance and of its variance. */
+    double luminance, variance;
+} tracing;
+
+static int count_slot_bits(int64_t pixels, int samples)
+{
+    int bits = 0;
+    while (pixels << bits < ENOUGH_SLOTS && (samples % (2 << bits) == 0 || samples >> bits >= 16))
+        bits++;
+    return bits;
+}
+
+static int count_lanes(const wk_device *device, int slots)
+{
+    const int wanted = device->isa ? 4 * LANE_BLOCK * device->threads : GPU_LANES;
+    const int useful = (slots + LANE_BLOCK - 1) / LANE_BLOCK * LANE_BLOCK;
+    return (int)fmin(fmin(wanted, GPU_LANES), useful);
+}
+
+/* Mesa's llvmpipe ends all loops after 65,535 turns in one invocation, and a round may take 4,000
+ * to march over terrain. On a GPU a short dispatch also keeps the display alive. */
+static int count_rounds(const wk_device *device, const wk_params *params)
+{
+    if (device->isa)
+        return 1024;
+    return params->terrain.nest.levels > 0 ? 12 : 64;
+}
+
+/* The share of the band's samples that are complete. */
+static double share_done(const tracing *job)
+{
+    const wk_path_params *path = &job->params->path;
+    const int lanes = path->lane_count;
+    wk_device_read(job->device, WK_BUFFER_scratch, 0, 2 * (size_t)lanes, job->room);
+    const int32_t *slots = job->room, *samples = slots + lanes;
+    double done = 0.0;
+    for (int i = 0; i < lanes; i++) {
+        const int full_slots = slots[i] / lanes;
+        done += full_slots;
+        if (slots[i] < path->slot_count)
+            done += (double)samples[i] / path->samples;
+    }
+    return done / path->slot_count;
+}
+
+static wk_status run_lanes(const tracing *job, wk_error *err)
+{
+    wk_params *params = job->params;
+    const wk_view_params *view = &params->view;
+    const size_t lanes = (size_t)params->path.lane_count, words = PATH_PLANES * lanes;
+    wk_device_reserve(job->device, WK_BUFFER_scratch,
+                      words + SLOT_WORDS * (params->path.slot_count + lanes));
+    memset(job->room, 0, 4 * words);
+    wk_device_write(job->device, WK_BUFFER_scratch, 0, words, job->room);
+    params->job.step = 0;
+    for (double done = 0.0; done < 1.0; params->job.step = 1) {
+        wk_device_run(job->device, WK_KERNEL_trace_paths, params, PATH_ROW, (int)lanes / PATH_ROW);
+        done = share_done(job);
+        WK_TRY(wk_device_finish(job->device, err));
+        if (job->progress.report)
+            job->progress.report(job->progress.context,
+                                 (view->band_top + done * view->band_rows) / view->height);
+    }
+    return WK_OK;
+}
+
+static double luminance_of(const double colour[3])
+{
+    return 0.2126 * colour[0] + 0.7152 * colour[1] + 0.0722 * colour[2];
+}
+
+static void gather_slots(tracing *job)
+{
+    const wk_path_params *path = &job->params->path;
+    const wk_view_params *view = &job->params->view;
+    wk_device_read(job->device, WK_BUFFER_scratch, (size_t)PATH_PLANES * path->lane_count,
+                   (size_t)SLOT_WORDS * path->slot_count, job->room);
+    const float *word = job->room;
+    float *to = job->radiance + 3 * (size_t)view->band_top * view->width;
+    for (int pixel = 0; pixel < view->band_rows * view->width; pixel++) {
+        double means[SLOT_WORDS] = {0.0};
+        for (int i = 0; i < SLOT_WORDS << path->slot_bits; i++)
+            means[i % SLOT_WORDS] += (double)*word++ / path->samples;
+        for (int c = 0; c < 3; c++)
+            *to++ = (float)means[c];
+        const double luminance = luminance_of(means);
+        job->luminance += luminance;
+        job->variance += fmax(means[3] - luminance * luminance, 0.0) / fmax(path->samples - 1, 1);
+    }
+}
+
+static wk_status trace_bands(tracing *job, wk_error *err)
+{
+    wk_path_params *path = &job->params->path;
+    wk_view_params *view = &job->params->view;
+    const int most_rows = (BAND_SLOTS >> path->slot_bits) / view->width;
+    for (view->band_top = 0; view->band_top < view->height; view->band_top += most_rows) {
+        view->band_rows = (int)fmin(view->height - view->band_top, most_rows);
+        path->slot_count = view->band_rows * view->width << path->slot_bits;
+        path->lane_count = count_lanes(job->device, path->slot_count);
+        WK_TRY(run_lanes(job, err));
+        gather_slots(job);
+    }
+    return WK_OK;
+}
+
+static wk_noise noise_of(const tracing *job, double pixels)
+{
+    const int samples = job->params->path.samples;
+    const double mean_error = job->variance > 0.0 ? sqrt(job->variance) / job->luminance : 0.0;
+    if (samples == 1)
+        return (wk_noise){samples, NAN, NAN};
+    return (wk_noise){samples, mean_error * sqrt(pixels), mean_error};
+}
+
+wk_status wk_path_draw_picture(wk_device *device, const wk_world *world, wk_params *params,
+                               wk_progress progress, wk_frame *frame, wk_noise *noise,
+                               wk_error *err)
+{
+    const int64_t pixels = (int64_t)frame->width * frame->height;
+    const int samples = world->samples > 0 ? world->samples : default_samples[world->quality];
+    params->path = (wk_path_params){
+        .slot_bits = count_slot_bits(pixels, samples),
+        .samples = samples,
+        .orders = world->orders > 0 ? world->orders : INT_MAX,
+        .seed = (int)(world->seed % INT_MAX),
+        .rounds = count_rounds(device, params),
+        .ground_albedo = isnan(world->ground_albedo) ? -1.0f : (float)world->ground_albedo,
+    };
+    _Static_assert(PATH_PLANES * GPU_LANES >= SLOT_WORDS * BAND_SLOTS, "both use the same room");
+    tracing job = {.device = device,
+                   .params = params,
+                   .progress = progress,
+                   .room = malloc(sizeof(float) * PATH_PLANES * GPU_LANES),
+                   .radiance = malloc(sizeof(float) * 3 * (size_t)pixels)};
+    wk_status status = job.room && job.radiance ? trace_bands(&job, err) : WK_FAIL_MEMORY(err);
+    if (status == WK_OK)
+        status = wk_frame_develop(device, world, params, job.radiance, frame, err);
+    *noise = noise_of(&job, (double)pixels);
+    free(job.room);
+    free(job.radiance);
+    return status;
+}
