@@ -3,6 +3,7 @@
 #ifndef WELKIN_WELKIN_H
 #define WELKIN_WELKIN_H
 
+#include <welkin/dome.h>
 #include <welkin/render.h>
 #include <welkin/scene.h>
 #include <welkin/status.h>

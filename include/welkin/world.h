@@ -31,6 +31,15 @@ typedef struct wk_sun {
     double distance_au;
 } wk_sun;
 
+/* From the camera's place, without refraction. */
+typedef struct wk_moon {
+    double azimuth_deg, elevation_deg;
+    double distance_m;
+    double phase_angle_deg; /* 0 when full, 180 when new */
+    double lit_fraction;    /* of the disc */
+    double illuminance_lx;  /* across its beam, above the air */
+} wk_moon;
+
 typedef enum wk_quality {
     WK_QUALITY_DRAFT,
     WK_QUALITY_NORMAL,
@@ -47,7 +56,26 @@ typedef enum wk_lighting {
 typedef enum wk_sky {
     WK_SKY_PHYSICAL,
     WK_SKY_NONE, /* vacuum; the sun has an irradiance of 1 in each channel, and no disc */
+    WK_SKY_DOME, /* painted with wk_dome */
 } wk_sky;
+
+typedef enum wk_dome_period {
+    WK_DOME_NIGHT,
+    WK_DOME_DAWN,
+    WK_DOME_DAY,
+    WK_DOME_DUSK,
+    WK_DOME_PERIODS,
+} wk_dome_period;
+
+/* A sky in the user's colours, which are linear Rec. 709 with white as 1. */
+typedef struct wk_dome {
+    struct {
+        double zenith[3], horizon[3];
+    } colours[WK_DOME_PERIODS];
+    double sun_min, sun_max; /* factors at 90 degrees or more from the sun, and toward it */
+    double night_luminance, day_luminance; /* factors too */
+    int rings;                             /* of its mesh, not counting the zenith */
+} wk_dome;
 
 /* How cloud scatters. All zeros is by its own droplets or ice. */
 typedef struct wk_phase_choice {
@@ -81,6 +109,7 @@ typedef struct wk_world {
     int day_of_year; /* from 1 */
     wk_camera camera;
     wk_sun sun;
+    wk_moon moon;
     wk_weather weather;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
     /* The origin of the plane in which clouds and ground detail are laid out. It does not follow
@@ -94,6 +123,7 @@ typedef struct wk_world {
     int orders;  /* the most scatterings and reflections in a path; 0: no limit */
     wk_phase_choice phase;
     wk_sky sky;
+    wk_dome dome;
     double ground_albedo; /* of grey, matt ground in place of land and water; NaN: natural */
     double exposure_ev;   /* stops brighter than the exposure for sunny daylight; NaN: automatic */
     unsigned passes;      /* bit 1 << pass for each one wanted */

@@ -18,6 +18,13 @@ static inline double wk_clamp(double x, double low, double high)
     return fmin(fmax(x, low), high);
 }
 
+/* Eases from 0 at `from` to 1 at `to`, which may be the smaller. */
+static inline double wk_smooth_step(double from, double to, double x)
+{
+    const double t = wk_clamp((x - from) / (to - from), 0.0, 1.0);
+    return t * t * (3.0 - 2.0 * t);
+}
+
 /* For qsort. */
 static inline int wk_compare_floats(const void *a, const void *b)
 {

@@ -171,19 +171,31 @@ static json_t *notes_json(const wk_scene *scene, const char *(*line_at)(const wk
     return lines;
 }
 
+static json_t *moon_json(const wk_moon *moon)
+{
+    return json_pack("{so so so so so so}",
+        "azimuth_deg", number(moon->azimuth_deg),
+        "elevation_deg", number(moon->elevation_deg),
+        "distance_m", number(moon->distance_m),
+        "phase_angle_deg", number(moon->phase_angle_deg),
+        "lit_fraction", number(moon->lit_fraction),
+        "illuminance_lx", number(moon->illuminance_lx));
+}
+
 wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
 {
     *text = NULL;
     const wk_world *world;
     WK_TRY(wk_scene_resolve(scene, &world, err));
     const wk_timestamp time = wk_format_timestamp(world->time_s);
-    return dump(json_pack("{ss so s{so so so} so so s{so so} sI ss ss so so so}",
+    return dump(json_pack("{ss so s{so so so} so so so s{so so} sI ss ss so so so}",
         "time", time.text,
         "camera", camera_json(&world->camera),
         "sun",
             "azimuth_deg", number(world->sun.azimuth_deg),
             "elevation_deg", number(world->sun.elevation_deg),
             "distance_au", number(world->sun.distance_au),
+        "moon", moon_json(&world->moon),
         "weather", weather_json(&world->weather),
         "terrain", terrain_json(world->terrain),
         "anchor",

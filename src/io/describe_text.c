@@ -95,6 +95,9 @@ static void print_scene(FILE *out, const wk_scene *scene, const wk_world *world)
     print_label(out, "Sun");
     fprintf(out, "azimuth %.1f, elevation %.1f degrees\n", world->sun.azimuth_deg,
             world->sun.elevation_deg);
+    print_label(out, "Moon");
+    fprintf(out, "azimuth %.1f, elevation %.1f degrees, %.0f %% lit\n", world->moon.azimuth_deg,
+            world->moon.elevation_deg, 100.0 * world->moon.lit_fraction);
     print_camera(out, &world->camera);
     print_terrain(out, world->terrain);
     print_air(out, &world->weather);

@@ -14,7 +14,8 @@
     X(7, sky_mirror) \
     X(8, picture) \
     X(9, scratch) \
-    X(10, phase_tables)
+    X(10, phase_tables) \
+    X(11, stars)
 
 /* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
 #define WK_KERNELS(X) \

@@ -8,6 +8,7 @@
 #include "kernels/clouds/params.h"
 #include "kernels/light/params.h"
 #include "kernels/path/params.h"
+#include "kernels/sky/beyond_params.h"
 #include "kernels/sky/params.h"
 #include "kernels/terrain/params.h"
 #include "kernels/view/params.h"
@@ -17,6 +18,7 @@ STRUCT(wk_params)
     wk_job job;
     wk_view_params view;
     wk_sun_params sun;
+    wk_sky_params sky;
     wk_air_params air;
     wk_terrain_params terrain;
     wk_medium_params medium;

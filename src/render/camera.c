@@ -2,6 +2,7 @@
 
 #include "base/geodesy.h"
 #include "base/numbers.h"
+#include "sky/heavens.h"
 
 _Static_assert(WK_PERSPECTIVE == VIEW_PERSPECTIVE && WK_PANORAMA == VIEW_PANORAMA &&
                    WK_FISHEYE == VIEW_FISHEYE && WK_MAP == VIEW_MAP,
@@ -26,15 +27,6 @@ static void orient(wk_view_params *view, double heading_deg, double pitch_deg, d
         view->right[i] = (float)(c * right[i] - s * up[i]);
         view->up[i] = (float)(s * right[i] + c * up[i]);
     }
-}
-
-/* Saemundsson's formula (Meeus 1998, chapter 16), scaled by pressure. It is held at its value at
- * the horizon once the sun has set. */
-static double apparent_elevation_deg(double elevation_deg, double altitude_m)
-{
-    const double e = fmax(elevation_deg, -1.0);
-    const double lift_deg = 1.02 / 60.0 / tan((e + 10.3 / (e + 5.11)) * WK_RAD_PER_DEG);
-    return elevation_deg + fmax(lift_deg, 0.0) * exp(-fmax(altitude_m, 0.0) / RAYLEIGH_HEIGHT_M);
 }
 
 /* Widens the footprint to the bearings on the rim of a perspective picture. */
@@ -79,8 +71,8 @@ wk_footprint wk_camera_place(const wk_world *world, wk_params *params)
     view->width = camera->width;
     view->height = camera->height;
     view->eye_altitude_m = (float)camera->altitude_m;
-    /* Rays from high up spend less of their length in dense air, and bend less. */
     const bool has_air = world->sky != WK_SKY_NONE;
+    /* Rays from high up spend less of their length in dense air, and bend less. */
     const double refraction = has_air * WK_REFRACTION * exp(-fmax(camera->altitude_m, 0.0) / 25e3);
     view->half_curvature_per_m = (float)(0.5 * (1.0 - refraction) / WK_EARTH_RADIUS_M);
     orient(view, camera->heading_deg + footprint.turn_deg, camera->pitch_deg, camera->roll_deg);
@@ -111,10 +103,7 @@ wk_footprint wk_camera_place(const wk_world *world, wk_params *params)
     view->pixel_m = (float)footprint.pixel_m;
     view->pixel_rad = (float)footprint.pixel_rad;
 
-    point_toward(world->sun.azimuth_deg + footprint.turn_deg,
-                 has_air ? apparent_elevation_deg(world->sun.elevation_deg, camera->altitude_m)
-                         : world->sun.elevation_deg,
-                 params->sun.direction);
+    wk_heavens_place(world, footprint.turn_deg, params);
     return footprint;
 }
 

@@ -5,7 +5,7 @@
 #include "base/footprint.h"
 #include "device/device.h"
 
-/* Fills the camera's part of params->view, and params->sun. */
+/* Fills the camera's part of params->view, params->sun and params->sky. */
 wk_footprint wk_camera_place(const wk_world *world, wk_params *params);
 
 /* The same view in fewer or more pixels. */

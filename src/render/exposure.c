@@ -1,13 +1,13 @@
 #include "render/exposure.h"
 
 #include "base/numbers.h"
+#include "sky/sun.h"
 
 #include <stdlib.h>
 
 /* Sunlight above the air at 1 au, in linear Rec. 709 with luminance in lux (ASTM G173, CIE 1931).
  */
 static const double sun_lux[3] = {146072.0, 130018.0, 125520.0};
-#define SUN_LUX 133100.0
 
 /* A camera's "daylight" balance: sun and sky together, at mid-day, are white. */
 static const double white_balance[3] = {0.91, 1.0, 1.09};
@@ -15,6 +15,8 @@ static const double white_balance[3] = {0.91, 1.0, 1.09};
 /* In sunny daylight a white card, at about 0.25 of the sun's irradiance per steradian, lies well up
  * the shoulder of the tone curve. */
 #define SUNNY_GAIN 11.0
+
+#define MOST_EV 21.0
 
 /* The mean, in stops under sunny exposure, of sorted values between two ranks from 0 to 1. */
 static double mean_stops(const float *sorted, int count, double from, double to)
@@ -26,8 +28,35 @@ static double mean_stops(const float *sorted, int count, double from, double to)
     return sum / (last - first + 1);
 }
 
-double wk_exposure_meter_ev(float *planes, int count)
+/* Like the eye, follow the light only part of the way, so that a dull day looks duller, and night
+ * dark. Full moonlight is about 20 stops down, and starlight 26. */
+static double followed_ev(double ev)
 {
+    return 0.8 * ev + 0.12 * fmax(ev - 7.0, 0.0) - 0.42 * fmax(ev - 20.0, 0.0);
+}
+
+/* From 0 to 1: how far the picture is a close-up of the moon. */
+static double moon_interest(const wk_params *params)
+{
+    const wk_view_params *view = &params->view;
+    const wk_moon_params *moon = &params->sky.moon;
+    if (view->projection != VIEW_PERSPECTIVE)
+        return 0.0;
+    const double half_side_rad = 0.5 * view->scale * sqrt((double)view->width * view->height);
+    double apart_rad = 0.0;
+    for (int i = 0; i < 3; i++)
+        apart_rad = hypot(apart_rad, view->forward[i] - moon->direction[i]);
+    return wk_smooth_step(0.07, 0.14, moon->radius_rad / half_side_rad) *
+           wk_smooth_step(1.3, 0.7, apart_rad / half_side_rad);
+}
+
+double wk_exposure_meter_ev(float *planes, const wk_params *params)
+{
+    /* The dome's colours are shown as they were chosen. */
+    if (params->sky.model == SKY_DOME)
+        return 0.0;
+
+    const int count = params->view.width * params->view.height;
     /* The largest channel, not luminance: a blue sky or a red sunset then keeps its depth. */
     int lit = 0;
     for (int i = 0; i < count; i++) {
@@ -43,22 +72,23 @@ double wk_exposure_meter_ev(float *planes, int count)
      * detail. Means over ranges of rank change smoothly, and the sun's disc is in neither. */
     const double for_middle = log2(0.98) - mean_stops(planes, lit, 0.25, 0.95);
     const double for_bright = log2(2.0) - mean_stops(planes, lit, 0.90, 0.99);
-    const double ev = for_middle + 0.7 * fmin(for_bright - for_middle, 0.0);
-
-    /* Like the eye, follow only part of the way: a dull day looks duller, and dusk dark. */
-    return fmin(0.8 * ev, 14.0);
+    const double ev = followed_ev(for_middle + 0.7 * fmin(for_bright - for_middle, 0.0));
+    const double for_moon = log2(1.5) - mean_stops(planes, lit, 0.997, 0.9999);
+    return fmin(ev + moon_interest(params) * fmin(for_moon - ev, 0.0), MOST_EV);
 }
 
 void wk_exposure_apply(wk_view_params *view, double exposure_ev, const wk_world *world)
 {
-    const double sun_distance_au = world->sun.distance_au;
     for (int c = 0; c < 3; c++) {
-        const double unit = sun_lux[c] / (sun_distance_au * sun_distance_au);
-        view->unit[c] = (float)unit;
-        view->gain[c] = (float)(unit / SUN_LUX * white_balance[c] * SUNNY_GAIN * exp2(exposure_ev));
-        if (world->sky == WK_SKY_NONE) {
-            view->unit[c] = 1.0f;
-            view->gain[c] = (float)(SUNNY_GAIN * exp2(exposure_ev));
+        double unit = 1.0, gain = SUNNY_GAIN;
+        if (world->sky == WK_SKY_PHYSICAL) {
+            unit = sun_lux[c] / WK_SUN_LUX * wk_sun_lux(world->sun);
+            gain *= unit / WK_SUN_LUX * white_balance[c];
+        } else if (world->sky == WK_SKY_DOME) {
+            unit = WK_SUN_LUX;
+            gain = 1.0 / DOME_WHITE;
         }
+        view->unit[c] = (float)unit;
+        view->gain[c] = (float)(gain * exp2(exposure_ev));
     }
 }

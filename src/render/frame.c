@@ -132,7 +132,7 @@ static double meter_ev(wk_device *device, wk_params params, float *planes)
     wk_camera_resize(&params.view, (int)fmax(round(params.view.width * shrink), 1.0),
                      (int)fmax(round(params.view.height * shrink), 1.0));
     draw_small(device, &params, planes);
-    return wk_exposure_meter_ev(planes, params.view.width * params.view.height);
+    return wk_exposure_meter_ev(planes, &params);
 }
 
 wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *params,

@@ -10,6 +10,7 @@
 #include "render/frame.h"
 #include "render/path.h"
 #include "sky/atmosphere.h"
+#include "sky/stars.h"
 #include "terrain/terrain.h"
 
 #include <stdlib.h>
@@ -45,6 +46,11 @@ static wk_status build_air(wk_renderer *r, wk_error *err)
 {
     wk_atmosphere_build(r->device, r->world, r->params.terrain.lowest_m, &r->params);
     return wk_device_finish(r->device, err);
+}
+
+static wk_status build_stars(wk_renderer *r, wk_error *err)
+{
+    return wk_stars_build(r->device, r->world, r->footprint.turn_deg, &r->params, err);
 }
 
 static wk_status build_medium(wk_renderer *r, wk_error *err)
@@ -99,6 +105,7 @@ static const struct {
 } stages[] = {
     {"terrain", build_terrain, ~0u, ~0u, true},
     {"air", build_air, ~0u, ~0u, true},
+    {"stars", build_stars, PICTURE_PASSES, ~0u, true},
     {"medium", build_medium, ~0u, ~0u, true},
     {"phase", build_phases, PICTURE_PASSES, ~0u, true},
     {"sun_depth", build_beam, PICTURE_PASSES, ~PATH_LIGHTING, true},

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <welkin/dome.h>
 
 #define MAX_SIDE 16384
 #define MAX_PIXELS (8192.0 * 8192.0)
@@ -20,7 +21,8 @@ static const char *const lightings[] = {[WK_LIGHTING_SINGLE] = "single",
                                         [WK_LIGHTING_FORWARD] = "forward",
                                         [WK_LIGHTING_MULTIPLE] = "multiple",
                                         [WK_LIGHTING_PATH] = "path"};
-static const char *const skies[] = {[WK_SKY_PHYSICAL] = "physical", [WK_SKY_NONE] = "none"};
+static const char *const skies[] = {
+    [WK_SKY_PHYSICAL] = "physical", [WK_SKY_NONE] = "none", [WK_SKY_DOME] = "dome"};
 static const char *const devices[] = {
     [WK_DEVICE_AUTO] = "auto", [WK_DEVICE_CPU] = "cpu", [WK_DEVICE_GPU] = "gpu"};
 static const char *const passes[WK_PASS_COUNT] = {
@@ -80,6 +82,11 @@ static const char *check_terrain_range(const wk_settings *settings)
     {.type = WK_PART_##kind, .offset = offsetof(wk_settings, field), .name = (label)}
 #define QUANTITY(field, label, dimension, low, high) \
     {WK_PART_QUANTITY, offsetof(wk_settings, field), label, dimension, low, high}
+#define DOME_COLOURS(period, index, value) \
+    {{"dome-" period, .form = "ZENITH,HORIZON", .default_value = (value), \
+      .help = "The dome's colours for " period ", as hexadecimal sRGB."}, \
+     .parts = {PART(COLOUR, dome.colours[index].zenith, "zenith"), \
+               PART(COLOUR, dome.colours[index].horizon, "horizon")}}
 
 static const wk_option_row rows[] = {
     {{"weather", .form = "TEXT|FILE", .max_repeats = 1000, .reads_file = true,
@@ -194,10 +201,25 @@ static const wk_option_row rows[] = {
       .help = "With --lighting path, counts only light scattered or reflected at most"
               " this many times."},
      .parts = {QUANTITY(orders, NULL, WK_INTEGER, 1, 1e9)}},
-    {{"sky", .form = "physical|none", WORDS(skies), .default_value = "physical",
-      .help = "none is vacuum, for validation: the sun has an irradiance of 1 in each channel, and "
-              "its disc is not drawn."},
+    {{"sky", .form = "physical|dome|none", WORDS(skies), .default_value = "physical",
+      .help = "dome is painted in your colours. none is vacuum, for validation: the sun has an "
+              "irradiance of 1 in each channel, and its disc is not drawn."},
      .parts = {PART(WORD, sky, NULL)}},
+    DOME_COLOURS("night", WK_DOME_NIGHT, "14285a,50709e"),
+    DOME_COLOURS("dawn", WK_DOME_DAWN, "1e68a8,ffd8a8"),
+    DOME_COLOURS("day", WK_DOME_DAY, "0066c4,c4e8f6"),
+    DOME_COLOURS("dusk", WK_DOME_DUSK, "104c80,ffb858"),
+    {{"dome-sun", .form = "MIN,MAX", .default_value = "0.85,1.5",
+      .help = "Scales the dome at 90 degrees or more from the sun, and toward it."},
+     .parts = {QUANTITY(dome.sun_min, "min", WK_NUMBER, 0, 100),
+               QUANTITY(dome.sun_max, "max", WK_NUMBER, 0, 100)}},
+    {{"dome-luminance", .form = "NIGHT,DAY", .default_value = "0.2,1",
+      .help = "Scales the dome by night and by day."},
+     .parts = {QUANTITY(dome.night_luminance, "night", WK_NUMBER, 0, 100),
+               QUANTITY(dome.day_luminance, "day", WK_NUMBER, 0, 100)}},
+    {{"dome-rings", .form = "N", .default_value = "32",
+      .help = "How many rings of vertices an exported dome has below its zenith."},
+     .parts = {QUANTITY(dome_rings, NULL, WK_INTEGER, 1, WK_MAX_DOME_RINGS)}},
     {{"ground-albedo", .form = "ALBEDO",
       .help = "Makes all ground grey and matt, reflecting this share of light, from 0 to 1."},
      .parts = {QUANTITY(ground_albedo, NULL, WK_FRACTION, 0, 1)}},

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/timestamp.h"
 #include "scene/survey.h"
+#include "sky/moon.h"
 #include "terrain/builtin.h"
 
 #include <stdlib.h>
@@ -107,6 +108,7 @@ static void set_anchor_time_and_sun(wk_resolver *resolver)
     world->time_s = wk_choose_time_s(resolver, anchor, &resolver->notes->assumed);
     world->day_of_year = wk_date_at(world->time_s).day_of_year;
     world->sun = wk_choose_sun(&resolver->settings, world->time_s, wk_camera_place(&world->camera));
+    world->moon = wk_moon_at(world->time_s, wk_camera_place(&world->camera), world->sun);
 }
 
 static wk_status build_weather(wk_resolver *resolver, wk_error *err)
@@ -174,8 +176,10 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
                               .phase = settings->phase,
                               .sky = (wk_sky)settings->sky,
                               .ground_albedo = settings->ground_albedo,
+                              .dome = settings->dome,
                               .exposure_ev = settings->exposure_ev,
                               .passes = settings->passes};
+    scene->world.dome.rings = (int)settings->dome_rings;
 
     WK_TRY(choose_report(scene, &resolver, err));
     WK_TRY(choose_terrain(scene, &resolver, err));

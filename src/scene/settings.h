@@ -55,6 +55,8 @@ typedef struct wk_settings {
     int sky;
     double ground_albedo;
     wk_phase_choice phase;
+    wk_dome dome;
+    double dome_rings;
     double exposure_ev;
     unsigned passes;
     double seed;

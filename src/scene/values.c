@@ -5,6 +5,7 @@
 #include "scene/options.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_PART 96
@@ -99,6 +100,22 @@ static wk_status read_phase(const char *text, wk_phase_choice *phase, wk_error *
     return WK_OK;
 }
 
+/* Hexadecimal sRGB (IEC 61966-2-1), with or without its #. */
+static wk_status read_colour(const char *what, const char *text, double linear[3], wk_error *err)
+{
+    const char *digits = text + (*text == '#');
+    if (strspn(digits, "0123456789abcdefABCDEF") != 6 || digits[6 + strspn(digits + 6, " ")])
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "%s is %s; expected six hexadecimal digits, like 2a64c8", what,
+                       *text ? text : "empty");
+    const unsigned long bytes = strtoul(digits, NULL, 16);
+    for (int c = 0; c < 3; c++) {
+        const double coded = (double)(bytes >> (16 - 8 * c) & 255) / 255.0;
+        linear[c] = coded <= 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
+    }
+    return WK_OK;
+}
+
 static wk_status read_word_into_set(const wk_option *option, const char *text, unsigned *set,
                                     wk_error *err)
 {
@@ -133,6 +150,8 @@ static wk_status read_part(const wk_option *option, const wk_part *part, const c
         return wk_parse_choice(what, text, option->words, option->word_count, field, err);
     case WK_PART_WORD_SET:
         return read_word_into_set(option, text, field, err);
+    case WK_PART_COLOUR:
+        return read_colour(what, text, field, err);
     case WK_PART_PHASE:
         return read_phase(text, field, err);
     case WK_PART_CLOUD: {

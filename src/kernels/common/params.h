@@ -19,9 +19,11 @@ STRUCT(wk_nest)
     float south_per_m;
 };
 
+/* The one beam that casts shadows: the sun's, or at night the moon's. */
 STRUCT(wk_sun_params)
 {
-    float direction[3]; /* toward the sun, as it appears at the eye */
+    float direction[3];  /* toward it, as it appears at the eye */
+    float irradiance[3]; /* above the air; 1 by day */
 };
 
 /* What one run of a kernel is to work on. */

@@ -64,11 +64,15 @@ FN stretch stretch_below(ray r, vf altitude_m)
     return s;
 }
 
-/* The sine of the sun's elevation at a point: the vertical leans as one travels. */
+/* The sine of a far body's elevation at a point: the vertical leans as one travels. */
+FN vf height_at(v3 p, v3 toward)
+{
+    return toward.z + (toward.x * p.x + toward.y * p.y) * (1.0f / EARTH_RADIUS_M);
+}
+
 FN vf sun_height_at(v3 p)
 {
-    return P.sun.direction[2] +
-           (P.sun.direction[0] * p.x + P.sun.direction[1] * p.y) * (1.0f / EARTH_RADIUS_M);
+    return height_at(p, xyz_of(P.sun.direction));
 }
 
 FN v3 sun_direction_at(v3 p)

@@ -4,6 +4,7 @@
 
 #include "kernels/light/phase.h"
 #include "kernels/path/flight.h"
+#include "kernels/sky/beyond.h"
 #include "kernels/terrain/cover.h"
 
 #define WATER_ALBEDO xyz(0.045f, 0.06f, 0.075f)
@@ -14,6 +15,7 @@
 STRUCT(collision)
 {
     v3 sunlight; /* what the point sends along the ray for a beam of irradiance 1, weighted */
+    v3 glow;     /* what it sends of twilight or the dome, which no beam brings */
     v3 weight;   /* of the walker afterward */
     vf solidity; /* the chance that it scatters */
     vi next;
@@ -21,7 +23,7 @@ STRUCT(collision)
 
 /* Each outcome is as likely as the walker's colour makes it on average (Kutz et al. 2017), so no
  * channel's weight can grow beyond three times the mean. */
-FN collision collide(walker w, flight f, cloud_reading clouds, vf altitude_m, vm is_beam, vf u)
+FN collision collide(walker w, flight f, cloud_reading clouds, v3 p, vm is_beam, vf u)
 {
     vf rate_per_m = f.cloud_rate_per_m + f.air_rate_per_m;
     vm meets = rate_per_m > 0.0f;
@@ -36,9 +38,17 @@ FN collision collide(walker w, flight f, cloud_reading clouds, vf altitude_m, vm
 
     v3 by_molecules = grey(splat(0.0f));
     v3 by_aerosol = by_molecules;
+    c.glow = by_molecules;
     if (P.air.is_vacuum == 0) {
-        air a = air_at(vmax(altitude_m, P.air.floor_m));
+        air a = air_at(vmax(p.z, P.air.floor_m));
         v3 met = scaled(w.weight, pick(is_beam, 0.0f, free_m));
+        if (P.sky.twilight > 0.0f)
+            c.glow = multiply(met, twilight_source(a, daylight_at(p).twilight, w.direction));
+        if (P.sky.model == SKY_DOME) { /* far things fade into it */
+            c.glow = multiply(multiply(met, a.extinction), dome_radiance(w.direction));
+            a.rayleigh = by_molecules;
+            a.aerosol = by_aerosol;
+        }
         by_molecules = multiply(met, a.rayleigh);
         by_aerosol = multiply(met, a.aerosol);
         unhindered = subtract(unhindered, multiply(met, a.extinction));

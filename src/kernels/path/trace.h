@@ -43,17 +43,20 @@ FN v3 sunlight_above_cloud(v3 p)
     return daylight_at(p).sun;
 }
 
-/* The light that rays find where they leave the air. Only the eye's own see the sun's disc: for
- * the others, beams have counted it. */
+/* The light that rays find where they leave the air. Only the eye's own see the sun, moon
+ * and stars: for the others, beams and the backdrop have counted them. */
 FN v3 light_beyond(walker w, vi role, vm escaped)
 {
     v3 light = grey(splat(0.0f));
     vm lit = both(escaped, has_role(role, ROLE_BEAM));
     if (some(lit))
         light = pick3(lit, sunlight_above_cloud(w.origin), light);
-    vm direct = both(unless(escaped, lit), w.order == 0);
+    vm open = both(escaped, role == ROLE_PATH);
+    if (some(open))
+        light = pick3(open, backdrop_radiance(w.direction), light);
+    vm direct = both(open, w.order == 0);
     if (some(direct))
-        light = pick3(direct, grey(sun_disc(w.direction)), light);
+        light = add(light, celestial_radiance(w.direction, direct));
     return multiply(light, w.weight);
 }
 
@@ -112,7 +115,8 @@ FN tracer take_step(tracer t, aim a, vm landed)
     v3 axis = nearly_unit(v3_of(w.direction.x, w.direction.y, climb_along(r, w.t_m)));
     cloud_reading clouds = read_clouds(p, draw(d, DRAW_LAYER), flies);
     w.bound = pick_bound(flies, clouds.bound, w.bound);
-    collision c = collide(w, f, clouds, p.z, is_beam, draw(d, DRAW_EVENT));
+    collision c = collide(w, f, clouds, p, is_beam, draw(d, DRAW_EVENT));
+    t.radiance = add_scaled(t.radiance, c.glow, pick(t.role == ROLE_PATH, 1.0f, 0.0f));
     if (!TERRAIN_IS_FLAT)
         c.sunlight = scaled(c.sunlight, terrain_shadow_at(p));
     if (some(landed)) {

@@ -82,8 +82,9 @@ FN vf sun_above_horizon(vf altitude_m, vf sun_height)
 
 STRUCT(daylight)
 {
-    v3 sun;     /* irradiance across the beam */
-    v3 fluence; /* of the light that the air has scattered */
+    v3 sun;      /* irradiance across the beam */
+    v3 fluence;  /* of the light that the air has scattered */
+    v3 twilight; /* the sun's irradiance on high air, once P.sun is no longer the sun */
 };
 
 FN daylight daylight_from(int table, vf altitude_m, vf sun_height)
@@ -92,18 +93,43 @@ FN daylight daylight_from(int table, vf altitude_m, vf sun_height)
     daylight light;
     light.sun = scaled(colours.first, sun_above_horizon(altitude_m, sun_height));
     light.fluence = colours.second;
+    light.twilight = grey(splat(0.0f));
     return light;
 }
 
+/* The beam and the sky, by day or night. */
 FN daylight daylight_at(v3 p)
 {
-    return daylight_from(AIR_TABLE_DAYLIGHT, p.z, sun_height_at(p));
+    daylight light = daylight_from(AIR_TABLE_DAYLIGHT, p.z, sun_height_at(p));
+    if (P.sky.model == SKY_DOME) {
+        light.fluence = xyz_of(P.sky.backdrop_fluence);
+    } else if (P.sky.glow > 0.0f) {
+        v3 strength = xyz_of(P.sun.irradiance);
+        light.sun = multiply(light.sun, strength);
+        light.fluence = add(multiply(light.fluence, strength), xyz_of(P.sky.backdrop_fluence));
+    }
+    if (P.sky.twilight > 0.0f) {
+        daylight dusk =
+            daylight_from(AIR_TABLE_DAYLIGHT, p.z, height_at(p, xyz_of(P.sky.sun_direction)));
+        light.twilight = scaled(dusk.sun, P.sky.twilight);
+        light.fluence = add_scaled(light.fluence, dusk.fluence, P.sky.twilight);
+    }
+    return light;
 }
 
 /* The clear sky's irradiance on level ground. */
 FN v3 skylight_at(v3 p)
 {
-    return air_table_at(AIR_TABLE_IRRADIANCE, p.z, sun_height_at(p)).first;
+    v3 irradiance = xyz_of(P.sky.backdrop_irradiance);
+    if (P.sky.model == SKY_DOME)
+        return irradiance;
+    if (P.sky.twilight > 0.0f) {
+        vf height = height_at(p, xyz_of(P.sky.sun_direction));
+        irradiance = add_scaled(irradiance, air_table_at(AIR_TABLE_IRRADIANCE, p.z, height).first,
+                                P.sky.twilight);
+    }
+    return add(irradiance, multiply(air_table_at(AIR_TABLE_IRRADIANCE, p.z, sun_height_at(p)).first,
+                                    xyz_of(P.sun.irradiance)));
 }
 
 #endif

@@ -4,7 +4,7 @@
 #define WK_KERNELS_VIEW_AIR_H
 
 #include "kernels/light/ground.h"
-#include "kernels/sky/air.h"
+#include "kernels/sky/beyond.h"
 #include "kernels/terrain/trace.h"
 
 STRUCT(air_walk)
@@ -59,7 +59,11 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
 
         /* A short hop within a cloud keeps the air of the last step. */
         vm changed = both(live, step_m > 0.02f * walk.t_m);
-        if (some(changed)) {
+        if (P.sky.model == SKY_DOME) {
+            /* Far things fade into the dome. */
+            walk.extinction = air_at(altitude_along(r, walk.t_m + 0.5f * step_m)).extinction;
+            walk.radiance = dome_radiance(r.direction);
+        } else if (some(changed)) {
             v3 middle = along(r, walk.t_m + 0.5f * step_m);
 
             air a = air_at(middle.z);
@@ -72,6 +76,8 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
             v3 scattering = add(a.rayleigh, a.aerosol);
             v3 source = multiply(light.sun, add_scaled(beam_source, scattering, d.sun));
             source = add_scaled(source, multiply(scattering, light.fluence), d.sky * (0.5f / PI));
+            if (P.sky.twilight > 0.0f)
+                source = add(source, twilight_source(a, light.twilight, r.direction));
             walk.extinction = pick3(changed, a.extinction, walk.extinction);
             walk.radiance = pick3(changed, divide(source, a.extinction), walk.radiance);
         }

@@ -38,6 +38,34 @@ FN v3 tone_map(v3 exposed)
     return lerp3(same_hue, each, 0.6f);
 }
 
+/* From 4 cd/m2 down, rods take over from cones. They see no colour, favour blue and green, and what
+ * they see seems bluish (Jensen et al. 2000). Some colour stays, as in a photograph by night. */
+FN v3 night_vision(v3 exposed, vf luminance_cd_m2)
+{
+    vm dim = luminance_cd_m2 < 4.0f;
+    if (!some(dim))
+        return exposed;
+    vf rods = 0.7f * smooth_step(2.0f, -4.5f, vlog2(vmax(luminance_cd_m2, 1.0e-9f)));
+    vf seen = dot3(exposed, xyz(0.05f, 0.65f, 0.3f));
+    return lerp3(exposed, scaled(xyz(0.62f, 0.95f, 1.7f), seen), pick(dim, rods, 0.0f));
+}
+
+/* Leaves a colour as it is, but for a short shoulder. */
+FN vf plain_curve(vf exposed)
+{
+    return pick(exposed < 0.8f, exposed, 1.0f - 0.04f / (vmax(exposed, 0.8f) - 0.6f));
+}
+
+FN v3 shown_colour(v3 radiance)
+{
+    v3 exposed = multiply(radiance, xyz_of(P.view.gain));
+    if (P.sky.model == SKY_DOME)
+        return v3_of(plain_curve(exposed.x), plain_curve(exposed.y), plain_curve(exposed.z));
+    if (P.sky.model == SKY_PHYSICAL)
+        exposed = night_vision(exposed, luminance(multiply(radiance, xyz_of(P.view.unit))));
+    return tone_map(preferred_colour(exposed));
+}
+
 /* IEC 61966-2-1. */
 FN vf srgb_of(vf linear)
 {
@@ -48,7 +76,7 @@ FN void develop_picture(vi column, vi row)
 {
     vf weight = load_f(picture, picture_index(PLANE_WEIGHT, column, row));
     v3 radiance = scaled(load_radiance(column, row), 1.0f / weight);
-    v3 shown = tone_map(preferred_colour(multiply(radiance, xyz_of(P.view.gain))));
+    v3 shown = shown_colour(radiance);
 
     /* Triangular noise of one step each way hides the bands of 8 bits at every level. */
     vu hash = hash_point(column, row + P.view.band_top, splat_i(0));

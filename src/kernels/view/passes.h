@@ -73,6 +73,8 @@ FN void trace_passes(vi column, vi row)
     ray to_sun = ray_from(ground.position, sun_direction_at(ground.position));
     vm sunny = both(grounded, ground.sun_visibility > 0.0f);
     vf sun = ground.sun_visibility * vexp(-sound_clouds(to_sun, splat(0.5f * FAR_M), sunny).depth);
+    if (P.sky.twilight >= 1.0f) /* the beam is the moon's */
+        sun = splat(0.0f);
 
     vi id = pick_i(grounded, pick_i(ground.water, CLASS_WATER, CLASS_LAND), CLASS_SKY);
     id = pick_i(clouds.depth >= pick(grounded, 1.0f, CLASS_DEPTH), CLASS_CLOUD + clouds.layer, id);

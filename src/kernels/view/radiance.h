@@ -6,20 +6,6 @@
 #include "kernels/view/cloud.h"
 #include "kernels/view/ground.h"
 
-/* The radiance of the sun's disc above the air, for an irradiance of 1. Its rim is blurred over a
- * pixel, so that a small picture neither misses the sun nor changes its energy. */
-FN vf sun_disc(v3 direction)
-{
-    if (P.view.projection == VIEW_MIRROR || P.air.is_vacuum != 0)
-        return splat(0.0f);
-    v3 apart = subtract(direction, xyz_of(P.sun.direction));
-    float blur_rad = 0.8f * P.view.pixel_rad + 1.0e-5f;
-    vf radius_rad = vmax(splat(SUN_RADIUS_RAD), blur_rad);
-    vf angle_rad = vsqrt(dot3(apart, apart));
-    return saturate(0.5f + (radius_rad - angle_rad) * (0.5f / blur_rad)) /
-           (PI * (square(radius_rad) + blur_rad * blur_rad * (1.0f / 3.0f)));
-}
-
 STRUCT(sighting)
 {
     v3 radiance;
@@ -31,8 +17,8 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
 {
     vm grounded = both(live, ground_m < FAR_M);
     vf end_m = pick(grounded, ground_m, air_end_m(r));
-    vf sun = pick(grounded, 0.0f, sun_disc(r.direction));
-    cloud_view view = gather_pieces(r, vmin(clear_m, end_m), end_m, sun > 0.0f, jitter,
+    v3 discs = celestial_radiance(r.direction, unless(live, grounded));
+    cloud_view view = gather_pieces(r, vmin(clear_m, end_m), end_m, discs.y > 1.0e-4f, jitter,
                                     both(live, clear_m < end_m));
     air_walk haze = air_from(splat(0.0f));
     v3 clouds = grey(splat(0.0f));
@@ -58,7 +44,7 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
     /* Light that went through the forward peak has lost its picture: of the sun's disc, which the
      * phase function counts, and of the ground, which blurs into the diffuse light. */
     vf sharp = vmin(vexp(-view.depth), view.seen);
-    v3 behind = grey(sun * sharp);
+    v3 behind = add_scaled(scaled(discs, sharp), backdrop_radiance(r.direction), view.seen);
     grounded = both(grounded, view.seen > 0.0f);
     if (some(grounded)) {
         vf at_m = pick(grounded, ground_m, 0.0f);
