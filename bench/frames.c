@@ -1,0 +1,75 @@
+/* Where the time of a picture goes, and the CPU path beside the same kernels on OpenGL.
+ *
+ *     bench_frames [SCENE [NAME=VALUE ...]]
+ *
+ * Each figure is the median of several frames, after one that compiles the shaders. */
+#include "scenes.h"
+
+#define FRAMES 3
+
+#define RAINIER                                                                                    \
+    "terrain=@/terrain/N46W122.hgt|at=46.935,-121.5005,30|look=245,6|time=2025-06-21T19:53Z|"
+#define PLAIN "terrain=flat|at=47,8|look=90,12|sun=200,45|"
+
+static const struct {
+    const char *name, *options;
+} scenes[] = {
+    {"rainier", RAINIER "weather=KSEA 211953Z 24012KT 10SM SCT040 SCT250 21/11 A3004"},
+    {"overcast", RAINIER "weather=KSEA 211953Z 24012KT 10SM OVC080 14/09 A3004"},
+    {"deep", RAINIER "cloud=cumulonimbus:base=2500,top=14500,cover=0.3"},
+    {"fair", PLAIN "weather=fair"},
+    {"builtin", ""},
+};
+
+static int by_frame_time(const void *a, const void *b)
+{
+    const double x = ((const wk_stats *)a)->frame_ms, y = ((const wk_stats *)b)->frame_ms;
+    return (x > y) - (x < y);
+}
+
+static wk_stats measure(const wk_world *world, wk_device_kind device)
+{
+    wk_error err;
+    wk_renderer *renderer;
+    must(wk_renderer_create(&(wk_renderer_desc){.device = device}, &renderer, &err), &err);
+    wk_stats frames[FRAMES];
+    for (int i = -1; i < FRAMES; i++) {
+        must(wk_render(renderer, world, &err), &err);
+        if (i >= 0)
+            frames[i] = *wk_renderer_stats(renderer);
+    }
+    qsort(frames, FRAMES, sizeof frames[0], by_frame_time);
+    const wk_stats median = frames[FRAMES / 2];
+    printf("  %s: set-up %.0f ms, frame %.0f ms (", median.device_name, median.setup_ms,
+           median.frame_ms);
+    for (int i = 1; i < median.stage_count; i++)
+        printf("%s %.0f%s", median.stages[i].name, median.stages[i].ms,
+               i + 1 < median.stage_count ? ", " : ")\n");
+    wk_renderer_destroy(renderer);
+    return median;
+}
+
+int main(int argc, char **argv)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
+        if (argc > 1 && strcmp(argv[1], scenes[i].name) != 0)
+            continue;
+        wk_error err;
+        wk_scene *scene;
+        must(wk_scene_create(&scene, &err), &err);
+        const bool has_data = set_options(scene, scenes[i].options);
+        printf("%s%s\n", scenes[i].name, has_data ? "" : ": skipped; set WELKIN_TEST_DATA");
+        if (has_data) {
+            for (int k = 2; k < argc; k++)
+                set_options(scene, argv[k]);
+            const wk_world *world = load_world(scene);
+            const wk_stats cpu = measure(world, WK_DEVICE_CPU), gpu = measure(world, WK_DEVICE_GPU);
+            printf("  the CPU path is %.1f times as fast for a frame, %.1f with its set-up\n",
+                   gpu.frame_ms / cpu.frame_ms,
+                   (gpu.frame_ms + gpu.setup_ms) / (cpu.frame_ms + cpu.setup_ms));
+        }
+        wk_scene_destroy(scene);
+    }
+    return 0;
+}

@@ -1,0 +1,48 @@
+/* Scenes for measurements, from options written as "name=value" and parted by "|". */
+#ifndef WK_BENCH_SCENES_H
+#define WK_BENCH_SCENES_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <welkin/io.h>
+#include <welkin/welkin.h>
+
+static inline void must(wk_status status, const wk_error *err)
+{
+    if (status == WK_OK)
+        return;
+    fprintf(stderr, "%s\n", err->message);
+    exit(1);
+}
+
+/* An @ stands for the folder of real data, WELKIN_TEST_DATA. False if that is needed and unset. */
+static inline bool set_options(wk_scene *scene, const char *options)
+{
+    const char *folder = getenv("WELKIN_TEST_DATA");
+    if (strchr(options, '@') && !folder)
+        return false;
+    while (*options) {
+        const int length = (int)strcspn(options, "|"), name_length = (int)strcspn(options, "=");
+        const bool is_data = options[name_length + 1] == '@';
+        char name[64], value[1024];
+        snprintf(name, sizeof name, "%.*s", name_length, options);
+        snprintf(value, sizeof value, "%s%.*s", is_data ? folder : "",
+                 length - name_length - 1 - is_data, options + name_length + 1 + is_data);
+        wk_error err;
+        must(wk_scene_set(scene, name, value, &err), &err);
+        options += length + (options[length] == '|');
+    }
+    return true;
+}
+
+static inline const wk_world *load_world(wk_scene *scene)
+{
+    wk_error err;
+    const wk_world *world;
+    must(wk_scene_load(scene, &err), &err);
+    must(wk_scene_resolve(scene, &world, &err), &err);
+    return world;
+}
+
+#endif
