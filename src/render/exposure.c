@@ -50,13 +50,12 @@ static double moon_interest(const wk_params *params)
            wk_smooth_step(1.3, 0.7, apart_rad / half_side_rad);
 }
 
-double wk_exposure_meter_ev(float *planes, const wk_params *params)
+double wk_exposure_meter_ev(float *planes, int count, const wk_params *params)
 {
     /* The dome's colours are shown as they were chosen. */
     if (params->sky.model == SKY_DOME)
         return 0.0;
 
-    const int count = params->view.width * params->view.height;
     /* The largest channel, not luminance: a blue sky or a red sunset then keeps its depth. */
     int lit = 0;
     for (int i = 0; i < count; i++) {

@@ -132,7 +132,7 @@ static double meter_ev(wk_device *device, wk_params params, float *planes)
     wk_camera_resize(&params.view, (int)fmax(round(params.view.width * shrink), 1.0),
                      (int)fmax(round(params.view.height * shrink), 1.0));
     draw_small(device, &params, planes);
-    return wk_exposure_meter_ev(planes, &params);
+    return wk_exposure_meter_ev(planes, params.view.width * params.view.height, &params);
 }
 
 wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *params,
@@ -178,8 +178,9 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *
 }
 
 /* Meters the means of square blocks, in which noise has cancelled. */
-static double meter_blocks_ev(const wk_view_params *view, const float *radiance, float *planes)
+static double meter_blocks_ev(const wk_params *params, const float *radiance, float *planes)
 {
+    const wk_view_params *view = &params->view;
     const int side = (int)ceil(fmax(view->width, view->height) / METER_SIDE);
     const int columns = (view->width + side - 1) / side, rows = (view->height + side - 1) / side;
     const int count = columns * rows;
@@ -192,7 +193,7 @@ static double meter_blocks_ev(const wk_view_params *view, const float *radiance,
                 planes[c * count + y / side * columns + x / side] += share * *radiance++;
         }
     }
-    return wk_exposure_meter_ev(planes, count);
+    return wk_exposure_meter_ev(planes, count, params);
 }
 
 static void load_band(wk_device *device, const wk_view_params *view, const float *radiance,
@@ -215,7 +216,7 @@ wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *
         return WK_FAIL_MEMORY(err);
     wk_view_params *view = &params->view;
     const double ev =
-        isnan(world->exposure_ev) ? meter_blocks_ev(view, radiance, room) : world->exposure_ev;
+        isnan(world->exposure_ev) ? meter_blocks_ev(params, radiance, room) : world->exposure_ev;
     wk_exposure_apply(view, ev, world);
     for (int top = 0; open_band(device, view, top); top += view->band_rows) {
         load_band(device, view, radiance, room);
