@@ -1,4 +1,4 @@
-/* Elevation files in, pictures and text out. Part of libwelkin-io. */
+/* Elevation files and volumes in; pictures, volumes and text out. Part of libwelkin-io. */
 #ifndef WELKIN_FORMATS_H
 #define WELKIN_FORMATS_H
 
@@ -35,6 +35,19 @@ typedef struct wk_terrain_file_desc {
  * wk_scene_set_terrain, or call its release. On failure *out is all zeros. */
 WK_API wk_status wk_terrain_open(const char *path, const wk_terrain_file_desc *desc,
                                  wk_terrain_source *out, wk_error *err);
+
+/* All zeros is valid. */
+typedef struct wk_volume_file_desc {
+    int time;         /* which of the file's times, from 0 */
+    double radius_um; /* of droplets, where a file gives water without it; 0 for 10 */
+    void (*note)(void *user, wk_note_kind kind, const char *line); /* as for terrain */
+    void *note_user;
+} wk_volume_file_desc;
+
+/* Reads CF NetCDF, an AT3D table, an I3RC LWC file or the I3RC radar cloud, told by their content.
+ * desc may be NULL. On failure *out is NULL. netCDF-C serves one thread at a time. */
+WK_API wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_volume **out,
+                                wk_error *err);
 
 /* Whether wk_image_write could write that pass there: the extension, the pass and the folder. */
 WK_API wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *err);

@@ -9,8 +9,8 @@
  * scene holds those before the line that the message names. */
 WK_API wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err);
 
-/* Reads the weather files and opens the terrain file that the options name. Call it between
- * setting those and wk_scene_resolve. */
+/* Reads the weather and volume files and opens the terrain file that the options name. Call it
+ * between setting those and wk_scene_resolve. */
 WK_API wk_status wk_scene_load(wk_scene *scene, wk_error *err);
 
 /* Resolve the scene and say what was understood and assumed. The caller frees *text with free. */

@@ -51,6 +51,11 @@ WK_API void wk_scene_begin_overrides(wk_scene *scene);
  * call or by the option "terrain". Accepts NULL for none. */
 WK_API void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source);
 
+/* Adds a value to the option "cloud", with keys like "periodic=1,base=800", or NULL for none. The
+ * scene destroys the volume, even after a failure. */
+WK_API wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys,
+                                     wk_error *err);
+
 /* Applies defaults and understands the weather. *world belongs to the scene, and is valid until
  * the scene is changed or destroyed. */
 WK_API wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err);

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <welkin/status.h>
+#include <welkin/volume.h>
 
 #define WK_MAX_LAYERS 8
 
@@ -28,6 +29,8 @@ typedef struct wk_layer {
     double cover;         /* this layer alone: the share of ground beneath a depth over 0.1 */
     double base_m, top_m; /* the top is that of the tallest clouds */
     double optical_depth; /* at 550 nm, from base to top through a typical full-grown cloud */
+    double radius_um;     /* the effective radius of its droplets or crystals */
+    wk_volume_use volume;
 } wk_layer;
 
 typedef enum wk_precipitation {

@@ -8,6 +8,7 @@
 #include <welkin/scene.h>
 #include <welkin/status.h>
 #include <welkin/terrain.h>
+#include <welkin/volume.h>
 #include <welkin/weather.h>
 #include <welkin/world.h>
 

@@ -25,6 +25,11 @@ static inline double wk_smooth_step(double from, double to, double x)
     return t * t * (3.0 - 2.0 * t);
 }
 
+static inline double wk_given_or(double value, double otherwise)
+{
+    return isnan(value) ? otherwise : value;
+}
+
 /* For qsort. */
 static inline int wk_compare_floats(const void *a, const void *b)
 {

@@ -23,6 +23,7 @@ static const struct {
     {WK_LENGTH, " ft feet ", WK_M_PER_FT},
     {WK_LENGTH, " mi sm mile miles ", M_PER_MILE},
     {WK_LENGTH, " nm nmi ", M_PER_NAUTICAL_MILE},
+    {WK_MICRONS, " um \xc2\xb5m \xce\xbcm microns ", 1.0},
     {WK_SPEED, " m/s mps ", 1.0},
     {WK_SPEED, " kt kts kn knots ", M_PER_NAUTICAL_MILE / 3600.0},
     {WK_SPEED, " km/h kmh kph ", 1000.0 / 3600.0},
@@ -38,6 +39,7 @@ static const struct {
     [WK_INTEGER] = {"a whole number from ", ""},
     [WK_FRACTION] = {"a fraction from ", ", or a percentage with %"},
     [WK_LENGTH] = {"", " m (units: m, km, ft, mi, nm)"},
+    [WK_MICRONS] = {"", " um"},
     [WK_SPEED] = {"", " m/s (units: m/s, kt, km/h, mph)"},
     [WK_ANGLE] = {"", " degrees"},
 };

@@ -12,6 +12,7 @@ typedef enum wk_dimension {
     WK_INTEGER,  /* no unit, no fraction */
     WK_FRACTION, /* a plain number, or % */
     WK_LENGTH,   /* m, km, ft, mi, sm, nm (nautical miles) */
+    WK_MICRONS,  /* um */
     WK_SPEED,    /* m/s, kt, km/h, mph */
     WK_ANGLE,    /* degrees, rad */
 } wk_dimension;

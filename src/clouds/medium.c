@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "clouds/bricks.h"
 #include "clouds/genera.h"
 #include "device/nest.h"
 
@@ -47,6 +48,14 @@ static wk_status calibrate(wk_device *device, wk_params *params, int index, doub
     }
     free(thresholds_m);
     return WK_OK;
+}
+
+static bool needs_lobes(const wk_weather *weather)
+{
+    for (int i = 0; i < weather->layer_count; i++)
+        if (!weather->layers[i].volume.data || weather->layers[i].volume.has_detail)
+            return true;
+    return false;
 }
 
 static void grow_lobes(wk_device *device, const wk_params *params)
@@ -104,19 +113,24 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
     if (medium->layer_count == 0)
         return WK_OK;
 
-    grow_lobes(device, params);
+    if (needs_lobes(weather))
+        grow_lobes(device, params);
     for (int i = 0; i < medium->layer_count; i++) {
         wk_cloud_layer *layer = &medium->layers[i];
         *layer = wk_genus_shape(&weather->layers[i], params->terrain.lowest_m);
         layer->seed = (int)((world->seed * 0x9e3779b97f4a7c15u) >> 36) + 64 * i;
         blow(layer, weather);
-        WK_TRY(calibrate(device, params, i, weather->layers[i].cover, err));
+        if (!weather->layers[i].volume.data)
+            WK_TRY(calibrate(device, params, i, weather->layers[i].cover, err));
     }
+    WK_TRY(wk_bricks_build(device, world, view, medium, err));
 
     medium->nest = fit_maps(view, params);
     const int size = medium->nest.size, layer_words = size * size * medium->nest.levels;
     wk_device_reserve(device, WK_BUFFER_cloud_maps, (size_t)layer_words * medium->layer_count);
     for (int i = 0; i < medium->layer_count; i++) {
+        if (medium->layers[i].form == FORM_VOLUME)
+            continue;
         medium->layers[i].map_first = i * layer_words;
         params->job.layer = i;
         for (params->job.level = 0; params->job.level < medium->nest.levels; params->job.level++)

@@ -105,11 +105,6 @@ static void keep_note(void *user, wk_note_kind kind, const char *line)
     wk_note(kind == WK_NOTE_WARNING ? &notes->warnings : &notes->assumed, "%s", line);
 }
 
-static double given_or(double value, double otherwise)
-{
-    return isnan(value) ? otherwise : value;
-}
-
 static wk_status load_terrain(wk_scene *scene, wk_error *err)
 {
     const wk_settings settings = wk_scene_settings(scene);
@@ -125,10 +120,12 @@ static wk_status load_terrain(wk_scene *scene, wk_error *err)
         .unit = settings.terrain.unit,
         .encoding = settings.terrain.encoding,
         .tile = settings.terrain.tile,
-        .size_m = {given_or(size_m[0], 0.0), given_or(size_m[1], 0.0)},
-        .range_m = {given_or(range_m[0], 0.0), given_or(range_m[1], 0.0)},
-        .centre_lat_deg = given_or(centre.lat_deg, given_or(at.lat_deg, WK_DEFAULT_PLACE.lat_deg)),
-        .centre_lon_deg = given_or(centre.lon_deg, given_or(at.lon_deg, WK_DEFAULT_PLACE.lon_deg)),
+        .size_m = {wk_given_or(size_m[0], 0.0), wk_given_or(size_m[1], 0.0)},
+        .range_m = {wk_given_or(range_m[0], 0.0), wk_given_or(range_m[1], 0.0)},
+        .centre_lat_deg =
+            wk_given_or(centre.lat_deg, wk_given_or(at.lat_deg, WK_DEFAULT_PLACE.lat_deg)),
+        .centre_lon_deg =
+            wk_given_or(centre.lon_deg, wk_given_or(at.lon_deg, WK_DEFAULT_PLACE.lon_deg)),
         .note = keep_note,
         .note_user = &notes,
     };
@@ -142,12 +139,33 @@ static wk_status load_terrain(wk_scene *scene, wk_error *err)
     return WK_OK;
 }
 
+static wk_status load_volume(wk_entry *entry, wk_error *err)
+{
+    wk_cloud_spec spec;
+    WK_TRY(wk_cloud_spec_parse(entry->value, &spec, err));
+    wk_volume_destroy(entry->volume);
+    entry->volume = NULL;
+    free(entry->notes);
+    entry->notes = calloc(1, sizeof *entry->notes);
+    char *path = strndup(entry->value, wk_cloud_file_length(entry->value));
+    const wk_volume_file_desc desc = {.time = (int)wk_given_or(spec.volume.time, 0.0),
+                                      .radius_um = wk_given_or(spec.radius_um, 0.0),
+                                      .note = keep_note,
+                                      .note_user = entry->notes};
+    const wk_status status = path && entry->notes ? wk_volume_open(path, &desc, &entry->volume, err)
+                                                  : WK_FAIL_MEMORY(err);
+    free(path);
+    return status;
+}
+
 wk_status wk_scene_load(wk_scene *scene, wk_error *err)
 {
     for (int i = 0; i < scene->entry_count; i++) {
         wk_entry *entry = &scene->entries[i];
         if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_weather(entry, err));
+        if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))
+            WK_TRY(load_volume(entry, err));
     }
     return load_terrain(scene, err);
 }

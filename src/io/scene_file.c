@@ -139,20 +139,33 @@ static wk_status set_from_part_mapping(scene_reader *reader, const wk_option_row
     return set_flag(reader, row, &flag);
 }
 
+static bool has_key(scene_reader *reader, const yaml_node_t *mapping, const char *name)
+{
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = node_at(reader, pair->key);
+        if (key->type == YAML_SCALAR_NODE &&
+            strcasecmp((const char *)key->data.scalar.value, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Reads the pairs of a mapping as a cloud's keys. *genus is NULL unless one was given outside the
- * mapping; inside, it is the value of "genus", "kind" or "type", or a key with no value. */
+ * mapping; inside, it is the value of "file", else of "genus", "kind" or "type", or a key with no
+ * value. */
 static wk_status gather_cloud_keys(scene_reader *reader, const yaml_node_t *mapping,
                                    const char **genus, flag_text *keys)
 {
-    static const char *const genus_keys[] = {"genus", "kind", "type"};
+    static const char *const genus_keys[] = {"file", "genus", "kind", "type"};
+    const int choices = has_key(reader, mapping, "file") ? 1 : WK_COUNT(genus_keys);
     for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
          pair < mapping->data.mapping.pairs.top; pair++) {
         const char *key, *value;
         int index;
         WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
         WK_TRY(read_scalar(reader, key, node_at(reader, pair->value), &value));
-        if (!*genus &&
-            wk_parse_choice("", key, genus_keys, WK_COUNT(genus_keys), &index, NULL) == WK_OK) {
+        if (!*genus && wk_parse_choice("", key, genus_keys, choices, &index, NULL) == WK_OK) {
             *genus = value;
         } else if (!*genus && !*value && pair == mapping->data.mapping.pairs.start) {
             *genus = key;

@@ -15,7 +15,8 @@
     X(8, picture) \
     X(9, scratch) \
     X(10, phase_tables) \
-    X(11, stars)
+    X(11, stars) \
+    X(12, cloud_volumes)
 
 /* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
 #define WK_KERNELS(X) \

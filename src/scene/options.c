@@ -50,6 +50,11 @@ static bool is_terrain_word(const char *value)
     return wk_terrain_kind_of(value) != WK_TERRAIN_FILE;
 }
 
+static bool names_no_cloud_file(const char *value)
+{
+    return wk_cloud_file_length(value) == 0;
+}
+
 static bool is_standard_output(const char *value)
 {
     return strcmp(value, "-") == 0;
@@ -96,9 +101,10 @@ static const wk_option_row rows[] = {
     {{"station", .form = "ID",
       .help = "Which station's report to draw, of many. By default, the nearest."},
      .parts = {PART(TEXT, station, NULL)}},
-    {{"cloud", .form = "GENUS[:KEY=VALUE,...]", .max_repeats = WK_MAX_LAYERS,
-      .help = "Adds a layer. Keys include base and top, above sea level, and cover, from 0 to 1."},
-     .parts = {PART(CLOUD, clouds, NULL)}},
+    {{"cloud", .form = "GENUS|FILE[:KEY=VALUE,...]", .max_repeats = WK_MAX_LAYERS, .reads_file = true,
+      .help = "Adds a layer. Keys include base and top, above sea level, and cover, from 0 to 1. "
+              "A file holds a volume: periodic=1 repeats it, and detail=1 adds fine relief."},
+     .parts = {PART(CLOUD, clouds, NULL)}, .is_inline = names_no_cloud_file},
     {{"visibility", .form = "DISTANCE",
       .help = "How far light goes at the surface before 5% is left. Overrides the weather."},
      .parts = {QUANTITY(visibility_m, NULL, WK_LENGTH, 1, 500e3)}},

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/timestamp.h"
+#include "clouds/volume.h"
 #include "scene/survey.h"
 #include "sky/moon.h"
 #include "terrain/builtin.h"
@@ -13,6 +14,7 @@
 
 #define LOCAL_TERRAIN_M 500e3
 #define NEAR_STATION_M 200e3
+#define LOW_VOLUME_M 2000.0
 
 static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {
@@ -41,13 +43,42 @@ static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_
     return status;
 }
 
+/* A volume that knows its place gives one to a scene that has none. */
+static void stand_beneath_volume(const wk_scene *scene, wk_resolver *resolver)
+{
+    wk_settings *settings = &resolver->settings;
+    for (int i = 0; i < settings->clouds.count; i++) {
+        const wk_volume_spec *spec = &settings->clouds.specs[i].volume;
+        if (spec->data && spec->data->desc.has_place && isnan(settings->at.place.lat_deg) &&
+            !resolver->choice.has_place && !scene->terrain.read) {
+            settings->at.place = (wk_place){spec->data->desc.lat_deg, spec->data->desc.lon_deg};
+            wk_note(&resolver->notes->assumed, "camera: beneath %s", spec->name);
+        }
+    }
+}
+
+/* Simulated fields mostly stand on the sea, and the mountains would bury them. */
+static bool has_low_volume(const wk_cloud_list *clouds)
+{
+    for (int i = 0; i < clouds->count; i++) {
+        const wk_cloud_spec *spec = &clouds->specs[i];
+        const wk_volume *data = spec->volume.data;
+        if (data && data->most_per_m > 0.0 &&
+            (isnan(spec->base_m) ? wk_volume_face_m(&data->desc, data->first[2]) : spec->base_m) <
+                LOW_VOLUME_M)
+            return true;
+    }
+    return false;
+}
+
 static wk_terrain_kind terrain_kind(const wk_scene *scene, const wk_resolver *resolver)
 {
     if (scene->terrain.read)
         return WK_TERRAIN_FILE;
     if (resolver->settings.terrain.name)
         return wk_terrain_kind_of(resolver->settings.terrain.name);
-    if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place) {
+    if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place &&
+        !has_low_volume(&resolver->settings.clouds)) {
         wk_note(&resolver->notes->assumed, "terrain: built-in mountains, as no place is known");
         return WK_TERRAIN_BUILTIN;
     }
@@ -130,6 +161,20 @@ static wk_status build_weather(wk_resolver *resolver, wk_error *err)
     return wk_weather_build(&resolver->choice, &setting, &world->weather, resolver->notes, err);
 }
 
+static void lift_map_above_clouds(wk_world *world)
+{
+    for (int i = 0; i < world->weather.layer_count && world->camera.projection == WK_MAP; i++) {
+        const wk_layer *layer = &world->weather.layers[i];
+        /* A volume's cloud reaches into the level above its top. */
+        const wk_volume *data = layer->volume.data;
+        const double top_m =
+            data ? wk_volume_placed_m(&layer->volume,
+                                      wk_volume_face_m(&data->desc, data->desc.size[2]))
+                 : layer->top_m;
+        world->camera.altitude_m = fmax(world->camera.altitude_m, top_m + 100.0);
+    }
+}
+
 /* What the option needs and the scene lacks, or NULL. */
 static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver)
 {
@@ -182,11 +227,13 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     scene->world.dome.rings = (int)settings->dome_rings;
 
     WK_TRY(choose_report(scene, &resolver, err));
+    stand_beneath_volume(scene, &resolver);
     WK_TRY(choose_terrain(scene, &resolver, err));
     WK_TRY(wk_place_camera(&resolver, err));
     set_anchor_time_and_sun(&resolver);
     WK_TRY(wk_aim_camera(&resolver, err));
     WK_TRY(build_weather(&resolver, err));
+    lift_map_above_clouds(&scene->world);
     warn_of_unused_options(scene, &resolver);
     *world = &scene->world;
     return WK_OK;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,8 @@ static void free_entry(const wk_entry *entry)
 {
     free(entry->value);
     free(entry->content);
+    wk_volume_destroy(entry->volume);
+    free(entry->notes);
 }
 
 void wk_scene_destroy(wk_scene *scene)
@@ -148,6 +151,20 @@ void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source)
         scene->terrain = *source;
 }
 
+wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys, wk_error *err)
+{
+    char *value;
+    if (asprintf(&value, WK_GIVEN_VOLUME ":%s", keys ? keys : "") < 0)
+        value = NULL;
+    const wk_status status = value ? wk_scene_set(scene, "cloud", value, err) : WK_FAIL_MEMORY(err);
+    free(value);
+    if (status == WK_OK)
+        scene->entries[scene->entry_count - 1].volume = volume;
+    else
+        wk_volume_destroy(volume);
+    return status;
+}
+
 wk_settings wk_scene_settings(const wk_scene *scene)
 {
     wk_settings settings = wk_settings_blank();
@@ -155,8 +172,15 @@ wk_settings wk_scene_settings(const wk_scene *scene)
     for (int i = 0; (row = wk_option_row_at(i)); i++)
         if (row->option.default_value && !wk_scene_get(scene, row->option.name, 0))
             wk_option_parse(row, row->option.default_value, &settings, NULL);
-    for (int i = 0; i < scene->entry_count; i++)
-        wk_option_parse(scene->entries[i].row, scene->entries[i].value, &settings, NULL);
+    for (int i = 0; i < scene->entry_count; i++) {
+        const wk_entry *entry = &scene->entries[i];
+        wk_option_parse(entry->row, entry->value, &settings, NULL);
+        if (entry->volume) {
+            wk_volume_spec *spec = &settings.clouds.specs[settings.clouds.count - 1].volume;
+            spec->data = entry->volume;
+            spec->notes = entry->notes;
+        }
+    }
     return settings;
 }
 

@@ -10,6 +10,8 @@ typedef struct wk_entry {
     const wk_option_row *row;
     char *value;
     char *content;       /* of the text file that value names, once loaded; else NULL */
+    wk_volume *volume;   /* that a value of "cloud" names, once loaded; else NULL */
+    wk_notes *notes;     /* from loading that; may be NULL */
     bool is_overridable; /* it was set before wk_scene_begin_overrides */
 } wk_entry;
 

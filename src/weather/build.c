@@ -1,6 +1,7 @@
 /* Putting a wk_weather together from a report or preset and the options. */
 #include "base/error.h"
 #include "base/numbers.h"
+#include "clouds/volume.h"
 #include "weather/genera.h"
 #include "weather/presets.h"
 #include "weather/reports.h"
@@ -104,19 +105,51 @@ static void place_station(const wk_weather_choice *choice, const wk_weather_sett
                 choice->station, distance_m / 1000);
 }
 
-static wk_status add_clouds(const wk_weather_setting *setting, wk_weather *weather,
-                            wk_note_list *assumed, wk_error *err)
+/* Passes on what reading it found, and tells whether it holds any cloud. */
+static wk_status admit_volume(const wk_volume_spec *spec, bool *has_cloud, wk_notes *notes,
+                              wk_error *err)
+{
+    if (!spec->data)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "cloud %s is not loaded; expected a genus, or a file and wk_scene_load",
+                       spec->name);
+    for (int i = 0; spec->notes && i < spec->notes->assumed.count; i++)
+        wk_note(&notes->assumed, "%s", spec->notes->assumed.lines[i]);
+    for (int i = 0; spec->notes && i < spec->notes->warnings.count; i++)
+        wk_note(&notes->warnings, "%s", spec->notes->warnings.lines[i]);
+    *has_cloud = spec->data->most_per_m > 0;
+    if (!*has_cloud)
+        wk_note(&notes->warnings, "%s holds no cloud", spec->name);
+    return WK_OK;
+}
+
+static wk_layer layer_of_genus(const wk_cloud_spec *spec, const wk_weather_setting *setting,
+                               wk_weather *weather, wk_note_list *assumed)
+{
+    wk_layer layer = wk_cloud_spec_layer(spec, weather->surface_m, assumed);
+    const bool is_in_fog = spec->genus == WK_FOG && layer.top_m > weather->surface_m;
+    const bool air_does_all = weather->air_visibility_m == setting->visibility_m;
+    if (is_in_fog && air_does_all && isnan(spec->optical_depth))
+        wk_fit_fog(&layer, setting->visibility_m, weather);
+    return layer;
+}
+
+static wk_status add_clouds(const wk_weather_setting *setting, wk_weather *weather, wk_notes *notes,
+                            wk_error *err)
 {
     const int given = weather->layer_count;
     for (int i = 0; i < setting->cloud_count; i++) {
         const wk_cloud_spec *spec = &setting->clouds[i];
-        if (spec->cover == 0)
+        bool has_cloud = spec->cover != 0;
+        if (*spec->volume.name)
+            WK_TRY(admit_volume(&spec->volume, &has_cloud, notes, err));
+        if (!has_cloud)
             continue;
-        wk_layer layer = wk_cloud_spec_layer(spec, weather->surface_m, assumed);
-        const bool is_in_fog = spec->genus == WK_FOG && layer.top_m > weather->surface_m;
-        const bool air_does_all = weather->air_visibility_m == setting->visibility_m;
-        if (is_in_fog && air_does_all && isnan(spec->optical_depth))
-            wk_fit_fog(&layer, setting->visibility_m, weather);
+        wk_layer layer;
+        if (spec->volume.data)
+            WK_TRY(wk_volume_spec_layer(spec, setting, &layer, notes, err));
+        else
+            layer = layer_of_genus(spec, setting, weather, &notes->assumed);
         if (!wk_add_layer(weather, layer))
             return WK_FAIL(err, WK_ERR_ARGUMENT,
                            "cloud adds %d layers to the weather's %d; expected at most %d in all",
@@ -153,7 +186,7 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
     wk_infer_precipitation(metar, weather, &notes->assumed);
     wk_infer_clouds(&observation, weather, notes);
     wk_infer_air(metar, weather, &notes->assumed);
-    WK_TRY(add_clouds(setting, weather, &notes->assumed, err));
+    WK_TRY(add_clouds(setting, weather, notes, err));
     weather->total_cover = total_cover(metar, weather);
     return WK_OK;
 }

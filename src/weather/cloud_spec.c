@@ -1,14 +1,13 @@
 /* The --cloud option: KIND[:key=value,...]. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "base/quantity.h"
+#include "weather/cloud_keys.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_SPEC 256
 #define MIN_ALTITUDE_M (-500.0)
 #define MAX_ALTITUDE_M 25000.0
 #define MIN_DEPTH_M 10.0
@@ -21,72 +20,99 @@ enum {
     KEY_COUNT
 };
 
-static wk_status parse_kind(const char *text, wk_genus *genus, wk_error *err)
-{
-    const char *names[WK_GENUS_COUNT], *rest = text;
-    const wk_word word = wk_next_word(&rest);
-    for (int i = 0; i < WK_GENUS_COUNT; i++) {
-        names[i] = wk_genus_name(i);
-        if (strcmp(word.text, wk_genus_traits_of(i)->code) == 0 && !rest[strspn(rest, " ")])
-            text = names[i];
+#define KEY(name, field, ...)                                                                      \
+    {                                                                                              \
+        name, offsetof(wk_cloud_spec, field), __VA_ARGS__                                          \
     }
+
+static wk_status read_switch(const char *what, const char *text, double *value, wk_error *err)
+{
+    static const char *const words[] = {"0", "1", "no", "yes", "false", "true"};
     int index;
-    WK_TRY(wk_parse_choice("cloud", text, names, WK_GENUS_COUNT, &index, err));
-    *genus = (wk_genus)index;
+    WK_TRY(wk_parse_choice(what, text, words, WK_COUNT(words), &index, err));
+    *value = index % 2;
     return WK_OK;
 }
 
-static wk_status parse_setting(char *text, double values[KEY_COUNT], wk_error *err)
+static wk_status read_genus(const char *what, const char *text, double *value, wk_error *err)
 {
-    static const char *const keys[KEY_COUNT] = {"base", "top", "cover", "optical-depth"};
-    static const struct {
-        wk_dimension dimension;
-        double low, high;
-    } ranges[KEY_COUNT] = {
-        {WK_LENGTH, MIN_ALTITUDE_M, MAX_ALTITUDE_M - MIN_DEPTH_M},
-        {WK_LENGTH, MIN_ALTITUDE_M + MIN_DEPTH_M, MAX_ALTITUDE_M},
-        {WK_FRACTION, 0, 1},
-        {WK_NUMBER, 0.125, 2000}, /* cover counts only what is deeper than 0.1 */
-    };
-    char *equals = strchr(text, '=');
-    if (!equals)
-        return WK_FAIL(err, WK_ERR_ARGUMENT, "cloud has %.80s; expected key=value, as in cover=0.4",
+    wk_genus genus;
+    WK_TRY(wk_genus_parse(what, text, &genus, err));
+    *value = genus;
+    return WK_OK;
+}
+
+static const wk_cloud_key keys[] = {
+    KEY("cover", cover, WK_FRACTION, 0, 1, NULL),
+    /* From here on they serve volumes too, */
+    KEY("base", base_m, WK_LENGTH, MIN_ALTITUDE_M, MAX_ALTITUDE_M - MIN_DEPTH_M, NULL),
+    KEY("top", top_m, WK_LENGTH, MIN_ALTITUDE_M + MIN_DEPTH_M, MAX_ALTITUDE_M, NULL),
+    /* (cover counts only what is deeper than 0.1) */
+    KEY("optical-depth", optical_depth, WK_NUMBER, 0.125, 2000, NULL),
+    KEY("radius", radius_um, WK_MICRONS, 2, 100, NULL),
+    /* and from here on only volumes. */
+    KEY("periodic", volume.periodic, .read_word = read_switch),
+    KEY("detail", volume.detail, .read_word = read_switch),
+    KEY("east", volume.east_m, WK_LENGTH, -5000e3, 5000e3, NULL),
+    KEY("north", volume.north_m, WK_LENGTH, -5000e3, 5000e3, NULL),
+    KEY("turn", volume.turn_deg, WK_ANGLE, -360, 360, NULL),
+    KEY("scale", volume.scale, WK_NUMBER, 0.001, 1000, NULL),
+    KEY("density", volume.density, WK_NUMBER, 1e-6, 1e6, NULL),
+    KEY("genus", volume.genus, .read_word = read_genus),
+    KEY("time", volume.time, WK_INTEGER, 0, 1e9, NULL),
+};
+#define GENUS_KEYS 5
+
+/* A genus is a word. Keys follow a file's last colon, unless that is part of its name, as in
+ * out_12:00.nc. */
+size_t wk_cloud_file_length(const char *text)
+{
+    const char *colon = strrchr(text, ':');
+    const bool has_keys =
+        colon && !strchr(colon, '/') && (strchr(colon, '=') || !strpbrk(colon, ".0123456789"));
+    const size_t length = has_keys ? (size_t)(colon - text) : strlen(text);
+    const bool is_word = strcspn(text, "._0123456789") >= length || memchr(text, '=', length);
+    return is_word && !memchr(text, '/', length) ? 0 : length;
+}
+
+static wk_status parse_volume(const char *text, size_t length, wk_cloud_spec *spec, wk_error *err)
+{
+    const char *slash = memrchr(text, '/', length - 1), *name = slash ? slash + 1 : text;
+    snprintf(spec->volume.name, sizeof spec->volume.name, "%.*s", (int)(text + length - name),
+             name);
+    WK_TRY(wk_cloud_keys_parse(text + length + (text[length] == ':'), keys + 1, WK_COUNT(keys) - 1,
+                               spec, err));
+    if (!isnan(spec->optical_depth) && !isnan(spec->volume.density))
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "cloud has optical-depth and density; expected one of the two");
+    return WK_OK;
+}
+
+static wk_status parse_genus(const char *text, wk_cloud_spec *spec, wk_error *err)
+{
+    const size_t length = strcspn(text, ":");
+    char kind[96];
+    snprintf(kind, sizeof kind, "%.*s", (int)length, text);
+    if (strcmp(kind, WK_GIVEN_VOLUME) == 0)
+        return parse_volume(text, length, spec, err);
+    WK_TRY(wk_genus_parse("cloud", kind, &spec->genus, err));
+    WK_TRY(wk_cloud_keys_parse(text + length + (text[length] == ':'), keys, GENUS_KEYS, spec, err));
+    if (spec->genus == WK_FOG && spec->cover < 1)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "cloud is %s; expected no cover, as fog is unbroken (stratus can have gaps)",
                        text);
-    *equals = '\0';
-    for (char *c = text; (c = strchr(c, '_'));)
-        *c = '-';
-    int key;
-    WK_TRY(wk_parse_choice("cloud key", text, keys, KEY_COUNT, &key, err));
-    if (!isnan(values[key]))
-        return WK_FAIL(err, WK_ERR_ARGUMENT, "cloud has %s twice; expected it once", keys[key]);
-    char what[32];
-    snprintf(what, sizeof what, "cloud %s", keys[key]);
-    return wk_parse_quantity(what, equals + 1, ranges[key].dimension, ranges[key].low,
-                             ranges[key].high, &values[key], err);
+    return WK_OK;
 }
 
 wk_status wk_cloud_spec_parse(const char *text, wk_cloud_spec *spec, wk_error *err)
 {
-    char copy[MAX_SPEC], *rest = copy;
-    if (snprintf(copy, sizeof copy, "%s", text) >= MAX_SPEC)
-        return WK_FAIL(err, WK_ERR_ARGUMENT, "cloud is %.40s...; expected under %d characters",
-                       text, MAX_SPEC);
-    wk_genus genus;
-    WK_TRY(parse_kind(strsep(&rest, ":"), &genus, err));
-    double values[KEY_COUNT] = {NAN, NAN, NAN, NAN};
-    for (char *setting; (setting = strsep(&rest, ","));)
-        if (*wk_skip_blanks(setting))
-            WK_TRY(parse_setting(setting, values, err));
-
-    if (values[TOP] < values[BASE] + MIN_DEPTH_M)
+    *spec = (wk_cloud_spec){.cover = NAN};
+    const size_t file_length = wk_cloud_file_length(text);
+    WK_TRY(file_length ? parse_volume(text, file_length, spec, err) : parse_genus(text, spec, err));
+    if (spec->top_m < spec->base_m + MIN_DEPTH_M)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "cloud top is %.0f m; expected at least %.0f m above its base of %.0f m",
-                       values[TOP], MIN_DEPTH_M, values[BASE]);
-    if (genus == WK_FOG && values[COVER] < 1)
-        return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "cloud is %s; expected no cover, as fog is unbroken (stratus can have gaps)",
-                       text);
-    *spec = (wk_cloud_spec){genus, values[BASE], values[TOP], values[COVER], values[OPTICAL_DEPTH]};
+                       spec->top_m, MIN_DEPTH_M, spec->base_m);
     return WK_OK;
 }
 
@@ -104,7 +130,8 @@ static double typical_base_m(const wk_cloud_spec *spec, double surface_m)
 wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_note_list *assumed)
 {
     const wk_genus_traits *traits = wk_genus_traits_of(spec->genus);
-    wk_layer layer = {spec->genus, spec->cover, spec->base_m, spec->top_m, spec->optical_depth};
+    wk_layer layer = {spec->genus,         spec->cover,     spec->base_m, spec->top_m,
+                      spec->optical_depth, spec->radius_um, {0}};
     const bool is_left_out[KEY_COUNT] = {isnan(layer.base_m), isnan(layer.top_m),
                                          isnan(layer.cover), isnan(layer.optical_depth)};
     if (is_left_out[BASE])

@@ -36,8 +36,11 @@ double wk_typical_optical_depth(wk_genus genus, double depth_m)
 
 wk_layer wk_typical_layer(wk_genus genus, double cover, double base_m, double depth_m)
 {
-    return (wk_layer){genus, cover, base_m, base_m + depth_m,
-                      wk_typical_optical_depth(genus, depth_m)};
+    return (wk_layer){.genus = genus,
+                      .cover = cover,
+                      .base_m = base_m,
+                      .top_m = base_m + depth_m,
+                      .optical_depth = wk_typical_optical_depth(genus, depth_m)};
 }
 
 bool wk_add_layer(wk_weather *weather, wk_layer layer)

@@ -39,6 +39,10 @@ void wk_fit_fog(wk_layer *fog, double visibility_m, wk_weather *weather);
 /* The cover of each of count groups, from low to high, by itself. */
 void wk_own_covers(const wk_cloud_group *clouds, int count, bool are_cumulative, double *covers);
 
+/* For a spec whose volume holds some cloud. */
+wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setting *setting,
+                               wk_layer *layer, wk_notes *notes, wk_error *err);
+
 wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_note_list *assumed);
 
 #endif

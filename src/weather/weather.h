@@ -7,6 +7,7 @@
 #include "base/notes.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <welkin/weather.h>
 
 #define WK_MAX_REPORT 1024 /* bytes in one report, with its terminator */
@@ -39,11 +40,25 @@ typedef struct wk_weather_choice {
     int day, hour, minute; /* UTC; a report has no month or year */
 } wk_weather_choice;
 
+/* What a value of --cloud says in place of a file's name, for a volume from the API. */
+#define WK_GIVEN_VOLUME "volume"
+
+/* What only a volume has. A key that is left out is NaN. */
+typedef struct wk_volume_spec {
+    char name[96];         /* without its folder; empty for a genus */
+    const wk_volume *data; /* NULL until it is loaded */
+    const wk_notes *notes; /* from loading it; may be NULL */
+    double genus, time;
+    double east_m, north_m, turn_deg, scale, density;
+    double periodic, detail; /* 0 or 1 */
+} wk_volume_spec;
+
 /* One --cloud value. NaN leaves a value to the genus. */
 typedef struct wk_cloud_spec {
     wk_genus genus;
     double base_m, top_m; /* above sea level */
-    double cover, optical_depth;
+    double cover, optical_depth, radius_um;
+    wk_volume_spec volume;
 } wk_cloud_spec;
 
 typedef struct wk_weather_setting {
@@ -63,6 +78,9 @@ bool wk_weather_is_text(const char *typed);
 
 /* The names of the presets, as "clear, fair, ...". */
 const char *wk_preset_names(void);
+
+/* How much of a --cloud value is a file's name; 0 if it names none. */
+size_t wk_cloud_file_length(const char *text);
 
 wk_status wk_cloud_spec_parse(const char *text, wk_cloud_spec *spec, wk_error *err);
 

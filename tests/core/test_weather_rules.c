@@ -218,7 +218,7 @@ static void test_too_many_layers_are_refused(void **state)
     (void)state;
     wk_cloud_spec specs[WK_MAX_LAYERS];
     for (int i = 0; i < WK_MAX_LAYERS; i++)
-        specs[i] = (wk_cloud_spec){(wk_genus)i, NAN, NAN, NAN, NAN};
+        assert_int_equal(wk_cloud_spec_parse(wk_genus_name(i), &specs[i], NULL), WK_OK);
     wk_weather_setting setting = plain_setting();
     setting.clouds = specs;
     setting.cloud_count = WK_MAX_LAYERS;

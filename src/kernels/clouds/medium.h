@@ -3,6 +3,7 @@
 #define WK_KERNELS_CLOUDS_MEDIUM_H
 
 #include "kernels/clouds/forms.h"
+#include "kernels/clouds/volume_walk.h"
 #include "kernels/common/nest.h"
 #include "kernels/common/ray.h"
 
@@ -11,8 +12,7 @@ FN vm in_slab(int index, vf altitude_m)
     return both(altitude_m >= LAYER.bottom_m, altitude_m <= LAYER.top_m);
 }
 
-/* For a point in the layer's slab. */
-FN cloud layer_at(int index, v3 p, vf width_m, vm live)
+FN cloud mapped_layer_at(int index, v3 p, vf width_m, vm live)
 {
     vf upwind_m = LAYER.lean * (p.z - LAYER.base_m);
     vf x_m = p.x - upwind_m * LAYER.wind[0];
@@ -28,6 +28,14 @@ FN cloud layer_at(int index, v3 p, vf width_m, vm live)
     map.vigour = bilinear(low_of, near, far, at);
     v3 anchored = v3_of(p.x + P.medium.nest.eye_x_m, p.y + P.medium.nest.eye_y_m, p.z);
     return cloud_from_map(index, map, anchored, width_m, live);
+}
+
+/* For a point in the layer's slab. */
+FN cloud layer_at(int index, v3 p, vf width_m, vm live)
+{
+    if (LAYER.form == FORM_VOLUME)
+        return volume_at(index, find_site(index, p), p, width_m, live);
+    return mapped_layer_at(index, p, width_m, live);
 }
 
 /* How far a ray has to go from outside a slab to be just inside it; FAR_M if it never is. */
@@ -75,6 +83,28 @@ STRUCT(pace)
     vf stride;     /* scales all steps; varying it from ray to ray turns bands into fine noise */
 };
 
+/* A layer's cloud where a ray is in its slab, with the next step as stride_m. */
+FN cloud step_in_layer(int index, ray r, vf t_m, pace how, vm live)
+{
+    v3 p = along(r, t_m);
+    step_wish wish;
+    wish.least_m = vmin(how.least_m, LAYER.least_rise_m / (vabs(climb_along(r, t_m)) + 1.0e-4f));
+    cloud c;
+    if (LAYER.form == FORM_VOLUME) {
+        site s = find_site(index, p);
+        c = volume_at(index, s, p, how.width_m, live);
+        wish.most_m = how.most_depth / (c.extinction_per_m + 1.0e-9f);
+        wish.scale = how.stride;
+        wish.exact = how.width_m == 0.0f;
+        c.stride_m = volume_step_m(index, s, r, t_m, wish, live);
+        return c;
+    }
+    c = mapped_layer_at(index, p, how.width_m, live);
+    vf wanted_m = vmin(c.stride_m, how.most_depth / (c.extinction_per_m + 1.0e-9f));
+    c.stride_m = vmax(wanted_m, wish.least_m) * how.stride;
+    return c;
+}
+
 FN cloud_walk walk_on(cloud_walk walk, ray r, vf end_m, pace how, vm live)
 {
     vf t_m = pick(live, vmin(walk.next_m, end_m), walk.t_m);
@@ -90,16 +120,14 @@ FN cloud_walk walk_on(cloud_walk walk, ray r, vf end_m, pace how, vm live)
         if (some(unless(live, within)))
             stride_m = distance_to_slab_m(index, p.z, climb, r.bend_per_m) + 1.0e-5f * t_m;
         if (some(within)) {
-            cloud c = layer_at(index, p, how.width_m, within);
+            cloud c = step_in_layer(index, r, t_m, how, within);
             vf here_per_m = pick(within, c.extinction_per_m, 0.0f);
             vm densest = here_per_m > densest_per_m;
             densest_per_m = vmax(densest_per_m, here_per_m);
             walk.layer = pick_i(densest, index, walk.layer);
             inside_m = pick(densest, c.inside_m, inside_m);
             extinction_per_m += here_per_m;
-            vf wanted_m = vmin(c.stride_m, how.most_depth / (here_per_m + 1.0e-9f));
-            vf least_m = vmin(how.least_m, LAYER.least_rise_m / (vabs(climb) + 1.0e-4f));
-            stride_m = pick(within, vmax(wanted_m, least_m) * how.stride, stride_m);
+            stride_m = pick(within, c.stride_m, stride_m);
         }
         step_m = vmin(step_m, stride_m);
     }

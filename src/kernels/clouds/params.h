@@ -2,12 +2,15 @@
 #ifndef WK_KERNELS_CLOUDS_PARAMS_H
 #define WK_KERNELS_CLOUDS_PARAMS_H
 
+#include "kernels/clouds/volume_params.h"
+
 #define CLOUD_LAYERS 8
 
 /* How a layer's map becomes a volume. */
-#define FORM_HEAP 0 /* separate clouds that narrow upward from one flat base */
-#define FORM_DECK 1 /* a sheet of varying thickness, which may have gaps */
-#define FORM_VEIL 2 /* thin ice with no surface */
+#define FORM_HEAP 0   /* separate clouds that narrow upward from one flat base */
+#define FORM_DECK 1   /* a sheet of varying thickness, which may have gaps */
+#define FORM_VEIL 2   /* thin ice with no surface */
+#define FORM_VOLUME 3 /* given cell by cell; it has no map */
 
 /* The lobes are a periodic cube of this many points a side, with this many of the largest along
  * each edge. */
@@ -55,6 +58,8 @@ STRUCT(wk_cloud_layer)
     float base_relief_m;
     float edge_m;       /* the depth over which the surface reaches full density */
     float least_rise_m; /* no ray needs to skip more height than this in a step */
+
+    wk_volume_grid volume; /* of FORM_VOLUME */
 };
 
 STRUCT(wk_medium_params)

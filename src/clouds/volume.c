@@ -1,0 +1,188 @@
+#include "clouds/volume.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_WIDTH_M 5000e3
+
+wk_status wk_volume_check_size(const double size[3], wk_error *err)
+{
+    if (size[0] >= 1 && size[1] >= 1 && size[2] >= 1 &&
+        fmax(size[0], size[1]) <= WK_VOLUME_MAX_SIDE && size[2] <= WK_VOLUME_MAX_LEVELS &&
+        size[0] * size[1] * size[2] <= WK_VOLUME_MAX_CELLS)
+        return WK_OK;
+    return WK_FAIL(err, WK_ERR_INPUT,
+                   "the grid is %.10gx%.10gx%.10g; expected 1 to %d cells a side, 1 to %d levels "
+                   "and at most %d million cells",
+                   size[0], size[1], size[2], WK_VOLUME_MAX_SIDE, WK_VOLUME_MAX_LEVELS,
+                   WK_VOLUME_MAX_CELLS / 1000000);
+}
+
+double wk_volume_level_m(const wk_volume_desc *desc, int level)
+{
+    return desc->levels_m ? desc->levels_m[level]
+                          : desc->corner_m[2] + (level + 0.5) * desc->cell_m[2];
+}
+
+double wk_volume_face_m(const wk_volume_desc *desc, int level)
+{
+    if (desc->levels_m && level > 0 && level < desc->size[2])
+        return 0.5 * (desc->levels_m[level - 1] + desc->levels_m[level]);
+    return desc->corner_m[2] + level * desc->cell_m[2];
+}
+
+double wk_volume_placed_m(const wk_volume_use *use, double altitude_m)
+{
+    const wk_volume_desc *desc = &use->data->desc;
+    return use->corner_m[2] + (altitude_m - desc->corner_m[2]) * use->cell_m[2] / desc->cell_m[2];
+}
+
+static wk_status check_levels(const wk_volume_desc *desc, wk_error *err)
+{
+    const double bottom_m = desc->corner_m[2], top_m = wk_volume_face_m(desc, desc->size[2]);
+    if (!(bottom_m >= WK_VOLUME_LOWEST_M && top_m <= WK_VOLUME_HIGHEST_M))
+        return WK_FAIL(err, WK_ERR_INPUT, "z runs from %g to %g m; expected %g to %g m", bottom_m,
+                       top_m, WK_VOLUME_LOWEST_M, WK_VOLUME_HIGHEST_M);
+    for (int k = 0; k < desc->size[2]; k++) {
+        const double level_m = wk_volume_level_m(desc, k);
+        if (!(level_m - wk_volume_face_m(desc, k) > 0.49 * WK_VOLUME_MIN_CELL_M &&
+              wk_volume_face_m(desc, k + 1) - level_m > 0.49 * WK_VOLUME_MIN_CELL_M))
+            return WK_FAIL(err, WK_ERR_INPUT,
+                           "z has a level at %g m; expected levels in order, within their bounds "
+                           "and at least %g m apart",
+                           level_m, WK_VOLUME_MIN_CELL_M);
+    }
+    return WK_OK;
+}
+
+static wk_status check_desc(const wk_volume_desc *desc, wk_error *err)
+{
+    WK_TRY(wk_volume_check_size((double[]){desc->size[0], desc->size[1], desc->size[2]}, err));
+    for (int axis = 0; axis < 2; axis++) {
+        const double from_m = desc->corner_m[axis], cell_m = desc->cell_m[axis];
+        if (!(cell_m >= WK_VOLUME_MIN_CELL_M && from_m >= -MAX_WIDTH_M &&
+              from_m + desc->size[axis] * cell_m <= MAX_WIDTH_M))
+            return WK_FAIL(err, WK_ERR_INPUT,
+                           "%c has cells of %g m from %g m; expected cells of at least %g m, "
+                           "within %g km of 0",
+                           'x' + axis, cell_m, from_m, WK_VOLUME_MIN_CELL_M, MAX_WIDTH_M / 1000);
+    }
+    if (desc->radius_um != 0.0 && !(desc->radius_um >= 0.1 && desc->radius_um <= 1000.0))
+        return WK_FAIL(err, WK_ERR_INPUT, "the effective radius is %g um; expected 0.1 to 1000 um",
+                       desc->radius_um);
+    if (!isfinite(desc->turn_deg) ||
+        (desc->has_place && !(fabs(desc->lat_deg) <= 90.0 && fabs(desc->lon_deg) <= 360.0)))
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "the grid lies at %g,%g, turned by %g degrees; expected a place on Earth",
+                       desc->lat_deg, desc->lon_deg, desc->turn_deg);
+    return check_levels(desc, err);
+}
+
+static wk_status measure(wk_volume *volume, wk_error *err)
+{
+    const int *size = volume->desc.size;
+    const float *value = volume->extinction_per_m;
+    double sum_per_m = 0.0, count = 0.0;
+    memcpy(volume->first, size, sizeof volume->first);
+    for (int row = 0; row < size[1] * size[2]; row++) {
+        const int j = row % size[1], k = row / size[1];
+        const double height_m =
+            wk_volume_face_m(&volume->desc, k + 1) - wk_volume_face_m(&volume->desc, k);
+        for (int i = 0; i < size[0]; i++, value++) {
+            if (*value == 0.0f)
+                continue;
+            if (!(*value > 0.0f && *value <= WK_VOLUME_MAX_PER_M))
+                return WK_FAIL(err, WK_ERR_INPUT,
+                               "the extinction of cell %d,%d,%d is %g; expected 0 to %g per metre",
+                               i, j, k, *value, WK_VOLUME_MAX_PER_M);
+            const int at[3] = {i, j, k};
+            for (int axis = 0; axis < 3; axis++) {
+                volume->first[axis] =
+                    at[axis] < volume->first[axis] ? at[axis] : volume->first[axis];
+                volume->last[axis] = at[axis] > volume->last[axis] ? at[axis] : volume->last[axis];
+            }
+            volume->column_depths[j * size[0] + i] += *value * height_m;
+            volume->most_per_m = *value > volume->most_per_m ? *value : volume->most_per_m;
+            sum_per_m += *value;
+            count++;
+        }
+    }
+    volume->mean_per_m = sum_per_m / fmax(count, 1.0);
+    return WK_OK;
+}
+
+static wk_status fill(wk_volume *volume, const wk_volume_desc *desc, wk_error *err)
+{
+    WK_TRY(check_desc(desc, err));
+    volume->column_depths = calloc((size_t)desc->size[0] * desc->size[1], sizeof(double));
+    volume->levels_m = malloc(sizeof(double) * desc->size[2]);
+    if (!volume->column_depths || !volume->levels_m || !volume->extinction_per_m)
+        return WK_FAIL_MEMORY(err);
+    for (int k = 0; k < desc->size[2]; k++)
+        volume->levels_m[k] = wk_volume_level_m(desc, k);
+    volume->desc = *desc;
+    volume->desc.levels_m = desc->levels_m ? volume->levels_m : NULL;
+    volume->desc.extinction_per_m = volume->extinction_per_m;
+    return measure(volume, err);
+}
+
+wk_status wk_volume_adopt(const wk_volume_desc *desc, float *extinction_per_m, wk_volume **out,
+                          wk_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out) {
+        free(extinction_per_m);
+        return WK_FAIL_MEMORY(err);
+    }
+    (*out)->extinction_per_m = extinction_per_m;
+    const wk_status status = fill(*out, desc, err);
+    if (status != WK_OK) {
+        wk_volume_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+wk_status wk_volume_create(const wk_volume_desc *desc, wk_volume **out, wk_error *err)
+{
+    *out = NULL;
+    WK_TRY(check_desc(desc, err));
+    if (!desc->extinction_per_m)
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "the volume's extinction is NULL; expected an array");
+    const size_t bytes = sizeof(float) * wk_volume_cell_count(desc->size);
+    float *copy = malloc(bytes);
+    if (!copy)
+        return WK_FAIL_MEMORY(err);
+    return wk_volume_adopt(desc, memcpy(copy, desc->extinction_per_m, bytes), out, err);
+}
+
+void wk_volume_destroy(wk_volume *volume)
+{
+    if (!volume)
+        return;
+    free(volume->extinction_per_m);
+    free(volume->levels_m);
+    free(volume->column_depths);
+    free(volume);
+}
+
+const wk_volume_desc *wk_volume_contents(const wk_volume *volume)
+{
+    return &volume->desc;
+}
+
+double wk_volume_cover(const wk_volume *volume, double depth, double *mean_depth)
+{
+    const int columns = volume->desc.size[0] * volume->desc.size[1];
+    double sums[2] = {0.0}, counts[2] = {0.0};
+    for (int i = 0; i < columns; i++) {
+        const double here = volume->column_depths[i];
+        sums[here > depth] += here;
+        counts[here > depth] += here > 0.0;
+    }
+    *mean_depth = counts[1] > 0.0 ? sums[1] / counts[1] : sums[0] / fmax(counts[0], 1.0);
+    return counts[1] / columns;
+}

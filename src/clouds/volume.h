@@ -1,0 +1,47 @@
+/* The inside of a volume, and what is measured from it. */
+#ifndef WK_CLOUDS_VOLUME_H
+#define WK_CLOUDS_VOLUME_H
+
+#include <stddef.h>
+#include <welkin/volume.h>
+
+#define WK_VOLUME_MAX_PER_M 100.0
+#define WK_VOLUME_MIN_CELL_M 0.1
+#define WK_VOLUME_LOWEST_M (-2000.0)
+#define WK_VOLUME_HIGHEST_M 50000.0
+
+struct wk_volume {
+    wk_volume_desc desc; /* points to the two arrays below */
+    float *extinction_per_m;
+    double *levels_m;
+
+    double *column_depths;
+    int first[3], last[3]; /* of the cells with cloud */
+    double most_per_m;     /* 0 if there is none */
+    double mean_per_m;     /* of the cells with cloud */
+};
+
+/* Whether a grid is within the limits; readers ask before they allocate. */
+wk_status wk_volume_check_size(const double size[3], wk_error *err);
+
+static inline size_t wk_volume_cell_count(const int size[3])
+{
+    return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
+}
+
+/* As wk_volume_create, but takes over the extinction, from malloc, even if it fails. */
+wk_status wk_volume_adopt(const wk_volume_desc *desc, float *extinction_per_m, wk_volume **out,
+                          wk_error *err);
+
+/* The altitude of a level's centre, and of its lower face; that of level size[2] is the top. */
+double wk_volume_level_m(const wk_volume_desc *desc, int level);
+double wk_volume_face_m(const wk_volume_desc *desc, int level);
+
+/* Where an altitude of the data lies, once the volume has been moved and scaled. */
+double wk_volume_placed_m(const wk_volume_use *use, double altitude_m);
+
+/* The share of columns that are deeper than a depth, and their mean depth. With no such column,
+ * the mean is that of all with cloud. */
+double wk_volume_cover(const wk_volume *volume, double depth, double *mean_depth);
+
+#endif

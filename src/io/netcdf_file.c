@@ -1,0 +1,162 @@
+#include "io/netcdf_file.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <errno.h>
+#include <netcdf.h>
+#include <netcdf_mem.h>
+#include <stdio.h>
+#include <string.h>
+#include <udunits2.h>
+
+wk_status wk_netcdf_open(const void *bytes, size_t size, wk_netcdf *file, wk_error *err)
+{
+    *file = (wk_netcdf){.id = -1, .err = err};
+    int id;
+    WK_TRY(wk_netcdf_check(file, NC_GLOBAL,
+                           nc_open_mem("volume", NC_NOWRITE, size, (void *)bytes, &id)));
+    file->id = id;
+    const ut_error_message_handler handler = ut_set_error_message_handler(ut_ignore);
+    file->units = ut_read_xml(NULL);
+    ut_set_error_message_handler(handler);
+    return file->units
+               ? WK_OK
+               : WK_FAIL(err, WK_ERR_INPUT, "cannot be read without UDUNITS' table of units");
+}
+
+void wk_netcdf_close(wk_netcdf *file)
+{
+    if (file->id >= 0)
+        nc_close(file->id);
+    if (file->units)
+        ut_free_system(file->units);
+}
+
+wk_status wk_netcdf_check(const wk_netcdf *file, int variable, int result)
+{
+    if (result == NC_NOERR)
+        return WK_OK;
+    /* The first is how netCDF-C reports a read past the end of memory. */
+    const bool is_damage = result == EPERM || result == NC_EHDFERR;
+    return WK_FAIL(file->err, WK_ERR_INPUT, "%s%scannot be read: %s",
+                   wk_netcdf_name(file, variable).text, variable == NC_GLOBAL ? "" : " ",
+                   is_damage ? "the file is damaged or cut short" : nc_strerror(result));
+}
+
+wk_netcdf_text wk_netcdf_name(const wk_netcdf *file, int variable)
+{
+    wk_netcdf_text name = {""};
+    if (variable != NC_GLOBAL)
+        nc_inq_varname(file->id, variable, name.text);
+    return name;
+}
+
+wk_netcdf_text wk_netcdf_attribute(const wk_netcdf *file, int variable, const char *name)
+{
+    wk_netcdf_text value = {""};
+    nc_type type;
+    size_t length;
+    char *string;
+    if (nc_inq_att(file->id, variable, name, &type, &length) != NC_NOERR)
+        return value;
+    if (type == NC_CHAR && length < sizeof value.text) {
+        nc_get_att_text(file->id, variable, name, value.text);
+    } else if (type == NC_STRING && length == 1 &&
+               nc_get_att_string(file->id, variable, name, &string) == NC_NOERR) {
+        snprintf(value.text, sizeof value.text, "%s", string ? string : "");
+        nc_free_string(1, &string);
+    }
+    ut_trim(value.text, UT_UTF8);
+    return value;
+}
+
+/* Leaves the values alone unless the attribute has that many. */
+static void read_numbers(const wk_netcdf *file, int variable, const char *name, size_t count,
+                         double *values)
+{
+    size_t length;
+    if (nc_inq_attlen(file->id, variable, name, &length) == NC_NOERR && length == count)
+        nc_get_att_double(file->id, variable, name, values);
+}
+
+double wk_netcdf_number(const wk_netcdf *file, int variable, const char *name, double otherwise)
+{
+    read_numbers(file, variable, name, 1, &otherwise);
+    return otherwise;
+}
+
+bool wk_is_listed(const char *word, const char *list)
+{
+    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' '))
+        if (length == strlen(word) && strncasecmp(word, list, length) == 0)
+            return true;
+    return false;
+}
+
+int wk_netcdf_find(const wk_netcdf *file, const char *names)
+{
+    int count = 0;
+    nc_inq_nvars(file->id, &count);
+    for (int variable = 0; variable < count; variable++)
+        if (wk_is_listed(wk_netcdf_name(file, variable).text, names))
+            return variable;
+    for (int variable = 0; variable < count; variable++)
+        if (wk_is_listed(wk_netcdf_attribute(file, variable, "standard_name").text, names))
+            return variable;
+    return -1;
+}
+
+double wk_netcdf_factor(const wk_netcdf *file, int variable, const char *unit)
+{
+    const wk_netcdf_text stated = wk_netcdf_attribute(file, variable, "units");
+    if (!*stated.text)
+        return 1.0;
+    const ut_error_message_handler handler = ut_set_error_message_handler(ut_ignore);
+    ut_unit *from = ut_parse(file->units, stated.text, UT_UTF8);
+    ut_unit *to = ut_parse(file->units, unit, UT_UTF8);
+    cv_converter *converter = from && to ? ut_get_converter(from, to) : NULL;
+    /* UDUNITS also converts a unit into its reciprocal. */
+    const bool is_factor = converter && cv_convert_double(converter, 0.0) == 0.0;
+    const double factor = is_factor ? cv_convert_double(converter, 1.0) : NAN;
+    cv_free(converter);
+    ut_free(from);
+    ut_free(to);
+    ut_set_error_message_handler(handler);
+    return factor;
+}
+
+wk_netcdf_coding wk_netcdf_coding_of(const wk_netcdf *file, int variable, double factor)
+{
+    /* What was never written. Bytes use their whole range. */
+    static const double fills[] = {[NC_NAT] = NAN,
+                                   [NC_BYTE] = NAN,
+                                   [NC_CHAR] = NAN,
+                                   [NC_SHORT] = NC_FILL_SHORT,
+                                   [NC_INT] = NC_FILL_INT,
+                                   [NC_FLOAT] = NC_FILL_FLOAT,
+                                   [NC_DOUBLE] = NC_FILL_DOUBLE,
+                                   [NC_UBYTE] = NAN};
+    nc_type type = NC_NAT;
+    size_t bytes = 0;
+    nc_inq_vartype(file->id, variable, &type);
+    nc_inq_type(file->id, type, NULL, &bytes);
+    double range[2] = {-INFINITY, INFINITY};
+    read_numbers(file, variable, "valid_range", 2, range);
+    const bool is_unsigned =
+        wk_is_listed(wk_netcdf_attribute(file, variable, "_Unsigned").text, "true");
+    wk_netcdf_coding coding = {
+        .fill = wk_netcdf_number(file, variable, "_FillValue",
+                                 type < WK_COUNT(fills) && !is_unsigned ? fills[type] : NAN),
+        .missing = wk_netcdf_number(file, variable, "missing_value", NAN),
+        .lowest = wk_netcdf_number(file, variable, "valid_min", range[0]),
+        .highest = wk_netcdf_number(file, variable, "valid_max", range[1]),
+        .wrap = is_unsigned ? exp2(8.0 * (double)bytes) : 0.0,
+        .scale = factor * wk_netcdf_number(file, variable, "scale_factor", 1.0),
+        .offset = factor * wk_netcdf_number(file, variable, "add_offset", 0.0),
+    };
+    coding.highest += coding.highest < 0.0 ? coding.wrap : 0.0;
+    if (type == NC_FLOAT)
+        coding.missing = (float)coding.missing; /* which is often written as a double */
+    return coding;
+}

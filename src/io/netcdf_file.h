@@ -1,0 +1,62 @@
+/* Variables of a NetCDF file as the CF conventions mean them: unpacked, masked and in our units. */
+#ifndef WK_IO_NETCDF_FILE_H
+#define WK_IO_NETCDF_FILE_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <welkin/status.h>
+
+typedef struct wk_netcdf {
+    int id;
+    struct ut_system *units;
+    wk_error *err;
+} wk_netcdf;
+
+/* A name, or an attribute's text without blanks around it; empty if there is none. */
+typedef struct wk_netcdf_text {
+    char text[260];
+} wk_netcdf_text;
+
+/* How stored numbers become values. */
+typedef struct wk_netcdf_coding {
+    double fill, missing, lowest, highest; /* as stored */
+    double wrap;                           /* added to negative numbers of an unsigned type */
+    double scale, offset;
+} wk_netcdf_coding;
+
+/* From memory, so that no name is ever taken for a URL. Close it even after a failure. */
+wk_status wk_netcdf_open(const void *bytes, size_t size, wk_netcdf *file, wk_error *err);
+void wk_netcdf_close(wk_netcdf *file);
+
+/* Turns a result of netCDF-C about a variable into a status. */
+wk_status wk_netcdf_check(const wk_netcdf *file, int variable, int result);
+
+wk_netcdf_text wk_netcdf_name(const wk_netcdf *file, int variable);
+wk_netcdf_text wk_netcdf_attribute(const wk_netcdf *file, int variable, const char *name);
+double wk_netcdf_number(const wk_netcdf *file, int variable, const char *name, double otherwise);
+
+/* Whether a word is in a list like "x xt east", in any letter case. */
+bool wk_is_listed(const char *word, const char *list);
+
+/* The first variable whose name or standard name is listed, or -1. */
+int wk_netcdf_find(const wk_netcdf *file, const char *names);
+
+/* What turns the variable's unit into one that UDUNITS knows; 1 if it states none, NaN if it is of
+ * another kind. */
+double wk_netcdf_factor(const wk_netcdf *file, int variable, const char *unit);
+
+wk_netcdf_coding wk_netcdf_coding_of(const wk_netcdf *file, int variable, double factor);
+
+/* NaN for a missing value. */
+static inline double wk_netcdf_decode(const wk_netcdf_coding *coding, double stored)
+{
+    if (stored == coding->fill || stored == coding->missing)
+        return NAN;
+    stored += stored < 0.0 ? coding->wrap : 0.0;
+    if (stored < coding->lowest || stored > coding->highest)
+        return NAN;
+    return stored * coding->scale + coding->offset;
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* From a volume and the keys of its --cloud option to a layer. */
+#include "base/error.h"
+#include "base/numbers.h"
+#include "clouds/volume.h"
+#include "weather/genera.h"
+#include "weather/rules.h"
+
+#define COVERED_DEPTH 0.1
+#define FAR_VOLUME_M 300e3
+
+static wk_genus likely_genus(const wk_layer *layer, double surface_m)
+{
+    const bool is_deck = layer->cover > 0.7;
+    if (layer->base_m - surface_m > 6000 && layer->volume.data->desc.radius_um == 0)
+        return is_deck ? WK_CIRROSTRATUS : WK_CIRRUS;
+    if (layer->base_m - surface_m > 2500)
+        return is_deck ? WK_ALTOSTRATUS : WK_ALTOCUMULUS;
+    return is_deck ? WK_STRATOCUMULUS : WK_CUMULUS;
+}
+
+/* Base and top are those of the cells with cloud. One of them moves the volume; both stretch it. */
+static void place(const wk_cloud_spec *spec, wk_layer *layer)
+{
+    const wk_volume *data = spec->volume.data;
+    const wk_volume_desc *desc = &data->desc;
+    const double scale = wk_given_or(spec->volume.scale, 1.0);
+    const double base_m = wk_volume_face_m(desc, data->first[2]);
+    const double depth_m = wk_volume_face_m(desc, data->last[2] + 1) - base_m;
+    const double stretch = wk_given_or((spec->top_m - spec->base_m) / depth_m, scale);
+    layer->base_m = wk_given_or(spec->base_m, wk_given_or(spec->top_m - stretch * depth_m, base_m));
+    layer->top_m = layer->base_m + stretch * depth_m;
+
+    wk_volume_use *use = &layer->volume;
+    use->turn_deg = desc->turn_deg + wk_given_or(spec->volume.turn_deg, 0.0);
+    const double turn = use->turn_deg * WK_RAD_PER_DEG;
+    const double east_m = wk_given_or(spec->volume.east_m, 0.0);
+    const double north_m = wk_given_or(spec->volume.north_m, 0.0);
+    use->corner_m[0] = scale * desc->corner_m[0] + east_m * cos(turn) - north_m * sin(turn);
+    use->corner_m[1] = scale * desc->corner_m[1] + east_m * sin(turn) + north_m * cos(turn);
+    use->corner_m[2] = layer->base_m - stretch * (base_m - desc->corner_m[2]);
+    for (int axis = 0; axis < 3; axis++)
+        use->cell_m[axis] = desc->cell_m[axis] * (axis < 2 ? scale : stretch);
+}
+
+/* The columns that count as covered depend on the factor, so it is found by iteration. */
+static double factor_for_depth(const wk_volume *data, double optical_depth)
+{
+    double factor = INFINITY, mean_depth;
+    for (int i = 0; i < 20; i++) {
+        wk_volume_cover(data, COVERED_DEPTH / factor, &mean_depth);
+        factor = optical_depth / mean_depth;
+    }
+    return factor;
+}
+
+static void measure(const wk_cloud_spec *spec, wk_layer *layer)
+{
+    wk_volume_use *use = &layer->volume;
+    const double stretch = use->cell_m[2] / use->data->desc.cell_m[2];
+    use->density = wk_given_or(spec->volume.density, 1.0);
+    if (!isnan(spec->optical_depth))
+        use->density = factor_for_depth(use->data, spec->optical_depth) / stretch;
+    const double factor = use->density * stretch;
+    layer->cover = wk_volume_cover(use->data, COVERED_DEPTH / factor, &layer->optical_depth);
+    layer->optical_depth *= factor;
+}
+
+static void warn_if_unseen(const wk_layer *layer, const char *name,
+                           const wk_weather_setting *setting, wk_note_list *warnings)
+{
+    const wk_volume_use *use = &layer->volume;
+    double gaps_m[2];
+    for (int a = 0; a < 2; a++)
+        gaps_m[a] = fmax(fmax(use->corner_m[a], 0.0),
+                         -use->corner_m[a] - use->data->desc.size[a] * use->cell_m[a]);
+    const double distance_m = hypot(gaps_m[0], gaps_m[1]) +
+                              wk_distance_m(setting->place, (wk_place){use->lat_deg, use->lon_deg});
+    if (distance_m > FAR_VOLUME_M && !use->is_periodic)
+        wk_note(warnings, "%.150s lies %.0f km from the camera", name, distance_m / 1000);
+    if (layer->top_m < setting->ground_m)
+        wk_note(warnings, "%.150s lies below the ground, which is at %.0f m; base= moves it", name,
+                setting->ground_m);
+}
+
+wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setting *setting,
+                               wk_layer *layer, wk_notes *notes, wk_error *err)
+{
+    const wk_volume_spec *given = &spec->volume;
+    const wk_volume_desc *desc = &given->data->desc;
+    *layer = (wk_layer){
+        .radius_um = wk_given_or(spec->radius_um, desc->radius_um),
+        .volume = {.data = given->data,
+                   .lat_deg = desc->has_place ? desc->lat_deg : setting->place.lat_deg,
+                   .lon_deg = desc->has_place ? desc->lon_deg : setting->place.lon_deg,
+                   .is_periodic = given->periodic == 1,
+                   .has_detail = given->detail == 1},
+    };
+    place(spec, layer);
+    measure(spec, layer);
+    const wk_volume_use *use = &layer->volume;
+    const double most_per_m = use->density * given->data->most_per_m;
+    const double least_m = fmin(fmin(use->cell_m[0], use->cell_m[1]), use->cell_m[2]);
+    if (layer->top_m > WK_VOLUME_HIGHEST_M || layer->base_m < WK_VOLUME_LOWEST_M ||
+        most_per_m > WK_VOLUME_MAX_PER_M || least_m < WK_VOLUME_MIN_CELL_M)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "cloud %.200s would reach from %.0f to %.0f m, with cells of %g m and up to "
+                       "%g per metre; expected %g to %g m, at least %g m and at most %g",
+                       given->name, layer->base_m, layer->top_m, least_m, most_per_m,
+                       WK_VOLUME_LOWEST_M, WK_VOLUME_HIGHEST_M, WK_VOLUME_MIN_CELL_M,
+                       WK_VOLUME_MAX_PER_M);
+    layer->genus = (wk_genus)wk_given_or(given->genus, likely_genus(layer, setting->ground_m));
+    if (isnan(given->genus)) {
+        wk_note(&notes->assumed, "genus of %.150s: %s, from its height and cover", given->name,
+                wk_genus_name(layer->genus));
+    }
+    warn_if_unseen(layer, given->name, setting, &notes->warnings);
+    return WK_OK;
+}
