@@ -20,13 +20,17 @@ CREDIT = f"""\
  * latitude, longitude, azimuth and elevation in degrees, and distance in astronomical units. */"""
 
 
-def row(time_s: int, lat_deg: float, lon_deg: float) -> str:
+def observer_at(time_s: int, lat_deg: float, lon_deg: float) -> ephem.Observer:
     observer = ephem.Observer()
     observer.date = datetime.fromisoformat("1970-01-01") + timedelta(seconds=time_s)
     observer.lat = math.radians(lat_deg)
     observer.lon = math.radians(lon_deg)
     observer.pressure = 0
-    sun = ephem.Sun(observer)
+    return observer
+
+
+def row(time_s: int, lat_deg: float, lon_deg: float) -> str:
+    sun = ephem.Sun(observer_at(time_s, lat_deg, lon_deg))
     return (
         f"{{{time_s}.0, {lat_deg:.3f}, {lon_deg:.3f}, {math.degrees(sun.az):.5f}, "
         f"{math.degrees(sun.alt):.5f}, {sun.earth_distance:.6f}}},"

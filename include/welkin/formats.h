@@ -56,6 +56,10 @@ WK_API wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *e
  * case. Three bytes a pixel are sRGB, and become linear in EXR. Written like wk_file_write. */
 WK_API wk_status wk_image_write(const char *path, const wk_image *image, wk_error *err);
 
+/* The mesh of wk_dome_mesh_create as glTF 2.0, with x east, y up and z south, and its colours cut
+ * off at 1. */
+WK_API wk_status wk_dome_write(const char *path, const wk_world *world, wk_error *err);
+
 /* Whether wk_file_write could write there. Leaves nothing behind. */
 WK_API wk_status wk_file_check_path(const char *path, wk_error *err);
 

@@ -20,9 +20,9 @@ _Static_assert(WK_SKY_PHYSICAL == SKY_PHYSICAL && WK_SKY_NONE == SKY_NONE &&
  * square arc second (Leinert et al. 1998). Its colour is close to the sun's. */
 #define NIGHT_GLOW_CD_M2 2.1e-4
 
-/* The means of the glow over a hemisphere, plain and weighted by height, over its zenith value. */
-#define GLOW_MEAN 1.6
-#define GLOW_LEVEL_MEAN 1.3
+/* The glow's mean over the sky, once it has come through clear air, over its value at the zenith.
+ */
+#define GLOW_MEAN 1.28
 
 /* The narrowest spot whose light is the same wherever it falls between pixels. */
 static double spot_rad(const wk_view_params *view)
@@ -54,7 +54,7 @@ static void place_night(const wk_world *world, double turn_deg, wk_params *param
         params->sun.irradiance[c] =
             is_moonlit ? (float)moonlight * sky->moon.irradiance[c] : 1.0f - sky->twilight;
         sky->backdrop_fluence[c] = (float)(2.0 * WK_PI * GLOW_MEAN * sky->glow);
-        sky->backdrop_irradiance[c] = (float)(WK_PI * GLOW_LEVEL_MEAN * sky->glow);
+        sky->backdrop_irradiance[c] = (float)(WK_PI * GLOW_MEAN * sky->glow);
     }
 }
 

@@ -22,4 +22,11 @@ static inline float *draw_floats(wk_world world, wk_pass pass)
     return pixels;
 }
 
+/* Of a pixel of the radiance pass, in cd/m2. */
+static inline double luminance_at(const float *radiance, int pixel)
+{
+    const float *colour = radiance + (ptrdiff_t)3 * pixel;
+    return 0.2126 * colour[0] + 0.7152 * colour[1] + 0.0722 * colour[2];
+}
+
 #endif

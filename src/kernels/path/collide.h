@@ -44,8 +44,9 @@ FN collision collide(walker w, flight f, cloud_reading clouds, v3 p, vm is_beam,
         v3 met = scaled(w.weight, pick(is_beam, 0.0f, free_m));
         if (P.sky.twilight > 0.0f)
             c.glow = multiply(met, twilight_source(a, daylight_at(p).twilight, w.direction));
-        if (P.sky.model == SKY_DOME) { /* far things fade into it */
-            c.glow = multiply(multiply(met, a.extinction), dome_radiance(w.direction));
+        if (P.sky.model == SKY_DOME) {
+            vm grounded = both(w.ground_m >= 0.0f, w.ground_m < FAR_M);
+            c.glow = multiply(multiply(met, a.extinction), dome_haze(w.direction, grounded));
             a.rayleigh = by_molecules;
             a.aerosol = by_aerosol;
         }

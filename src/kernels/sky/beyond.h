@@ -15,6 +15,13 @@ FN v3 dome_radiance(v3 direction)
     return scaled(colour, DOME_WHITE * lerp(P.sky.dome.sun_min, P.sky.dome.sun_max, square(near)));
 }
 
+/* Far things fade into the dome, and far land into its horizon, so that no line crosses it. */
+FN v3 dome_haze(v3 direction, vm grounded)
+{
+    return dome_radiance(
+        v3_of(direction.x, direction.y, pick(grounded, vmin(direction.z, 0.0f), direction.z)));
+}
+
 /* The dome, or the night's glow. Half of that is airglow from a shell 90 km up, which a low ray
  * crosses at a slant (van Rhijn 1921). */
 FN v3 backdrop_radiance(v3 direction)
@@ -24,6 +31,18 @@ FN v3 backdrop_radiance(v3 direction)
     if (P.sky.glow <= 0.0f)
         return grey(splat(0.0f));
     return grey(P.sky.glow * (0.5f + 0.5f / vsqrt(0.028f + 0.972f * square(direction.z))));
+}
+
+/* After sunset the edge of the Earth's shadow crosses the high air, which then needs shorter steps
+ * or shows as bands of colour. This scales them. */
+FN vf twilight_pace(vf altitude_m)
+{
+    if (P.sky.glow <= 0.0f)
+        return splat(1.0f);
+    vf sun_height = splat(P.sky.sun_direction[2]);
+    return 1.0f - 0.75f * smooth_step(-0.02f, -0.07f, sun_height) *
+                      smooth_step(-0.33f, -0.28f, sun_height) *
+                      smooth_step(4.0e3f, 12.0e3f, altitude_m);
 }
 
 /* What a metre of air scatters of daylight.twilight, to an eye that looks in a direction. */
@@ -70,7 +89,8 @@ FN vf moon_albedo(v3 normal)
         v3 apart = subtract(normal, xyz_of(P.sky.moon.maria[i].middle));
         plain += vexp2(-1.3f * dot3(apart, apart) * square(splat(P.sky.moon.maria[i].per_rad)));
     }
-    return (1.19f + 0.14f * rough) * (1.0f - 0.48f * smooth_step(0.3f, 0.7f, plain + 0.3f * rough));
+    return (1.235f + 0.14f * rough) *
+           (1.0f - 0.48f * smooth_step(0.3f, 0.7f, plain + 0.3f * rough));
 }
 
 /* By the law of Lommel and Seeliger, as a mean over a pixel: a crescent may be thinner than one. */

@@ -49,7 +49,8 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
     vf aerosol_per_sr = aerosol_phase_per_sr(cos_angle);
     live = both(live, walk.t_m < end_m);
     for (int i = 0; i < 160 && some(live); i++) {
-        vf step_m = air_step_m(r, walk.t_m, P.view.coarseness);
+        vf step_m =
+            air_step_m(r, walk.t_m, P.view.coarseness) * twilight_pace(altitude_along(r, walk.t_m));
         /* Where there may be shadows, steps grow in proportion to the distance. */
         vm shaded = altitude_along(r, walk.t_m) < P.light.shadows_top_m;
         step_m =
@@ -60,9 +61,8 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
         /* A short hop within a cloud keeps the air of the last step. */
         vm changed = both(live, step_m > 0.02f * walk.t_m);
         if (P.sky.model == SKY_DOME) {
-            /* Far things fade into the dome. */
+            /* The caller has set walk.radiance. */
             walk.extinction = air_at(altitude_along(r, walk.t_m + 0.5f * step_m)).extinction;
-            walk.radiance = dome_radiance(r.direction);
         } else if (some(changed)) {
             v3 middle = along(r, walk.t_m + 0.5f * step_m);
 

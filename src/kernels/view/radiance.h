@@ -21,6 +21,8 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
     cloud_view view = gather_pieces(r, vmin(clear_m, end_m), end_m, discs.y > 1.0e-4f, jitter,
                                     both(live, clear_m < end_m));
     air_walk haze = air_from(splat(0.0f));
+    if (P.sky.model == SKY_DOME)
+        haze.radiance = dome_haze(r.direction, grounded);
     v3 clouds = grey(splat(0.0f));
     cloud_light last;
     last.scattered = clouds;
