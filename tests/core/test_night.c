@@ -153,10 +153,11 @@ static void the_moons_disc_holds_its_light_at_any_size(void **state)
         for (int i = 0; i < WK_COUNT(views); i++) {
             const wk_world world = aimed(night, night.moon.azimuth_deg, night.moon.elevation_deg,
                                          views[i][0], (int)views[i][1]);
-            /* The plains do not lie evenly, so a part of the disc is not quite its share. */
+            /* The law is a mean of waxing and waning, but the drawn plains lie mostly in the west,
+             * which is dark at first quarter. */
             CHECK_NEAR(measure(world).lux /
                            (night.moon.illuminance_lx * middle_transmittance(world)),
-                       1.0, t == 0 ? 0.04 : 0.1);
+                       1.0, t == 0 ? 0.04 : 0.15);
         }
     }
 }
