@@ -134,10 +134,13 @@ wk_status parse_arguments(int argc, char **argv, request *out, wk_error *err)
                     "expected a command: try welkin render -o sky.png, or welkin --help");
     if (asks_about_program(argv + 1, &out->command))
         return WK_OK;
-    if (!is(argv[1], "render") && !is(argv[1], "describe"))
-        return FAIL(err, WK_ERR_ARGUMENT, "the command is %.80s; expected render or describe",
-                    argv[1]);
-    out->command = is(argv[1], "render") ? COMMAND_RENDER : COMMAND_DESCRIBE;
+    static const char *const names[] = {
+        [COMMAND_RENDER] = "render", [COMMAND_DESCRIBE] = "describe", [COMMAND_EXPORT] = "export"};
+    while (out->command < COMMAND_HELP && !is(argv[1], names[out->command]))
+        out->command++;
+    if (out->command == COMMAND_HELP)
+        return FAIL(err, WK_ERR_ARGUMENT,
+                    "the command is %.80s; expected render, describe or export", argv[1]);
     out->flags = calloc((size_t)argc, sizeof *out->flags);
     if (!out->flags)
         return FAIL(err, WK_ERR_MEMORY, "out of memory");

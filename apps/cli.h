@@ -13,6 +13,7 @@
 typedef enum command {
     COMMAND_RENDER,
     COMMAND_DESCRIBE,
+    COMMAND_EXPORT,
     COMMAND_HELP,
     COMMAND_VERSION,
 } command;
@@ -40,6 +41,16 @@ void print_help(FILE *out);
 /* Whether every output can be written, and none would replace an input or another output. */
 wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned passes,
                         wk_error *err);
+
+/* The same for one file. */
+wk_status check_output(const wk_scene *scene, const char *scene_path, const char *path,
+                       wk_error *err);
+
+typedef wk_status (*exporter)(const wk_scene *scene, const wk_world *world, const char *path,
+                              wk_error *err);
+
+/* By the extension. path may be NULL. */
+wk_status find_exporter(const char *path, exporter *out, wk_error *err);
 
 wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, unsigned passes,
                        wk_error *err);

@@ -101,6 +101,27 @@ static wk_status render(const request *asked, wk_scene *scene, wk_error *err)
     return draw(scene, world, ms_since(start), err);
 }
 
+static wk_status export_scene(const request *asked, wk_scene *scene, wk_error *err)
+{
+    const char *path = wk_scene_get(scene, "output", 0);
+    exporter write_file = NULL;
+    const wk_world *world = NULL;
+    wk_status status = find_exporter(path, &write_file, err);
+    if (status == WK_OK)
+        status = check_output(scene, asked->scene_path, path, err);
+    if (status == WK_OK)
+        status = wk_scene_load(scene, err);
+    if (status == WK_OK)
+        status = wk_scene_resolve(scene, &world, err);
+    if (status != WK_OK)
+        return status;
+    print_warnings(scene);
+    return write_file(scene, world, path, err);
+}
+
+static wk_status (*const commands[])(const request *, wk_scene *, wk_error *) = {
+    [COMMAND_RENDER] = render, [COMMAND_DESCRIBE] = describe, [COMMAND_EXPORT] = export_scene};
+
 static wk_status run(const request *asked, wk_error *err)
 {
     if (asked->command == COMMAND_HELP) {
@@ -116,7 +137,7 @@ static wk_status run(const request *asked, wk_error *err)
     if (status == WK_OK)
         status = apply_request(asked, scene, err);
     if (status == WK_OK)
-        status = (asked->command == COMMAND_RENDER ? render : describe)(asked, scene, err);
+        status = commands[asked->command](asked, scene, err);
     wk_scene_destroy(scene);
     return status;
 }

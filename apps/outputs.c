@@ -1,4 +1,4 @@
-/* The files that welkin render writes. */
+/* The files that welkin writes. */
 #include "cli.h"
 
 #include <libgen.h>
@@ -47,6 +47,15 @@ static bool is_same_output(const char *a, const char *b)
                                    is_same_inode(dirname(copies[2]), dirname(copies[3])));
 }
 
+/* Keys may follow the name in an option's value, after a colon. */
+static bool names_file(const char *value, const char *path)
+{
+    const char *colon = strrchr(value, ':');
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s", colon ? (int)(colon - value) : 0, value);
+    return is_same_inode(path, value) || is_same_inode(path, name);
+}
+
 static wk_status check_spares_inputs(const wk_scene *scene, const char *scene_path,
                                      const char *path, wk_error *err)
 {
@@ -60,12 +69,19 @@ static wk_status check_spares_inputs(const wk_scene *scene, const char *scene_pa
     for (int i = 0; (option = wk_option_at(i)); i++) {
         const char *input;
         for (int k = 0; option->reads_file && (input = wk_scene_get(scene, option->name, k)); k++)
-            if (is_same_inode(path, input))
+            if (names_file(input, path))
                 return FAIL(err, WK_ERR_OUTPUT,
                             "%.300s is the input of --%s; expected another name to write", path,
                             option->name);
     }
     return WK_OK;
+}
+
+wk_status check_output(const wk_scene *scene, const char *scene_path, const char *path,
+                       wk_error *err)
+{
+    const wk_status status = check_spares_inputs(scene, scene_path, path, err);
+    return status == WK_OK ? wk_file_check_path(path, err) : status;
 }
 
 /* NULL if statistics go to standard output, or nowhere. */
@@ -103,9 +119,7 @@ wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned 
             status = check_pass(scene, scene_path, (wk_pass)pass, err);
 
     const char *stats = stats_file(scene);
-    if (status == WK_OK && stats)
-        status = check_spares_inputs(scene, scene_path, stats, err);
-    return status == WK_OK && stats ? wk_file_check_path(stats, err) : status;
+    return status == WK_OK && stats ? check_output(scene, scene_path, stats, err) : status;
 }
 
 wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, unsigned passes,

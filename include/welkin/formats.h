@@ -49,6 +49,9 @@ typedef struct wk_volume_file_desc {
 WK_API wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_volume **out,
                                 wk_error *err);
 
+/* Writes CF NetCDF, like wk_file_write. The volume must have no place and no turn. */
+WK_API wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *err);
+
 /* Whether wk_image_write could write that pass there: the extension, the pass and the folder. */
 WK_API wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *err);
 

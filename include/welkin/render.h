@@ -68,6 +68,18 @@ WK_API void wk_renderer_set_progress(wk_renderer *renderer, wk_progress_function
 /* Draws the passes that a world from wk_scene_resolve asks for. Keeps no pointer to it. */
 WK_API wk_status wk_render(wk_renderer *renderer, const wk_world *world, wk_error *err);
 
+/* A square grid centred on the camera. A 0 leaves that value to be chosen. */
+typedef struct wk_grid_desc {
+    double extent_m;
+    double cell_m, level_m; /* the width and the height of a cell */
+} wk_grid_desc;
+
+/* Samples all of a world's clouds into one volume, for the caller to destroy. With a grid of zeros,
+ * a lone volume keeps its own cells if it can. On failure *out is NULL. */
+WK_API wk_status wk_renderer_sample_clouds(wk_renderer *renderer, const wk_world *world,
+                                           const wk_grid_desc *grid, wk_volume **out,
+                                           wk_error *err);
+
 /* A pass of the last frame, valid until the next one. Its pixels are NULL if it was not drawn. */
 WK_API wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass);
 

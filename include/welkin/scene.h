@@ -67,4 +67,7 @@ WK_API const char *wk_scene_warning(const wk_scene *scene, int index);
 /* The options "device" and "threads". */
 WK_API wk_renderer_desc wk_scene_renderer_desc(const wk_scene *scene);
 
+/* The options "extent" and "cell", as far as they are set. */
+WK_API wk_grid_desc wk_scene_grid_desc(const wk_scene *scene);
+
 #endif

@@ -95,10 +95,11 @@ static wk_volume_grid lay_out(const wk_volume_use *use, const wk_world *world,
 static void shape_layer(wk_cloud_layer *layer, const wk_volume_use *use)
 {
     const wk_volume *data = use->data;
-    const double top_m = use->corner_m[2] + data->desc.size[2] * use->cell_m[2];
+    double slab_m[2];
+    wk_volume_slab_m(use, slab_m);
     layer->form = FORM_VOLUME;
-    layer->bottom_m = (float)fmax(node_altitude_m(use, data->first[2]), use->corner_m[2]);
-    layer->top_m = (float)fmin(node_altitude_m(use, data->last[2] + 2), top_m);
+    layer->bottom_m = (float)slab_m[0];
+    layer->top_m = (float)slab_m[1];
     layer->base_m = layer->bottom_m;
     layer->depth_m = layer->top_m - layer->bottom_m;
     layer->extinction_per_m = (float)(use->density * data->mean_per_m);

@@ -40,6 +40,16 @@ double wk_volume_placed_m(const wk_volume_use *use, double altitude_m)
     return use->corner_m[2] + (altitude_m - desc->corner_m[2]) * use->cell_m[2] / desc->cell_m[2];
 }
 
+void wk_volume_slab_m(const wk_volume_use *use, double slab_m[2])
+{
+    const wk_volume_desc *desc = &use->data->desc;
+    const int below = use->data->first[2] - 1, above = use->data->last[2] + 1;
+    slab_m[0] =
+        wk_volume_placed_m(use, below < 0 ? desc->corner_m[2] : wk_volume_level_m(desc, below));
+    slab_m[1] = wk_volume_placed_m(use, above == desc->size[2] ? wk_volume_face_m(desc, above)
+                                                               : wk_volume_level_m(desc, above));
+}
+
 static wk_status check_levels(const wk_volume_desc *desc, wk_error *err)
 {
     const double bottom_m = desc->corner_m[2], top_m = wk_volume_face_m(desc, desc->size[2]);

@@ -40,6 +40,9 @@ double wk_volume_face_m(const wk_volume_desc *desc, int level);
 /* Where an altitude of the data lies, once the volume has been moved and scaled. */
 double wk_volume_placed_m(const wk_volume_use *use, double altitude_m);
 
+/* The bottom and top of its cloud, which fades out toward the centres of the clear levels. */
+void wk_volume_slab_m(const wk_volume_use *use, double slab_m[2]);
+
 /* The share of columns that are deeper than a depth, and their mean depth. With no such column,
  * the mean is that of all with cloud. */
 double wk_volume_cover(const wk_volume *volume, double depth, double *mean_depth);

@@ -4,6 +4,7 @@
 #include "kernels/terrain/bounds.h"
 #include "kernels/terrain/build.h"
 
+#include "kernels/clouds/export.h"
 #include "kernels/clouds/maps.h"
 #include "kernels/light/solve.h"
 #include "kernels/path/trace.h"

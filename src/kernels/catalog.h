@@ -33,6 +33,7 @@
     X(pack_lobes, ROW) \
     X(find_cover_thresholds, SQUARE) \
     X(bake_cloud_map, ROW) \
+    X(sample_clouds, SQUARE) \
     X(bake_beam, SQUARE) \
     X(measure_depths, SQUARE) \
     X(spread_sunlight, ROW) \

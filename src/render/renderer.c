@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "clouds/export.h"
 #include "clouds/medium.h"
 #include "light/diffuse.h"
 #include "light/field.h"
@@ -137,6 +138,15 @@ static wk_status run_stages(wk_renderer *r, wk_error *err)
     return WK_OK;
 }
 
+static void begin(wk_renderer *r, const wk_world *world)
+{
+    r->world = world;
+    r->params = (wk_params){0};
+    r->footprint = wk_camera_place(world, &r->params);
+    r->params.view.most_samples = qualities[world->quality].most_samples;
+    r->params.view.coarseness = qualities[world->quality].coarseness;
+}
+
 wk_status wk_render(wk_renderer *r, const wk_world *world, wk_error *err)
 {
     r->stats = (wk_stats){.device = r->device->kind,
@@ -146,17 +156,46 @@ wk_status wk_render(wk_renderer *r, const wk_world *world, wk_error *err)
     record(&r->stats, "device", r->device_ms, true);
     r->device_ms = 0.0;
 
-    r->world = world;
-    r->params = (wk_params){0};
-    r->footprint = wk_camera_place(world, &r->params);
-    r->params.view.most_samples = qualities[world->quality].most_samples;
-    r->params.view.coarseness = qualities[world->quality].coarseness;
+    begin(r, world);
     const wk_status status = run_stages(r, err);
     r->world = NULL;
     if (status != WK_OK) {
         wk_device_finish(r->device, NULL);
         wk_frame_release(&r->frame);
     }
+    return status;
+}
+
+/* The levels are laid out again once the lowest ground is known, for fog in the valleys. */
+static wk_status sample_map(wk_renderer *r, const wk_grid_desc *grid, wk_volume **out,
+                            wk_error *err)
+{
+    wk_volume_desc cells;
+    WK_TRY(build_terrain(r, err));
+    WK_TRY(build_medium(r, err));
+    WK_TRY(wk_export_lay_out(r->world, grid, r->params.terrain.lowest_m, &cells, err));
+    return wk_export_sample(r->device, &r->footprint, &r->params, &cells, out, err);
+}
+
+wk_status wk_renderer_sample_clouds(wk_renderer *r, const wk_world *world, const wk_grid_desc *grid,
+                                    wk_volume **out, wk_error *err)
+{
+    *out = NULL;
+    if (wk_export_is_copy(world, grid))
+        return wk_export_copy(world, out, err);
+    wk_volume_desc cells;
+    WK_TRY(wk_export_lay_out(world, grid, world->camera.ground_m, &cells, err));
+
+    /* The clouds are those of a fine map of the grid. */
+    wk_world map = *world;
+    map.quality = WK_QUALITY_HIGH;
+    map.camera.projection = WK_MAP;
+    map.camera.extent_m = cells.size[0] * cells.cell_m[0];
+    map.camera.width = map.camera.height = 1024;
+    begin(r, &map);
+    const wk_status status = sample_map(r, grid, out, err);
+    r->world = NULL;
+    wk_device_finish(r->device, NULL);
     return status;
 }
 

@@ -141,8 +141,14 @@ static const wk_option_row rows[] = {
     {{"fov", .form = "DEGREES", .default_value = "60",
       .help = "The horizontal field of view of a perspective."},
      .parts = {QUANTITY(fov_deg, NULL, WK_ANGLE, 0.1, 170)}},
-    {{"extent", .form = "DISTANCE", .default_value = "40km", .help = "The width of a map."},
+    {{"extent", .form = "DISTANCE", .default_value = "40km",
+      .help = "The width of a map, or of exported clouds."},
      .parts = {QUANTITY(extent_m, NULL, WK_LENGTH, 10, 1000e3)}},
+    {{"cell", .form = "WIDTH[,HEIGHT]",
+      .help = "The size of the cells of exported clouds. By default, 500 span the extent."},
+     .parts = {QUANTITY(cell_m, "width", WK_LENGTH, 1, 100e3),
+               QUANTITY(level_m, "height", WK_LENGTH, 1, 1000)},
+     .last_part_is_optional = true},
 
     {{"time", .form = "ISO8601",
       .help = "With Z or an offset, like 2025-06-21T19:53Z. By default, the time of the report, "

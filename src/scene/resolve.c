@@ -165,14 +165,17 @@ static void lift_map_above_clouds(wk_world *world)
 {
     for (int i = 0; i < world->weather.layer_count && world->camera.projection == WK_MAP; i++) {
         const wk_layer *layer = &world->weather.layers[i];
-        /* A volume's cloud reaches into the level above its top. */
-        const wk_volume *data = layer->volume.data;
-        const double top_m =
-            data ? wk_volume_placed_m(&layer->volume,
-                                      wk_volume_face_m(&data->desc, data->desc.size[2]))
-                 : layer->top_m;
-        world->camera.altitude_m = fmax(world->camera.altitude_m, top_m + 100.0);
+        double slab_m[2] = {layer->base_m, layer->top_m};
+        if (layer->volume.data)
+            wk_volume_slab_m(&layer->volume, slab_m);
+        world->camera.altitude_m = fmax(world->camera.altitude_m, slab_m[1] + 100.0);
     }
+}
+
+static bool is_export(const wk_settings *settings)
+{
+    const char *dot = settings->output ? strrchr(settings->output, '.') : NULL;
+    return dot && strcasecmp(dot, ".nc") == 0;
 }
 
 /* What the option needs and the scene lacks, or NULL. */
@@ -181,8 +184,10 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
     const int projection = resolver->settings.projection;
     if (wk_entry_is(entry, "fov") && projection != WK_PERSPECTIVE)
         return "--projection perspective";
-    if (wk_entry_is(entry, "extent") && projection != WK_MAP)
+    if (wk_entry_is(entry, "extent") && projection != WK_MAP && !is_export(&resolver->settings))
         return "--projection map";
+    if (wk_entry_is(entry, "cell") && !is_export(&resolver->settings))
+        return "an export to .nc";
     if ((wk_entry_is(entry, "look") || wk_entry_is(entry, "look-at")) && projection == WK_MAP)
         return "a projection other than map";
     if ((wk_entry_is(entry, "samples") || wk_entry_is(entry, "orders")) &&

@@ -3,6 +3,7 @@
 #include "scene/scene.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -188,6 +189,13 @@ wk_renderer_desc wk_scene_renderer_desc(const wk_scene *scene)
 {
     const wk_settings settings = wk_scene_settings(scene);
     return (wk_renderer_desc){(wk_device_kind)settings.device, (int)settings.threads};
+}
+
+wk_grid_desc wk_scene_grid_desc(const wk_scene *scene)
+{
+    const wk_settings settings = wk_scene_settings(scene);
+    return (wk_grid_desc){wk_scene_get(scene, "extent", 0) ? settings.extent_m : 0.0,
+                          wk_given_or(settings.cell_m, 0.0), wk_given_or(settings.level_m, 0.0)};
 }
 
 static const char *line_at(const wk_note_list *list, int index)

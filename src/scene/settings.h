@@ -39,6 +39,7 @@ typedef struct wk_settings {
     double heading_deg, pitch_deg, roll_deg;
     int projection;
     double fov_deg, extent_m;
+    double cell_m, level_m;
 
     double time_s;
     double sun_azimuth_deg, sun_elevation_deg;

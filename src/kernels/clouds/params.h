@@ -62,11 +62,23 @@ STRUCT(wk_cloud_layer)
     wk_volume_grid volume; /* of FORM_VOLUME */
 };
 
+/* One level of an export: a square centred on the eye. */
+STRUCT(wk_sampling)
+{
+    int side;
+    int samples; /* up each cell */
+    float cell_m;
+    float east[2]; /* true east */
+    float from_m;
+    float to_m;
+};
+
 STRUCT(wk_medium_params)
 {
     wk_nest nest; /* of the maps */
     int layer_count;
     wk_cloud_layer layers[CLOUD_LAYERS];
+    wk_sampling sampling;
 };
 
 #endif

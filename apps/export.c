@@ -1,0 +1,46 @@
+/* welkin export. */
+#include "cli.h"
+
+#include <string.h>
+
+static wk_status export_clouds(const wk_scene *scene, const wk_world *world, const char *path,
+                               wk_error *err)
+{
+    const wk_renderer_desc desc = wk_scene_renderer_desc(scene);
+    const wk_grid_desc grid = wk_scene_grid_desc(scene);
+    wk_renderer *renderer;
+    wk_volume *volume = NULL;
+    wk_status status = wk_renderer_create(&desc, &renderer, err);
+    if (status == WK_OK)
+        status = wk_renderer_sample_clouds(renderer, world, &grid, &volume, err);
+    wk_renderer_destroy(renderer);
+    if (status == WK_OK)
+        status = wk_volume_write(path, volume, err);
+    wk_volume_destroy(volume);
+    if (status == WK_OK && world->weather.layer_count == 0)
+        fputs("welkin: warning: the sky is clear, so the file holds no cloud\n", stderr);
+    return status;
+}
+
+#define EXTENSIONS ".nc for the clouds"
+
+static const struct {
+    const char *extension;
+    exporter write;
+} formats[] = {
+    {".nc", export_clouds},
+};
+
+wk_status find_exporter(const char *path, exporter *out, wk_error *err)
+{
+    if (!path)
+        return FAIL(err, WK_ERR_ARGUMENT, "export needs a file to write, like -o clouds.nc");
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < sizeof formats / sizeof *formats; i++) {
+        if (strcasecmp(dot, formats[i].extension) == 0) {
+            *out = formats[i].write;
+            return WK_OK;
+        }
+    }
+    return FAIL(err, WK_ERR_ARGUMENT, "-o is %.300s; expected " EXTENSIONS, path);
+}

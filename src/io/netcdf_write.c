@@ -1,0 +1,110 @@
+/* Volumes as CF NetCDF. The file is made in memory, so that it can appear whole or not at all. */
+#include "base/error.h"
+#include "io/volume_file.h"
+
+#include <netcdf.h>
+#include <netcdf_mem.h>
+#include <stdlib.h>
+#include <string.h>
+#include <welkin/formats.h>
+#include <welkin/welkin.h>
+
+/* The first failure sticks, and later calls on a bad id only fail again. */
+typedef struct writer {
+    int id, result;
+} writer;
+
+static void keep(writer *w, int result)
+{
+    w->result = w->result ? w->result : result;
+}
+
+/* Pairs of a name and a text, ending with NULL. */
+static void put_texts(writer *w, int variable, const char *const *pairs)
+{
+    for (; *pairs; pairs += 2)
+        keep(w, nc_put_att_text(w->id, variable, pairs[0], strlen(pairs[1]), pairs[1]));
+}
+
+#define PUT_TEXTS(w, variable, ...) put_texts(w, variable, (const char *const[]){__VA_ARGS__, NULL})
+
+static int put_axis(writer *w, const wk_volume_desc *desc, int axis, int ends)
+{
+    static const struct {
+        const char *name, *bounds, *letter, *standard_name, *long_name;
+    } axes[3] = {
+        {"x", "x_bounds", "X", "projection_x_coordinate", "distance east"},
+        {"y", "y_bounds", "Y", "projection_y_coordinate", "distance north"},
+        {"z", "z_bounds", "Z", "altitude", "height above sea level"},
+    };
+    int dimensions[2] = {-1, ends}, centres = -1, bounds = -1;
+    keep(w, nc_def_dim(w->id, axes[axis].name, (size_t)desc->size[axis], &dimensions[0]));
+    keep(w, nc_def_var(w->id, axes[axis].name, NC_DOUBLE, 1, dimensions, &centres));
+    keep(w, nc_def_var(w->id, axes[axis].bounds, NC_DOUBLE, 2, dimensions, &bounds));
+    PUT_TEXTS(w, centres, "units", "m", "axis", axes[axis].letter, "standard_name",
+              axes[axis].standard_name, "long_name", axes[axis].long_name, "bounds",
+              axes[axis].bounds);
+    if (axis == 2)
+        PUT_TEXTS(w, centres, "positive", "up");
+    double centres_m[WK_VOLUME_MAX_SIDE], bounds_m[2 * WK_VOLUME_MAX_SIDE];
+    for (int i = 0; i < desc->size[axis]; i++) {
+        const double from_m = desc->corner_m[axis] + i * desc->cell_m[axis];
+        centres_m[i] = axis == 2 ? wk_volume_level_m(desc, i) : from_m + 0.5 * desc->cell_m[axis];
+        for (int end = 0; end < 2; end++)
+            bounds_m[2 * i + end] =
+                axis == 2 ? wk_volume_face_m(desc, i + end) : from_m + end * desc->cell_m[axis];
+    }
+    keep(w, nc_put_var_double(w->id, centres, centres_m));
+    keep(w, nc_put_var_double(w->id, bounds, bounds_m));
+    return dimensions[0];
+}
+
+static void put_radius(writer *w, double radius_um)
+{
+    int variable = -1;
+    keep(w, nc_def_var(w->id, "reff", NC_DOUBLE, 0, NULL, &variable));
+    PUT_TEXTS(w, variable, "units", "um", "long_name", "mean effective radius");
+    keep(w, nc_put_var_double(w->id, variable, &radius_um));
+}
+
+static void put_volume(writer *w, const wk_volume_desc *desc)
+{
+    int ends = -1, dimensions[3], variable = -1;
+    PUT_TEXTS(w, NC_GLOBAL, "Conventions", "CF-1.8", "title", "Cloud extinction", "source",
+              "welkin " WK_VERSION);
+    keep(w, nc_put_att_int(w->id, NC_GLOBAL, "welkin_format", NC_INT, 1, &(int){WK_VOLUME_FORMAT}));
+    keep(w, nc_def_dim(w->id, "ends", 2, &ends));
+    for (int axis = 0; axis < 3; axis++)
+        dimensions[2 - axis] = put_axis(w, desc, axis, ends);
+    if (desc->radius_um > 0.0)
+        put_radius(w, desc->radius_um);
+    keep(w, nc_def_var(w->id, "extinction", NC_FLOAT, 3, dimensions, &variable));
+    const size_t level[3] = {1, (size_t)desc->size[1], (size_t)desc->size[0]};
+    keep(w, nc_def_var_chunking(w->id, variable, NC_CHUNKED, level));
+    keep(w, nc_def_var_deflate(w->id, variable, 0, 1, 1));
+    PUT_TEXTS(w, variable, "units", "m-1", "long_name", "extinction by cloud at 550 nm",
+              "standard_name", "volume_extinction_coefficient_in_air_due_to_cloud_particles");
+    keep(w, nc_put_var_float(w->id, variable, desc->extinction_per_m));
+}
+
+wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *err)
+{
+    if (volume->desc.has_place || volume->desc.turn_deg != 0.0)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "%s: the volume has a place or a turn, which the file would lose; expected "
+                       "one from wk_renderer_sample_clouds",
+                       path);
+    writer w = {0};
+    NC_memio file = {0};
+    keep(&w, nc_create_mem("volume", NC_NETCDF4, 0, &w.id));
+    if (w.result == NC_NOERR) {
+        put_volume(&w, &volume->desc);
+        keep(&w, nc_close_memio(w.id, &file));
+    }
+    const wk_status status =
+        w.result == NC_NOERR
+            ? wk_file_write(path, file.memory, file.size, err)
+            : WK_FAIL(err, WK_ERR_OUTPUT, "%s: cannot be written: %s", path, nc_strerror(w.result));
+    free(file.memory);
+    return status;
+}
