@@ -115,13 +115,14 @@ static json_t *camera_json(const wk_camera *camera)
 static json_t *layer_json(const wk_weather *weather, int index)
 {
     const wk_layer *layer = &weather->layers[index];
-    return json_pack("{ss so so so so so si}",
+    return json_pack("{ss so so so so so so si}",
         "genus", wk_genus_name(layer->genus),
         "cover", number(layer->cover),
         "base_m", number(layer->base_m),
         "base_agl_m", number(layer->base_m - weather->surface_m),
         "top_m", number(layer->top_m),
         "optical_depth", number(layer->optical_depth),
+        "radius_um", number(layer->radius_um),
         "class", WK_CLASS_CLOUD + index);
 }
 

@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "light/phase.h"
+#include "light/particles.h"
+#include "light/phase_blur.h"
 
 #include <stdlib.h>
 
@@ -26,17 +27,18 @@ bool wk_lighting_is_ambient(wk_lighting lighting)
 
 /* With all orders, the beam, the view and the diffuse field share one scaling. In single scattering
  * (Dobashi et al. 2000) the beam is attenuated in full. */
-static void tabulate_layer(const wk_world *world, int layer, int kind, wk_light_params *light,
-                           float *table)
+static void tabulate_layer(const wk_world *world, int layer, const wk_legendre *legendre,
+                           wk_light_params *light, float *table)
 {
     wk_phase phase;
     if (light->is_hg)
-        wk_phase_of_hg(world->phase.g, &phase);
+        wk_phase_of_hg((double[3]){world->phase.g, world->phase.g, world->phase.g}, &phase);
     else
-        wk_phase_of_cloud(kind, &phase);
+        wk_phase_of_particles(wk_particles_of(&world->weather.layers[layer]), &phase);
     wk_phase_tabulate_exact(&phase, table);
 
-    const double peak_share = wk_phase_peak_share(&phase, light->scaled_g);
+    const double g = light->is_hg ? light->hg_g : wk_phase_asymmetry(&phase);
+    const double peak_share = (g - light->scaled_g) / (1.0 - light->scaled_g);
     const double unseen = wk_lighting_is_ambient(world->lighting) ? 0.0 : peak_share;
     light->diffuse_share[layer] = (float)(1.0 - peak_share);
     light->beam_share[layer] = light->view_share[layer] = (float)(1.0 - unseen);
@@ -44,7 +46,7 @@ static void tabulate_layer(const wk_world *world, int layer, int kind, wk_light_
         scatter_forward(&phase);
         light->beam_share[layer] = (float)(1.0 - FORWARD_ALBEDO * FORWARD_SHARE);
     }
-    wk_phase_tabulate_blurred(&phase, unseen, table);
+    wk_phase_tabulate_blurred(&phase, unseen, legendre, table);
 }
 
 static void share_table(wk_light_params *light, int layer, int owner)
@@ -55,6 +57,17 @@ static void share_table(wk_light_params *light, int layer, int owner)
     light->view_share[layer] = light->view_share[owner];
 }
 
+static bool scatter_alike(const wk_layer *first, const wk_layer *second)
+{
+    const wk_particles a = wk_particles_of(first), b = wk_particles_of(second);
+    return a.is_ice == b.is_ice && a.radius_um == b.radius_um && a.smooth_share == b.smooth_share;
+}
+
+typedef struct workspace {
+    wk_legendre legendre;
+    float table[PHASE_WORDS];
+} workspace;
+
 wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_params *params,
                                    wk_error *err)
 {
@@ -63,27 +76,28 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
     light->hg_g = (float)world->phase.g;
     light->scaled_g = light->is_hg ? fminf(light->hg_g, MOST_SCALED_G) : MOST_SCALED_G;
 
-    const wk_cloud_layer *layers = params->medium.layers;
     const int count = params->medium.layer_count;
-    float *tables = calloc((size_t)(count ? count : 1) * PHASE_WORDS, sizeof(float));
-    if (!tables)
+    wk_device_reserve(device, WK_BUFFER_phase_tables, (size_t)(count ? count : 1) * PHASE_WORDS);
+    if (count == 0)
+        return wk_device_finish(device, err);
+    workspace *work = calloc(1, sizeof *work);
+    if (!work)
         return WK_FAIL_MEMORY(err);
-    int words = 0;
+    wk_legendre_fill(&work->legendre);
+    const wk_layer *layers = world->weather.layers;
     for (int i = 0; i < count; i++) {
         int owner = 0;
-        while (!light->is_hg && layers[owner].phase != layers[i].phase)
+        while (!light->is_hg && !scatter_alike(&layers[owner], &layers[i]))
             owner++;
         if (owner < i) {
             share_table(light, i, owner);
             continue;
         }
-        light->phase_first[i] = words;
-        tabulate_layer(world, i, layers[i].phase, light, tables + words);
-        words += PHASE_WORDS;
+        light->phase_first[i] = i * PHASE_WORDS;
+        tabulate_layer(world, i, &work->legendre, light, work->table);
+        wk_device_write(device, WK_BUFFER_phase_tables, (size_t)i * PHASE_WORDS, PHASE_WORDS,
+                        work->table);
     }
-    words = words ? words : PHASE_WORDS;
-    wk_device_reserve(device, WK_BUFFER_phase_tables, (size_t)words);
-    wk_device_write(device, WK_BUFFER_phase_tables, 0, (size_t)words, tables);
-    free(tables);
+    free(work);
     return wk_device_finish(device, err);
 }

@@ -1,4 +1,4 @@
-/* Phase functions of cloud, and the tables in which kernels read them. */
+/* Phase functions, and the tables in which kernels read them. */
 #ifndef WK_LIGHT_PHASE_H
 #define WK_LIGHT_PHASE_H
 
@@ -12,17 +12,25 @@ typedef struct wk_phase {
 
 double wk_phase_cos_angle(int column);
 
-/* PHASE_WATER or PHASE_ICE. */
-void wk_phase_of_cloud(int kind, wk_phase *phase);
+/* The weight of a column in an integral over the sphere. */
+double wk_phase_column_sr(int column);
 
-void wk_phase_of_hg(double g, wk_phase *phase);
+/* The column before an angle, and how far the angle lies toward the next. */
+int wk_phase_interval(double cos_angle, double *across);
 
-/* The share of scattering to count as going straight on, so that the rest has scaled_g. */
-double wk_phase_peak_share(const wk_phase *phase, double scaled_g);
+double wk_phase_luminance_per_sr(const wk_phase *phase, int column);
+double wk_phase_asymmetry(const wk_phase *phase);
 
-/* Each fills its part of a table of PHASE_WORDS: the function itself, and what a cloud, scaled by
- * peak_share, scatters out of a scaled beam. */
+/* Makes each channel integrate to 1. */
+void wk_phase_normalise(wk_phase *phase);
+
+/* Replaces a share of *phase by another. */
+void wk_phase_blend(wk_phase *phase, const wk_phase *other, double share);
+
+/* Henyey and Greenstein's function, with an asymmetry for each channel. */
+void wk_phase_of_hg(const double g[3], wk_phase *phase);
+
+/* Fills the part of a table of PHASE_WORDS that holds the function itself. */
 void wk_phase_tabulate_exact(const wk_phase *phase, float *table);
-void wk_phase_tabulate_blurred(const wk_phase *phase, double peak_share, float *table);
 
 #endif

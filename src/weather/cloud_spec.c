@@ -17,6 +17,7 @@ enum {
     TOP,
     COVER,
     OPTICAL_DEPTH,
+    RADIUS,
     KEY_COUNT
 };
 
@@ -49,7 +50,7 @@ static const wk_cloud_key keys[] = {
     KEY("top", top_m, WK_LENGTH, MIN_ALTITUDE_M + MIN_DEPTH_M, MAX_ALTITUDE_M, NULL),
     /* (cover counts only what is deeper than 0.1) */
     KEY("optical-depth", optical_depth, WK_NUMBER, 0.125, 2000, NULL),
-    KEY("radius", radius_um, WK_MICRONS, 2, 100, NULL),
+    KEY("radius", radius_um, WK_MICRONS, WK_LEAST_RADIUS_UM, WK_MOST_CRYSTAL_UM, NULL),
     /* and from here on only volumes. */
     KEY("periodic", volume.periodic, .read_word = read_switch),
     KEY("detail", volume.detail, .read_word = read_switch),
@@ -97,6 +98,10 @@ static wk_status parse_genus(const char *text, wk_cloud_spec *spec, wk_error *er
         return parse_volume(text, length, spec, err);
     WK_TRY(wk_genus_parse("cloud", kind, &spec->genus, err));
     WK_TRY(wk_cloud_keys_parse(text + length + (text[length] == ':'), keys, GENUS_KEYS, spec, err));
+    if (!wk_genus_is_ice(spec->genus) && spec->radius_um > WK_MOST_DROPLET_UM)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "cloud radius is %.0f um; expected at most %.0f um for the droplets of %s",
+                       ceil(spec->radius_um), WK_MOST_DROPLET_UM, wk_genus_name(spec->genus));
     if (spec->genus == WK_FOG && spec->cover < 1)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "cloud is %s; expected no cover, as fog is unbroken (stratus can have gaps)",
@@ -133,7 +138,8 @@ wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_not
     wk_layer layer = {spec->genus,         spec->cover,     spec->base_m, spec->top_m,
                       spec->optical_depth, spec->radius_um, {0}};
     const bool is_left_out[KEY_COUNT] = {isnan(layer.base_m), isnan(layer.top_m),
-                                         isnan(layer.cover), isnan(layer.optical_depth)};
+                                         isnan(layer.cover), isnan(layer.optical_depth),
+                                         isnan(layer.radius_um)};
     if (is_left_out[BASE])
         layer.base_m = typical_base_m(spec, surface_m);
     if (is_left_out[TOP])
@@ -142,8 +148,10 @@ wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_not
         layer.cover = traits->cover;
     if (is_left_out[OPTICAL_DEPTH])
         layer.optical_depth = wk_typical_optical_depth(spec->genus, layer.top_m - layer.base_m);
+    if (is_left_out[RADIUS])
+        layer.radius_um = traits->radius_um;
 
-    static const char *const names[KEY_COUNT] = {"base", "top", "cover", "optical depth"};
+    static const char *const names[KEY_COUNT] = {"base", "top", "cover", "optical depth", "radius"};
     char list[64] = "";
     for (int key = 0; key < KEY_COUNT; key++) {
         const size_t used = strlen(list);

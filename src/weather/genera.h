@@ -12,9 +12,17 @@ typedef struct wk_genus_traits {
     double height_m; /* of the base, above the ground */
     double depth_m;
     double optical_depth;
+    double radius_um;
 } wk_genus_traits;
 
 const wk_genus_traits *wk_genus_traits_of(wk_genus genus);
+
+bool wk_genus_is_ice(wk_genus genus);
+
+/* The effective radii whose scattering is known. */
+#define WK_LEAST_RADIUS_UM 2.0
+#define WK_MOST_DROPLET_UM 32.0
+#define WK_MOST_CRYSTAL_UM 100.0
 
 /* Water cloud keeps its extinction, so that its base stays sharp however shallow it is. Ice cloud
  * keeps its optical depth, so that it stays thin however deep it is. */

@@ -184,7 +184,8 @@ static void test_clouds_stand_alone_or_add(void **state)
     w = with_cloud("BKN250", "cumulus:top=900", plain_setting());
     assert_int_equal(w.layer_count, 2);
     assert_true(w.layers[0].base_m < 900 && w.layers[1].genus == WK_CIRRUS);
-    assert_true(mentions(&notes.assumed, "base, cover, optical depth of the added cumulus"));
+    assert_true(
+        mentions(&notes.assumed, "base, cover, optical depth, radius of the added cumulus"));
 
     w = with_cloud(NULL, "fog:top=300", plain_setting()); /* in the valleys below */
     assert_true(w.layers[0].base_m < 300 && level_visibility_m(&w) > 50000);
