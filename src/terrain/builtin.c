@@ -24,7 +24,7 @@
 /* The land is laid out with its valley along y, and then turned to this bearing: across the
  * sun of a summer afternoon. */
 #define VALLEY_DEG 328.0
-#define EYE_NORTH_M (-10.8e3)
+#define EYE_NORTH_M (-11.2e3)
 #define EYE_HEIGHT_M 60.0
 #define KNOLL_M 520.0
 
@@ -51,11 +51,11 @@ static double random_at(int column, int row)
     return h / 2147483648.0 - 1.0;
 }
 
-/* The weight of a point this many cells away in a cubic B-spline. */
+/* The weight of a point this many cells away in a Catmull-Rom spline. */
 static double spline_weight(double cells)
 {
     const double x = fabs(cells);
-    return x < 1.0 ? 2.0 / 3.0 + x * x * (0.5 * x - 1.0) : (2.0 - x) * (2.0 - x) * (2.0 - x) / 6.0;
+    return x < 1.0 ? 1.0 + x * x * (1.5 * x - 2.5) : 0.5 * (2.0 - x) * (2.0 - x) * (1.0 - x);
 }
 
 static double waviness(double x, double y)
@@ -73,13 +73,14 @@ static double bump(double x_m, double y_m, double radius_m)
     return exp(-(x_m * x_m + y_m * y_m) / (radius_m * radius_m));
 }
 
-/* A valley winds north from the eye to the foot of a massif, and forks there. */
+/* A lake winds north from the eye toward a massif. */
 static void lay_out(growth *g)
 {
     for (int row = 0; row < SIDE; row++) {
         const double y_m = row * CELL_M - HALF_M;
         const double river_m = 550.0 * sin(y_m / 1300.0 + 4.0);
-        const double half_width_m = fmin(0.12 * (-2200.0 - y_m), 650.0);
+        const double half_width_m =
+            fmin(fmin(0.2 * (-2200.0 - y_m), 700.0), y_m - EYE_NORTH_M + 1000.0);
         for (int column = 0; column < SIDE; column++) {
             const double x_m = column * CELL_M - HALF_M;
             const double large = waviness(x_m / 2600.0, y_m / 2600.0);
@@ -151,7 +152,7 @@ static void raise_knoll(float *heights_m)
         for (int column = 0; column < SIDE; column++)
             heights_m[row * SIDE + column] +=
                 (float)(KNOLL_M *
-                        bump(column * CELL_M - HALF_M, row * CELL_M - HALF_M - EYE_NORTH_M, 600.0));
+                        bump(column * CELL_M - HALF_M, row * CELL_M - HALF_M - EYE_NORTH_M, 500.0));
 }
 
 static float height_at(const float *heights_m, wk_offset at)
@@ -168,7 +169,7 @@ static float height_at(const float *heights_m, wk_offset at)
         sum_m += spline_weight(y - (bottom + j)) * (across[0] * row_m[0] + across[1] * row_m[1] +
                                                     across[2] * row_m[2] + across[3] * row_m[3]);
     }
-    return (float)sum_m;
+    return fmaxf((float)sum_m, FLOOR_M);
 }
 
 /* Over so small a land, the grid's plane and its own differ by a shift and a turn. */

@@ -10,12 +10,14 @@
 #define SIDE SURROUND_SIDE
 #define POINTS (SIDE * SIDE)
 #define FADE_M 40e3
-#define FARTHEST_M 1500e3 /* from the anchor; past the horizon of any camera */
+#define HILL_M_PER_SLOPE 4500.0 /* for the hills that found_terrain invents */
+#define FARTHEST_M 1500e3       /* from the anchor; past the horizon of any camera */
 
 /* The planes that are carried out from the data. */
 enum {
     HEIGHT, /* above the low ground */
     SEA,    /* 1 or 0 */
+    SLOPE,  /* the mean nearby */
     FIELD_COUNT
 };
 
@@ -74,17 +76,38 @@ static int compare_floats(const void *a, const void *b)
 /* The low ground is the height that a twentieth of the land lies below. */
 static void measure(const float *heights_m, float *room, wk_surround *out)
 {
-    size_t count = 0;
+    size_t count = 0, level = 0;
     for (int i = 0; i < POINTS; i++) {
         out->has_sea |= heights_m[i] == 0.0f;
-        if (isfinite(heights_m[i]) && heights_m[i] != 0.0f)
-            room[count++] = heights_m[i];
+        if (!isfinite(heights_m[i]) || heights_m[i] == 0.0f)
+            continue;
+        room[count++] = heights_m[i];
+        level +=
+            i > SIDE && heights_m[i] == heights_m[i - 1] && heights_m[i] == heights_m[i - SIDE];
     }
+    out->is_mostly_level = 4 * level >= count;
     if (count == 0)
         return;
     qsort(room, count, sizeof *room, compare_floats);
     out->low_m = room[count / 20];
     out->high_m = room[count - 1];
+}
+
+static float mean_slope(const float *heights_m, int point, double cell_m)
+{
+    const int reach = 3, column = point % SIDE, row = point / SIDE;
+    if (column < reach || column >= SIDE - reach || row < reach || row >= SIDE - reach)
+        return 0.0f;
+    float sum_m = 0.0f, count = 0.0f;
+    for (int j = -reach; j < reach; j++) {
+        for (int i = -reach; i < reach; i++) {
+            const float *at_m = heights_m + point + j * SIDE + i;
+            const float rise_m = fabsf(at_m[1] - *at_m) + fabsf(at_m[SIDE] - *at_m);
+            sum_m += isfinite(rise_m) ? rise_m : 0.0f;
+            count += isfinite(rise_m) ? 1.0f : 0.0f;
+        }
+    }
+    return (float)(0.25 * WK_PI * sum_m / (fmax(count, 1.0) * cell_m));
 }
 
 /* Ring by ring, gives each point without data the mean of its neighbours nearer to the data. */
@@ -132,15 +155,18 @@ static double ramp(double x, double length)
     return t * t * (3.0 - 2.0 * t);
 }
 
-/* The edge's height gives way to hills that are about as high, and those to gentle ones. */
+/* The edge gives way to hills that are about as high and as steep, and those to gentle ones. */
 static void compose(const spread *s, wk_surround *out)
 {
     const double gentle_m = fmin(0.12 * (out->high_m - out->low_m), 350.0);
     for (int i = 0; i < POINTS; i++) {
         const double edge_m = s->fields[HEIGHT][i], sea = s->fields[SEA][i];
-        const double left = 1.0 - ramp(s->away_m[i], FADE_M), hilly = ramp(s->away_m[i], 5e3);
-        const double hills_m = hilly * (1.1 * fmax(edge_m, 0.0) * left + gentle_m);
-        const double land_m = out->low_m + edge_m * left * (1.0 - 0.65 * hilly);
+        const double left = 1.0 - ramp(s->away_m[i], FADE_M), hilly = ramp(s->away_m[i], 3.5e3);
+        const double rugged_m =
+            fmin(s->fields[SLOPE][i] * HILL_M_PER_SLOPE, 0.6 * (out->high_m - out->low_m));
+        const double hills_m = hilly * (gentle_m + (rugged_m - gentle_m) * left);
+        const double land_m =
+            out->low_m + fmax(edge_m * left - 0.6 * hills_m, fmin(edge_m * left, 0.0));
         out->planes[0][i] = (float)(land_m - sea * (land_m + 1.0 + 0.6 * hills_m) * 1.02);
         out->planes[1][i] = (float)(hills_m * (1.0 - 0.7 * sea));
     }
@@ -167,6 +193,7 @@ wk_status wk_surround_survey(const wk_world *world, wk_surround *out, wk_error *
         s->away_m[i] = 0.0f;
         s->fields[HEIGHT][i] = heights_m[i] - (float)out->low_m;
         s->fields[SEA][i] = heights_m[i] == 0.0f ? 1.0f : 0.0f;
+        s->fields[SLOPE][i] = mean_slope(heights_m, i, out->grid.cell_m);
         s->queue[count++] = i;
     }
     carry_outward(s, count, out->grid.cell_m);

@@ -9,6 +9,7 @@ typedef struct wk_surround {
     double margin_m;
     double low_m, high_m; /* of the data, roughly */
     bool has_sea;
+    bool is_mostly_level;                           /* then being level does not mark a lake */
     float planes[2][SURROUND_SIDE * SURROUND_SIDE]; /* as in wk_surround_params */
 } wk_surround;
 

@@ -5,12 +5,14 @@
 #include "base/numbers.h"
 #include "device/nest.h"
 #include "terrain/climate.h"
+#include "terrain/lakes.h"
 #include "terrain/surround.h"
 
 #include <stdlib.h>
 
 #define SMALLEST_SIZE 128
 #define LARGEST_SIZE 1536
+#define SURROUND_WORDS ((size_t)2 * SURROUND_SIDE * SURROUND_SIDE)
 
 /* Finer levels than this share of the data's spacing would learn nothing more from it. */
 #define FINEST_READ 0.6
@@ -26,7 +28,9 @@ typedef struct {
     const wk_terrain_source *source;
     wk_params *params;
     wk_surround surround;
-    float room[]; /* for one level */
+    float *heights_m; /* these three have room for a level each */
+    float *read_m;
+    int32_t *is_lake;
 } builder;
 
 static size_t level_points(const wk_nest *nest)
@@ -59,8 +63,12 @@ static wk_nest lay_out(const wk_world *world, const wk_footprint *view, const wk
         horizon_m(view->altitude_m - low_m) + horizon_m(surround->high_m - low_m) + 30e3;
     const double breadth = fmax(fmax(view->east + view->west, view->north + view->south), 1.2);
     double cell_m = 2.0 * coarseness * (view->pixel_m + view->pixel_rad * height_m);
-    double size = 3.0 * view->map_radius_m / cell_m;
-    if (view->map_radius_m == 0.0) {
+    double size;
+    if (view->map_radius_m > 0.0) {
+        /* A map fits in the body of the finest level. */
+        cell_m = exp2(floor(log2(fmin(cell_m, view->map_radius_m / 100.0))));
+        size = 2.8 * view->map_radius_m / cell_m + 32.0;
+    } else {
         size = 0.77 * breadth / (view->pixel_rad * coarseness);
         const double nearest_m = wk_clamp(30.0 * height_m, 600.0, 1100.0);
         cell_m = fmax(cell_m, nearest_m / wk_clamp(size, 512.0, 1024.0));
@@ -79,6 +87,13 @@ static void run(builder *b, wk_kernel kernel, int level, int width, int height)
     wk_device_run(b->device, kernel, b->params, width, height);
 }
 
+static void write_plane(builder *b, int plane, const void *words)
+{
+    const size_t points = level_points(&b->params->terrain.nest);
+    wk_device_write(b->device, WK_BUFFER_scratch, SURROUND_WORDS + plane * points, points, words);
+    b->params->job.step = plane;
+}
+
 /* Replaces the guess at a level with the data, in the part of it that `crop` is. */
 static wk_status merge_data(builder *b, int level, const wk_grid *crop, wk_error *err)
 {
@@ -87,19 +102,20 @@ static wk_status merge_data(builder *b, int level, const wk_grid *crop, wk_error
     const int size = terrain->nest.size;
     terrain->first_column = (int)lround((crop->x_m - whole.x_m) / whole.cell_m);
     terrain->first_row = (int)lround((crop->y_m - whole.y_m) / whole.cell_m);
-    float *read_m = b->room + level_points(&terrain->nest);
-    WK_TRY(b->source->read(b->source->user, crop, read_m, err));
+    WK_TRY(b->source->read(b->source->user, crop, b->read_m, err));
+    const float *read_m = b->read_m;
     for (size_t i = 0; i < level_points(&terrain->nest); i++)
-        b->room[i] = VOID_M;
+        b->heights_m[i] = VOID_M;
     for (int row = 0; row < crop->rows; row++) {
-        float *to_m = b->room + (size_t)(terrain->first_row + row) * size + terrain->first_column;
+        float *to_m =
+            b->heights_m + (size_t)(terrain->first_row + row) * size + terrain->first_column;
         for (int column = 0; column < crop->columns; column++, read_m++)
             to_m[column] = fabsf(*read_m) < -VOID_M ? *read_m : VOID_M;
     }
-    wk_device_write(b->device, WK_BUFFER_scratch,
-                    sizeof b->surround.planes / sizeof(float) +
-                        SCRATCH_DATA * level_points(&terrain->nest),
-                    level_points(&terrain->nest), b->room);
+    write_plane(b, SCRATCH_DATA, b->heights_m);
+    if (!b->surround.is_mostly_level &&
+        wk_find_lakes(b->heights_m, size, crop->cell_m, b->is_lake, (void *)b->read_m) > 0)
+        write_plane(b, SCRATCH_LAKES, b->is_lake);
     run(b, WK_KERNEL_merge_terrain, level, crop->columns, crop->rows);
     return WK_OK;
 }
@@ -111,7 +127,7 @@ static wk_status build_level(builder *b, int level, wk_error *err)
     const bool is_top = level == nest->levels - 1;
     const bool has_data = crop.columns > 0 && crop.rows > 0 &&
                           (is_top || crop.cell_m >= FINEST_READ * b->source->resolution_m);
-    b->params->job.step = has_data;
+    b->params->job.step = has_data ? SCRATCH_DATA : SCRATCH_GUESS;
     if (is_top)
         run(b, WK_KERNEL_found_terrain, level, nest->size, nest->size);
     else
@@ -129,12 +145,12 @@ static void build_blocks(builder *b)
     for (int level = 0; level < levels; level++)
         run(b, WK_KERNEL_bound_terrain, level, blocks, blocks);
     const size_t words = 2 * (size_t)blocks * blocks;
-    wk_device_read(b->device, WK_BUFFER_scratch, (levels - 1) * words, words, b->room);
-    terrain->highest_m = b->room[0];
-    terrain->lowest_m = b->room[1];
+    wk_device_read(b->device, WK_BUFFER_scratch, (levels - 1) * words, words, b->heights_m);
+    terrain->highest_m = b->heights_m[0];
+    terrain->lowest_m = b->heights_m[1];
     for (size_t i = 0; i < words; i += 2) {
-        terrain->highest_m = fmaxf(terrain->highest_m, b->room[i]);
-        terrain->lowest_m = fminf(terrain->lowest_m, b->room[i + 1]);
+        terrain->highest_m = fmaxf(terrain->highest_m, b->heights_m[i]);
+        terrain->lowest_m = fminf(terrain->lowest_m, b->heights_m[i + 1]);
     }
     run(b, WK_KERNEL_overlook_terrain, 0, blocks, levels * blocks);
 }
@@ -172,12 +188,12 @@ static wk_status build_grids(builder *b, const wk_world *world, const wk_footpri
                                              .sea_m = surround->has_sea ? 0.0f : VOID_M};
 
     const wk_nest *nest = &terrain->nest;
-    const size_t surround_words = sizeof surround->planes / sizeof(float);
+
     /* The last word of the heights takes the writes that fall outside a level. */
     wk_device_reserve(b->device, WK_BUFFER_terrain_heights, nest->levels * level_points(nest) + 1);
     wk_device_reserve(b->device, WK_BUFFER_terrain_extra, extra_words(nest));
-    wk_device_reserve(b->device, WK_BUFFER_scratch, surround_words + 2 * level_points(nest));
-    wk_device_write(b->device, WK_BUFFER_scratch, 0, surround_words, surround->planes);
+    wk_device_reserve(b->device, WK_BUFFER_scratch, SURROUND_WORDS + 3 * level_points(nest));
+    wk_device_write(b->device, WK_BUFFER_scratch, 0, SURROUND_WORDS, surround->planes);
     for (int level = nest->levels - 1; level >= 0; level--)
         WK_TRY(build_level(b, level, err));
     build_blocks(b);
@@ -209,12 +225,16 @@ wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_fo
     if (!world->terrain)
         return WK_OK;
 
-    builder *b = malloc(sizeof *b + 2 * sizeof(float) * LARGEST_SIZE * LARGEST_SIZE);
+    const size_t most_points = (size_t)LARGEST_SIZE * LARGEST_SIZE;
+    builder *b = malloc(sizeof *b + 3 * sizeof(float) * most_points);
     if (!b)
         return WK_FAIL_MEMORY(err);
     b->device = device;
     b->source = world->terrain;
     b->params = params;
+    b->heights_m = (float *)(b + 1);
+    b->read_m = b->heights_m + most_points;
+    b->is_lake = (void *)(b->read_m + most_points);
     const wk_status status = build_grids(b, world, view, err);
     free(b);
     WK_TRY(status);

@@ -1,6 +1,6 @@
 /* Builds the grids, from the coarsest level to the finest. Each level is first guessed from the one
  * around it; data, where there is any, then replaces the guess. P.job.level is the level, and
- * P.job.step is 1 if it has data. */
+ * P.job.step is the last plane of `scratch` that it uses: SCRATCH_GUESS if it has no data. */
 #ifndef WK_KERNELS_TERRAIN_BUILD_H
 #define WK_KERNELS_TERRAIN_BUILD_H
 
@@ -27,14 +27,14 @@ FN vf surround_at(int plane, v3 p)
 /* Ridged noise from 0 to about 1, rougher on its heights (after Musgrave's multifractals). */
 FN vf invented_hills(v3 p, vf cell_m)
 {
-    p.x += 5000.0f * land_noise(p, 14, SALT_WARP);
-    p.y += 5000.0f * land_noise(p, 14, SALT_WARP + 1);
+    p.x += 2500.0f * land_noise(p, 13, SALT_WARP);
+    p.y += 2500.0f * land_noise(p, 13, SALT_WARP + 1);
     vf sum = splat(0.0f);
-    vf weight = 0.42f + 0.5f * land_noise(p, 15, SALT_HILLS);
+    vf weight = 0.42f + 0.3f * land_noise(p, 15, SALT_HILLS);
     for (int octave = 14; octave >= 10; octave--) {
         vf ridge = square(saturate(1.0f - 1.9f * vabs(land_noise(p, octave, SALT_HILLS))));
         sum += weight * lerp(0.45f, ridge, resolved(splat_i(octave), 2.0f * cell_m));
-        weight *= octave > 12 ? 0.6f + 0.4f * ridge : 0.3f + 0.3f * ridge;
+        weight *= octave > 12 ? 0.6f + 0.4f * ridge : 0.42f + 0.25f * ridge;
     }
     return sum;
 }
@@ -143,7 +143,7 @@ FN void guess_point(parent_cell cell, float x, float y, vi column, vi row)
         pick_i(inside, point_index(level, column, row), P.terrain.nest.levels * LEVEL_POINTS);
     store_f(terrain_heights, index, height_m);
     store_i(terrain_extra, index, pack_traits(t));
-    if (P.job.step == 1)
+    if (P.job.step > SCRATCH_GUESS)
         store_f(scratch, pick_i(inside, scratch_index(SCRATCH_GUESS, column, row), 0), height_m);
 }
 
@@ -188,7 +188,11 @@ FN void merge_terrain(vi i, vi j)
     vf height_m = load_run_f(scratch, scratch_index(SCRATCH_DATA, column, row));
     traits t = unpack_traits(load_run(terrain_extra, index));
     vm known = height_m > VOID_M;
-    vf wet = pick(known, pick(height_m == 0.0f, 1.0f, 0.0f), t.wet);
+    /* A lake that was found in the level around may be too large for this one to tell. */
+    vm water = either(height_m == 0.0f, both(t.wet > 0.5f, height_m == guess_m));
+    if (P.job.step == SCRATCH_LAKES)
+        water = either(water, load_run(scratch, scratch_index(SCRATCH_LAKES, column, row)) == 1);
+    vf wet = pick(known, pick(water, 1.0f, 0.0f), t.wet);
     if (some(height_m <= VOID_M))
         height_m = pick(known, height_m,
                         guess_m + pick(wet > 0.5f, 0.0f, nearby_correction_m(column, row)));

@@ -194,8 +194,12 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     vf cliff = smooth_step(0.6f, 1.0f, steep + 0.4f * crest);
     if (some(both(live, bare > 0.0f)))
         c.albedo = lerp3(c.albedo, rock_albedo(p, cliff, fine.value, m, footprint_m), bare);
-    vf beach = smooth_step(0.02f, 0.2f, s.kind.wet) * saturate(1.0f - 0.02f * s.cell_m);
-    c.albedo = lerp3(c.albedo, xyz(0.3f, 0.26f, 0.19f), beach * (1.0f - cliff));
+    vf beach = smooth_step(0.1f, 0.35f, s.kind.wet + s.kind.wet * 2.0f * m.patches) *
+               saturate(1.0f - 0.02f * s.cell_m);
+    c.albedo =
+        lerp3(c.albedo,
+              pick3(s.ground.value < 30.0f, xyz(0.24f, 0.21f, 0.15f), xyz(0.09f, 0.085f, 0.07f)),
+              beach * (1.0f - cliff));
 
     /* Snow slides off steep ground and blows off ribs, but less so where there is more of it. */
     vf above_m = above_snow_line_m(s, normal_of(s.ground), m);
@@ -211,7 +215,10 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     fine.dy = lerp(s.ground.dy, fine.dy, rough) + stony * m.grain.dy;
     c.normal = normal_of(fine);
     c.canopy = s.kind.woods * glade;
-    c.openness = splat(1.0f);
+    /* Cracks, and facets that lean more than their slope, see less of the sky. */
+    c.openness =
+        vclamp(1.0f + 0.9f * (c.normal.z - normal_of(s.ground).z) + 0.2f * rough * fine.value, 0.4f,
+               1.25f);
     return c;
 }
 
@@ -222,7 +229,7 @@ FN cover under_canopy(cover c, v3 foliage, mottle m, vf shown)
     vf hidden = lerp(1.0f - square(1.0f - c.canopy), square(c.canopy), shown);
     c.canopy = ease(saturate(hidden + 3.0f * m.clumps * hidden * (1.0f - hidden)));
     c.albedo = lerp3(c.albedo, scaled(foliage, 1.0f + 0.9f * m.clumps), c.canopy);
-    c.openness = 1.0f - 0.4f * c.canopy;
+    c.openness *= 1.0f - 0.4f * c.canopy;
     return c;
 }
 

@@ -10,11 +10,12 @@
 #define BLOCKS_PEAK 0   /* no ground is higher in this block or those around it */
 #define BLOCKS_SHADOW 1 /* the altitude of the top of the terrain's shadow */
 
-/* While the grids are built, `scratch` holds the surroundings, then two planes of a level's size,
+/* While the grids are built, `scratch` holds the surroundings, then three planes of a level's size,
  * and at last the highest and the lowest ground of each block. */
 #define SURROUND_SIDE 192
 #define SCRATCH_GUESS 0
 #define SCRATCH_DATA 1
+#define SCRATCH_LAKES 2 /* 1 or 0 */
 
 /* The source gives this where it has no data. */
 #define VOID_M (-1.0e6f)

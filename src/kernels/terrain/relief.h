@@ -130,7 +130,8 @@ FN slope relief_at(v3 p, slope ground, vi octave)
     vf alpine = smooth_step(-300.0f, 500.0f, ground.value - P.terrain.climate.tree_line_m);
     vf bare = smooth_step(0.6f, 1.1f, steep + 0.3f * alpine);
     vf soil = 0.3f + 0.8f * saturate(cell_m * (1.0f / 32.0f));
-    vf strength = vclamp(steep - 1.0e-6f, 0.0f, 1.3f) * lerp(soil, 1.25f, bare);
+    vf strength = vclamp(steep - 1.0e-6f, 0.0f, 1.3f) * lerp(soil, 1.25f, bare) *
+                  pick(cell_m > 48.0f, 0.7f, 1.0f);
     slope gullies =
         gully_noise(lattice_at(p, octave + 3, SALT_GULLIES), -ground.dy / steep, ground.dx / steep);
     slope crags = land_slope(sheared(p, octave), octave + 2, SALT_CRAGS);

@@ -141,9 +141,9 @@ FN vf terrain_sunlight(v3 p, vf cell_m, vm live)
 {
     feeler shape;
     shape.lift_m = splat(0.0f);
-    shape.grace_m = 0.3f * cell_m;
+    shape.grace_m = 0.15f * cell_m;
     shape.spread = SUN_RADIUS_RAD;
-    approach found = terrain_march(ray_from(p, sun_direction_at(p)), cell_m, shape, live);
+    approach found = terrain_march(ray_from(p, sun_direction_at(p)), 0.5f * cell_m, shape, live);
     return smooth_step(-SUN_RADIUS_RAD, SUN_RADIUS_RAD, found.margin);
 }
 

@@ -189,7 +189,7 @@ FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps,
 /* Like terrain_trace, but trees count too. */
 FN vf scenery_trace(ray r, vf from_m, vm live)
 {
-    if (P.view.pixel_m >= TREELESS_PIXEL_M)
+    if (P.view.pixel_m >= TREELESS_PIXEL_M || P.light.is_ground_grey != 0)
         return terrain_trace(r, from_m, live);
     stretch part = stretch_below(r, splat(P.terrain.highest_m + TALLEST_TREE_M));
     part.from_m = vmax(part.from_m, from_m);

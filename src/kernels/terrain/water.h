@@ -3,6 +3,7 @@
 #define WK_KERNELS_TERRAIN_WATER_H
 
 #include "kernels/light/ground.h"
+#include "kernels/terrain/grids.h"
 #include "kernels/terrain/relief.h"
 #include "kernels/view/mirror.h"
 
@@ -42,6 +43,19 @@ FN vf water_reflectance(vf cosine)
     return 0.02f + 0.98f * grazing * square(square(grazing));
 }
 
+/* The slope up to the land that lies ahead of a point. */
+FN vf skyline_ahead(v3 p, v3 view)
+{
+    v3 ahead = unit(xyz(view.x, view.y + 1.0e-6f, 0.0f));
+    vf rise = splat(0.0f);
+    float away_m = 40.0f;
+    for (int i = 0; i < 9; i++) {
+        rise = vmax(rise, (terrain_height_m(add_scaled(p, ahead, away_m)) - p.z) * (1.0f / away_m));
+        away_m *= 1.9f;
+    }
+    return rise;
+}
+
 /* `view` is the ray's direction at the water, and light.sun has the terrain's shadow in it. */
 FN v3 water_radiance(v3 p, v3 view, v3 sun, ground_light light, vf shallow, vf footprint_m, vm live)
 {
@@ -49,6 +63,9 @@ FN v3 water_radiance(v3 p, v3 view, v3 sun, ground_light light, vf shallow, vf f
     /* Of the waves within a pixel, a low eye sees mostly the sides that face it. */
     vf spread = vsqrt(waves.value);
     vf lean = 1.2f * waves.value / (spread + 1.5f * vabs(view.z));
+    v3 daylight_on_level = add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f));
+    v3 land = multiply(xyz(0.035f / PI, 0.05f / PI, 0.05f / PI), daylight_on_level);
+    vf skyline = skyline_ahead(p, view);
     v3 sky = grey(splat(0.0f));
     vf reflectance = splat(0.0f);
     for (int i = 0; i < WAVE_FACETS; i++) {
@@ -61,7 +78,10 @@ FN v3 water_radiance(v3 p, v3 view, v3 sun, ground_light light, vf shallow, vf f
                              -waves.dy - back * view.y - aside * view.x, 1.0f));
         vf cosine = vmax(-dot3(view, normal), 0.02f);
         vf share = water_reflectance(cosine) * (1.0f / WAVE_FACETS);
-        sky = add_scaled(sky, mirrored_sky(add_scaled(view, normal, 2.0f * cosine)), share);
+        v3 onward = add_scaled(view, normal, 2.0f * cosine);
+        vf hidden =
+            saturate((skyline - vabs(onward.z)) / (0.005f + spread) + vmin(8.0f * skyline, 0.5f));
+        sky = add_scaled(sky, lerp3(mirrored_sky(onward), land, hidden), share);
         reflectance += share;
     }
 
@@ -74,7 +94,7 @@ FN v3 water_radiance(v3 p, v3 view, v3 sun, ground_light light, vf shallow, vf f
         (4.0f * PI * waves.value * square(square(upright)) * vmax(vabs(view.z), 0.5f * spread));
 
     v3 body = lerp3(xyz(0.003f, 0.012f, 0.028f), xyz(0.02f, 0.07f, 0.07f), shallow);
-    v3 upwelling = multiply(body, add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)));
+    v3 upwelling = multiply(body, daylight_on_level);
     return add_scaled(add_scaled(sky, upwelling, (1.0f - reflectance) / PI), light.sun, glitter);
 }
 
