@@ -21,7 +21,7 @@
 static const struct {
     const char *name, *options;
 } skies[] = {
-    {"rico", "cloud=@/les/rico122x106x39.txt:y=3000|at=47,8,300|look=0,14|fov=50"},
+    {"rico", "cloud=@/les/rico122x106x39.txt:north=3000|at=47,8,300|look=0,14|fov=50"},
     {"stcu-below", "cloud=@/les/i3rc_les_stcu.lwc:periodic=1|" BELOW},
     {"stcu-above", "cloud=@/les/i3rc_les_stcu.lwc:periodic=1|at=47,8,1500|look=0,-15"},
     {"deck3-below", DECK(3, 1300) BELOW},

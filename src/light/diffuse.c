@@ -10,16 +10,18 @@
 /* The slowest error that the acceleration is tuned to: a cloud some ten cells across. */
 #define SPECTRAL_RADIUS 0.94
 
-/* Nine directions of equal weight, each with its opposite: the heights of the S4 set, which
- * integrates the square of every axis exactly and so diffuses at the right rate. */
+/* Nine directions of equal weight, each with its opposite. The mean square of their heights is 1/3,
+ * so light diffuses at the right rate, and their mean is 1/2, so it leaves a surface at the right
+ * rate. Flatter directions would skip too many cells between nodes. */
 #define DIRECTIONS 9
+#define STEEP 0.8227
+#define FLAT 0.2418
 static const struct {
     double height, turns;
 } directions[DIRECTIONS] = {
-    {0.8819, 0.03},   {0.8819, 0.3633}, {0.8819, 0.6967}, {0.3333, 0.1133}, {0.3333, 0.28},
-    {0.3333, 0.4467}, {0.3333, 0.6133}, {0.3333, 0.78},   {0.3333, 0.9467},
+    {STEEP, 0.06}, {STEEP, 0.31}, {STEEP, 0.56}, {STEEP, 0.81}, {FLAT, 0.03},
+    {FLAT, 0.23},  {FLAT, 0.43},  {FLAT, 0.63},  {FLAT, 0.83},
 };
-#define MEAN_HEIGHT ((0.8819 + 2.0 * 0.3333) / 3.0)
 
 static void run(wk_device *device, wk_kernel kernel, wk_params *params, int step)
 {
@@ -48,7 +50,6 @@ static void spread_sunlight(wk_device *device, wk_params *params)
     const float *sun = params->sun.direction;
     const double height = fmax(sun[2], LOWEST_SUN_HEIGHT);
     aim(params, height, sun[0], sun[1]);
-    light->job.sun_height = (float)height;
 
     /* A low sun crosses several cells within one link. */
     double finest_link_m = INFINITY;
@@ -62,6 +63,19 @@ static void spread_sunlight(wk_device *device, wk_params *params)
     run(device, WK_KERNEL_settle_sunlight, params, 0);
 }
 
+/* What the beam scatters into the aimed direction and its opposite, to the second Legendre term.
+ * That term's moment is about 0.9 g^2 for scaled droplets. Over all directions it sums to 0. */
+static void share_sunlight(wk_params *params)
+{
+    wk_light_job *job = &params->light.job;
+    const float *sun = params->sun.direction;
+    const double g = params->light.scaled_g;
+    const double cos_angle = -(job->direction[0] * sun[0] + job->direction[1] * sun[1] +
+                               job->direction[2] * fmax(sun[2], LOWEST_SUN_HEIGHT));
+    job->odd_sunlight = (float)(3.0 * g * cos_angle);
+    job->even_sunlight = (float)(1.0 + 5.0 * 0.9 * g * g * (1.5 * cos_angle * cos_angle - 0.5));
+}
+
 /* Each column as if it were a whole layer: nearly the answer for a deck, where iteration is slow.
  */
 static void guess(wk_device *device, wk_params *params)
@@ -69,6 +83,9 @@ static void guess(wk_device *device, wk_params *params)
     wk_light_job *job = &params->light.job;
     aim(params, sqrt(1.0 / 3.0), 0.0, 0.0);
     job->weight = job->ground_weight = job->momentum = 1.0f;
+    job->exchange = 0.0f;
+    share_sunlight(params);
+    job->even_sunlight = 1.0f;
     run(device, WK_KERNEL_trace_chains, params, CHAINS_GUESS);
     run(device, WK_KERNEL_relax_means, params, 0);
 }
@@ -76,6 +93,8 @@ static void guess(wk_device *device, wk_params *params)
 static void iterate(wk_device *device, wk_params *params, int rounds)
 {
     wk_light_job *job = &params->light.job;
+    const float g = params->light.scaled_g;
+    job->exchange = (1.0f - g) / (1.0f - fminf(g, MOST_DIFFUSE_G));
     double momentum = 2.0;
     for (int round = 0; round < rounds; round++) {
         const int purpose = round == 0            ? CHAINS_FIRST
@@ -86,7 +105,8 @@ static void iterate(wk_device *device, wk_params *params, int rounds)
             const double bearing = 2.0 * WK_PI * directions[i].turns;
             aim(params, height, across * sin(bearing), across * cos(bearing));
             job->weight = 1.0f / DIRECTIONS;
-            job->ground_weight = (float)(height / MEAN_HEIGHT / DIRECTIONS);
+            job->ground_weight = (float)(2.0 * height / DIRECTIONS);
+            share_sunlight(params);
             run(device, WK_KERNEL_trace_chains, params, purpose);
         }
         /* Momentum leaves even clear air ringing, so the last round has none. */

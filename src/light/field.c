@@ -18,7 +18,14 @@ static double wanted_link_m(const wk_cloud_layer *layer, double coarseness)
     const double height_m = layer->top_m - layer->bottom_m;
     if (layer->form == FORM_VEIL)
         return height_m / 2.0;
-    return fmax(height_m / (layer->form == FORM_HEAP ? 18.0 : 10.0), 20.0) * fmax(coarseness, 0.8);
+    if (layer->form == FORM_HEAP)
+        return fmax(height_m / 18.0, 20.0) * fmax(coarseness, 0.8);
+    /* Links of a scaled depth of about 1 follow the light as it enters a deck. */
+    const double links = wk_clamp(0.33 * layer->extinction_per_m * layer->depth_m, 8.0, 24.0);
+    if (layer->form == FORM_VOLUME)
+        return fmin(fmax(layer->volume.cell_m[2], height_m / 44.0), height_m / links) *
+               fmax(coarseness, 1.0);
+    return fmax(height_m / links, 10.0) * fmax(coarseness, 0.8);
 }
 
 /* Parts the altitudes into bands and links. False if that takes too many nodes. */
@@ -62,7 +69,6 @@ static bool place_nodes(const wk_params *params, double coarseness, wk_light_par
 static wk_nest fit_field(const wk_footprint *view, const wk_params *params, double size,
                          double cell_m, double most_points)
 {
-    cell_m = fmax(cell_m, 4.0 * view->pixel_rad * wk_medium_clearance_m(params));
     for (int side = (int)size / 16 * 16;; side -= 16) {
         const wk_nest nest = wk_nest_fit(view, side, fmax(cell_m, 2.8 * view->map_radius_m / side),
                                          fmin(wk_medium_reach_m(params), 300e3));
@@ -72,15 +78,46 @@ static wk_nest fit_field(const wk_footprint *view, const wk_params *params, doub
     }
 }
 
-static void fit_fields(const wk_footprint *view, wk_params *params)
+/* If all cloud lies in volumes with an end, nests the fields around those instead of the eye. */
+static bool focus_on_volumes(const wk_medium_params *medium, wk_footprint *view,
+                             wk_light_params *light)
+{
+    float low_m[2] = {INFINITY, INFINITY}, high_m[2] = {-INFINITY, -INFINITY};
+    for (int i = 0; i < medium->layer_count; i++) {
+        const wk_volume_grid *volume = &medium->layers[i].volume;
+        if (medium->layers[i].form != FORM_VOLUME || volume->is_periodic)
+            return false;
+        for (int k = 0; k < 2; k++) {
+            low_m[k] = fminf(low_m[k], volume->low_m[k]);
+            high_m[k] = fmaxf(high_m[k], volume->high_m[k]);
+        }
+    }
+    const double radius_m = 0.5 * fmaxf(high_m[0] - low_m[0], high_m[1] - low_m[1]);
+    if (!(radius_m > 0.0 && radius_m < 15e3))
+        return false;
+    for (int k = 0; k < 2; k++)
+        light->focus_m[k] = 0.5f * (low_m[k] + high_m[k]);
+    *view = (wk_footprint){
+        .east = 1.0, .west = 1.0, .north = 1.0, .south = 1.0, .map_radius_m = radius_m};
+    return true;
+}
+
+static void fit_fields(wk_footprint view, wk_params *params)
 {
     wk_light_params *light = &params->light;
+    const wk_medium_params *medium = &params->medium;
     const double fineness = sqrt(params->view.width / 1280.0 / params->view.coarseness);
-    const double scale = wk_clamp(fineness, 0.5, 1.35);
-    light->beam_nest = fit_field(view, params, 224.0 * scale, 64.0, 7e6 * scale * scale);
-    light->diffuse_nest = fit_field(view, params, 176.0 * scale, 64.0, 4.5e6 * scale * scale);
-    if (light->is_ambient || params->medium.layer_count == 0)
-        light->diffuse_nest = wk_nest_fit(view, 48, 1024.0, 1.0);
+    const double scale = wk_clamp(fineness, 0.6, 1.35);
+    double cell_m = 64.0;
+    for (int i = 0; i < medium->layer_count; i++)
+        if (medium->layers[i].form == FORM_VOLUME)
+            cell_m = fmin(cell_m, fmax(1.3 * medium->layers[i].volume.cell_m[0], 4.0));
+    if (!focus_on_volumes(medium, &view, light))
+        cell_m = fmax(cell_m, 4.0 * fmin(view.pixel_rad, 0.003) * wk_medium_clearance_m(params));
+    light->beam_nest = fit_field(&view, params, 224.0 * scale, cell_m, 7e6 * scale * scale);
+    light->diffuse_nest = fit_field(&view, params, 176.0 * scale, cell_m, 4.5e6 * scale * scale);
+    if (light->is_ambient || medium->layer_count == 0)
+        light->diffuse_nest = wk_nest_fit(&view, 48, 1024.0, 1.0);
 }
 
 wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_footprint *view,
@@ -93,7 +130,7 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     double coarseness = params->view.coarseness;
     while (!place_nodes(params, coarseness, light))
         coarseness *= 1.15;
-    fit_fields(view, params);
+    fit_fields(*view, params);
 
     light->shadows_top_m = params->terrain.highest_m;
     for (int i = 0; i < params->medium.layer_count; i++) {

@@ -40,8 +40,7 @@ FN void bake_beam(vi column, vi row)
 {
     wk_nest nest = P.light.beam_nest;
     vi level = splat_i(P.job.level);
-    v3 p = nest_point(nest, level, column, row);
-    p.z = splat(P.light.node_m[P.job.step]);
+    v3 p = field_point(nest, column, row, P.light.node_m[P.job.step]);
     ray r = ray_from(p, sun_direction_at(p));
     float relay_m = P.light.node_m[P.job.layer] + 0.01f;
     vf end_m = stretch_below(r, splat(relay_m)).to_m;

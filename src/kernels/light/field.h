@@ -25,17 +25,26 @@ FN field_place field_place_at(wk_nest nest, v3 p, vf reach)
     vi below = to_int(node);
     vi level = nest_level(nest, reach);
     field_place place;
-    place.at = nest_between(
-        nest, level, (level * P.light.node_count + below) * (nest.size * nest.size), p.x, p.y);
+    place.at =
+        nest_between(nest, level, (level * P.light.node_count + below) * (nest.size * nest.size),
+                     p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]);
     place.up = node - to_float(below);
     place.cell_m = nest_cell_m(nest, level);
     return place;
 }
 
+/* Where a point of the level P.job.level lies. */
+FN v3 field_point(wk_nest nest, vi column, vi row, float altitude_m)
+{
+    return add(nest_point(nest, splat_i(P.job.level), column, row),
+               xyz(P.light.focus_m[0], P.light.focus_m[1], altitude_m));
+}
+
 /* Near a level's rim, more and more rays read the next level instead, which leaves no seam. */
 FN vf dithered_reach(wk_nest nest, v3 p, vf jitter)
 {
-    return nest_reach(nest, p.x, p.y) * (1.02f + 0.3f * jitter);
+    return nest_reach(nest, p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]) *
+           (1.02f + 0.3f * jitter);
 }
 
 STRUCT(eight_words)

@@ -5,7 +5,10 @@
 #ifndef WK_KERNELS_LIGHT_PARAMS_H
 #define WK_KERNELS_LIGHT_PARAMS_H
 
-#define MOST_SCALED_G 0.46f
+/* Against Monte Carlo slabs, the beam and the view do best with a peak of about 0.64 of a droplet's
+ * scattering, and diffuse light with 0.8, near the second moment of its phase function. */
+#define MOST_SCALED_G 0.58f
+#define MOST_DIFFUSE_G 0.25f
 
 #define PHASE_WATER 0
 #define PHASE_ICE 1
@@ -60,8 +63,10 @@ STRUCT(wk_light_job)
     float cells_per_rise_m; /* along them */
     float weight;           /* of the direction, in the mean radiance */
     float ground_weight;    /* and in the irradiance, over pi, of the ground */
-    float sun_height;       /* the sine of the elevation at which sunlight was spread */
-    int parts;              /* into which the beam's way across a link is cut */
+    float exchange;         /* the depth over which it trades light with others, per scaled depth */
+    float even_sunlight; /* the mean of what the beam scatters along and against it, over 1/4 pi */
+    float odd_sunlight;  /* half their difference */
+    int parts;           /* into which the beam's way across a link is cut */
     float momentum;
 };
 
@@ -69,6 +74,7 @@ STRUCT(wk_light_params)
 {
     wk_nest beam_nest;
     wk_nest diffuse_nest;
+    float focus_m[2]; /* from the eye to the point around which both are nested */
     int node_count;
     int band_count;
     float node_m[LIGHT_NODES];

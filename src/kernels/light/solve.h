@@ -47,7 +47,7 @@ FN vi chain_cell(vi cell, float altitude_m)
 FN vf half_link_depth(v3 p, float from_m, float to_m, float side)
 {
     vf cell_m = nest_cell_m(P.light.diffuse_nest, splat_i(P.job.level));
-    vf spread_m = vmin(0.25f * cell_m, 48.0f);
+    vf spread_m = vmin(0.25f * cell_m, 96.0f);
     vf depth = splat(0.0f);
     for (int index = 0; index < P.medium.layer_count; index++) {
         if (from_m < LAYER.bottom_m - 0.1f || to_m > LAYER.top_m + 0.1f)
@@ -67,7 +67,7 @@ FN vf half_link_depth(v3 p, float from_m, float to_m, float side)
 FN void measure_depths(vi column, vi row)
 {
     int node = P.job.step;
-    v3 p = nest_point(P.light.diffuse_nest, splat_i(P.job.level), column, row);
+    v3 p = field_point(P.light.diffuse_nest, column, row, 0.0f);
     vf halves[2];
     for (int k = 0; k < 2; k++) {
         int other = node + 2 * k - 1;
@@ -82,20 +82,51 @@ FN void measure_depths(vi column, vi row)
     store_i(scratch, WORK(WORK_DEPTH, node) + row * SIDE + column, pack_two(halves[0], halves[1]));
 }
 
+STRUCT(sun_place)
+{
+    vi column;
+    vi row;
+    vi laps; /* changes whenever the chain wraps around */
+};
+
+/* The point that a chain of sunlight, from a point of the top node, has come down to. */
+FN sun_place sun_place_at(vi column, vi row, float altitude_m)
+{
+    float cells = (altitude_m - P.light.node_m[NODES - 1]) * P.light.job.cells_per_rise_m;
+    float side = scalar_float(SIDE);
+    vf east = to_float(column) + vfloor(splat(cells * P.light.job.direction[0] + 0.5f));
+    vf north = to_float(row) + vfloor(splat(cells * P.light.job.direction[1] + 0.5f));
+    vf east_laps = vfloor((east + 0.5f) * (1.0f / side));
+    vf north_laps = vfloor((north + 0.5f) * (1.0f / side));
+    sun_place place;
+    place.column = to_int(east - side * east_laps);
+    place.row = to_int(north - side * north_laps);
+    place.laps = to_int(vabs(east_laps) + vabs(north_laps));
+    return place;
+}
+
 /* Follows the sun's beam down its chains, and leaves what part P.job.step of each link takes from
  * it with the link's two nodes, by nearness. WORK_SUM holds the shares from below and above. */
 FN void spread_sunlight(vi column, vi row)
 {
-    vi start = row * SIDE + column;
     float height = P.light.job.direction[2];
     float parts = scalar_float(P.light.job.parts);
-    vf left = splat(height * (0.25f / PI));
+    float whole = height * (0.25f / PI);
+    vf left = splat(whole);
+    sun_place place = sun_place_at(column, row, P.light.node_m[NODES - 1]);
     for (int node = NODES - 2; node >= 0; node--) {
+        float part_m = (P.light.node_m[node + 1] - P.light.node_m[node]) / parts;
         for (int part = 0; part < P.light.job.parts; part++) {
-            float down = (scalar_float(part) + 0.5f) / parts;
-            vi cell =
-                chain_cell(start, P.light.node_m[node + 1] +
-                                      down * (P.light.node_m[node] - P.light.node_m[node + 1]));
+            float entry_m = P.light.node_m[node + 1] - scalar_float(part) * part_m;
+            vi laps = place.laps;
+            place = sun_place_at(column, row, entry_m - 0.5f * part_m);
+            vi cell = place.row * SIDE + place.column;
+            /* A beam that comes in through the side is not the one that left by the other. */
+            vm entered = place.laps != laps;
+            if (P.light.is_ambient == 0 && some(entered)) {
+                v3 p = field_point(P.light.diffuse_nest, place.column, place.row, entry_m);
+                left = pick(entered, whole * beam_at(p, splat(0.0f), entered).transmittance, left);
+            }
             vf depth = (low_of(load_run(scratch, WORK(WORK_DEPTH, node) + cell)) +
                         high_of(load_run(scratch, WORK(WORK_DEPTH, node + 1) + cell))) *
                        (1.0f / (parts * height));
@@ -113,14 +144,20 @@ FN void spread_sunlight(vi column, vi row)
             store_work(WORK_SUM, node + 1, cell, upper);
         }
     }
-    store_work(WORK_SUNLIGHT, GROUND, start, 4.0f * left);
+    vi laps = place.laps;
+    place = sun_place_at(column, row, P.light.node_m[0]);
+    v3 p = field_point(P.light.diffuse_nest, place.column, place.row, P.light.node_m[0]);
+    if (P.light.is_ambient == 0)
+        left = pick(place.laps != laps,
+                    whole * beam_at(p, splat(0.0f), place.laps != laps).transmittance, left);
+    store_work(WORK_SUNLIGHT, GROUND, place.row * SIDE + place.column, 4.0f * left);
 }
 
 /* Packs the sunlight, less the terrain's shadow, and clears the sums. */
 FN void settle_sunlight(vi column, vi row)
 {
     vi cell = row * SIDE + column;
-    v3 p = nest_point(P.light.diffuse_nest, splat_i(P.job.level), column, row);
+    v3 p = field_point(P.light.diffuse_nest, column, row, 0.0f);
     for (int slice = 0; slice <= GROUND; slice++) {
         if (slice < GROUND) {
             vf below = splat(0.0f);
@@ -148,14 +185,9 @@ FN void trace_chains(vi column, vi row)
     int purpose = P.job.step;
     float slant = 1.0f / P.light.job.direction[2];
     float weight = P.light.job.weight;
-    float coupling = slant;
-    if (purpose == CHAINS_GUESS)
-        coupling = 0.0f;
-    /* Sunlight is scattered forward, which drives a flow along the chain. */
-    float push = -3.0f * P.light.scaled_g * slant *
-                 (P.light.job.direction[0] * P.sun.direction[0] +
-                  P.light.job.direction[1] * P.sun.direction[1] +
-                  P.light.job.direction[2] * P.light.job.sun_height);
+    float coupling = slant * P.light.job.exchange;
+    float even = slant * P.light.job.even_sunlight;
+    float push = slant * P.light.job.odd_sunlight;
 
     vi start = row * SIDE + column;
     vi cells[LIGHT_NODES];
@@ -174,8 +206,8 @@ FN void trace_chains(vi column, vi row)
         vf mass = coupling * (high_of(depths) + low_of(depths));
         resistance += (slant * (1.0f - P.light.scaled_g)) * high_of(depths);
         drive[0] += push * high_of(sunlight);
-        sources[2 * node] = mass * load_work(WORK_MEAN, node, cell) +
-                            slant * (high_of(sunlight) + low_of(sunlight));
+        sources[2 * node] =
+            mass * load_work(WORK_MEAN, node, cell) + even * (high_of(sunlight) + low_of(sunlight));
         sources[2 * node + 1] = mass * load_work(WORK_MEAN + 1, node, cell);
         vf shunted = 1.0f / (1.0f + mass * resistance);
         UNROLLED

@@ -20,7 +20,9 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
 
     /* Lobes shade each other over distances that the field's cells are too coarse for. */
     ray to_sun = ray_from(p, sun_direction_at(p));
-    vf near_m = vmin(40.0f + 1.3f * nest_blur_m(P.light.beam_nest, p.x, p.y), 1500.0f);
+    vf near_m = vmin(
+        1.6f * nest_blur_m(P.light.beam_nest, p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]),
+        1500.0f);
     pace how = beam_pace(width_m, P.view.coarseness * (8.0f + 1.5f * width_m), jitter);
     vf near_depth = beam_depth_along(to_sun, near_m, how, 1.0f, live);
     beam far = beam_at(along(to_sun, near_m), jitter, live);
@@ -37,12 +39,16 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     diffuse d = diffuse_at(p, 0.0f, jitter);
     vf sun_toward = -3.0f * dot3(d.sun_drift, r.direction);
     vf sky_toward = -3.0f * d.sky_drift * r.direction.z;
+    /* Light that drifts strongly is more beamed than its first moment says. */
+    vf bulge =
+        0.2f * P.light.scaled_g * (square(sun_toward) - 3.0f * dot3(d.sun_drift, d.sun_drift));
     daylight day = daylight_at(p);
     v3 sky = scaled(day.fluence, d.sky * (0.5f / PI));
     cloud_light light;
     light.scattered = add_scaled(
         multiply(day.sun,
-                 add(direct, grey(d.sun * vmax(1.0f + P.light.scaled_g * sun_toward, 0.1f)))),
+                 add(direct, grey(d.sun * vmax(1.0f + 1.1f * P.light.scaled_g * sun_toward + bulge,
+                                               0.1f)))),
         sky, vmax(1.0f + P.light.scaled_g * sky_toward, 0.1f));
     light.passing = add_scaled(scaled(day.sun, d.sun * vmax(1.0f + sun_toward, 0.1f)), sky,
                                vmax(1.0f + sky_toward, 0.1f));
