@@ -22,13 +22,21 @@ static wk_status export_clouds(const wk_scene *scene, const wk_world *world, con
     return status;
 }
 
-#define EXTENSIONS ".nc for the clouds"
+static wk_status export_dome(const wk_scene *scene, const wk_world *world, const char *path,
+                             wk_error *err)
+{
+    (void)scene;
+    return wk_dome_write(path, world, err);
+}
+
+#define EXTENSIONS ".nc for the clouds, or .gltf for the dome"
 
 static const struct {
     const char *extension;
     exporter write;
 } formats[] = {
     {".nc", export_clouds},
+    {".gltf", export_dome},
 };
 
 wk_status find_exporter(const char *path, exporter *out, wk_error *err)

@@ -36,7 +36,11 @@ def main() -> None:
     print(CREDIT)
     for _ in range(ROWS):
         time_s = rng.randrange(FIRST_S, LAST_S)
-        print(row(time_s, round(rng.uniform(-90, 90), 3), round(rng.uniform(-180, 180), 3)))
+        print(
+            row(
+                time_s, round(rng.uniform(-90, 90), 3), round(rng.uniform(-180, 180), 3)
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ def read_stars(path: Path) -> list[Star]:
         right_ascension_deg, declination_deg = feature["geometry"]["coordinates"]
         facts = feature["properties"]
         colour_index = float(facts["bv"] or SUN_COLOUR_INDEX)
-        stars.append(Star(right_ascension_deg, declination_deg, facts["mag"], colour_index))
+        stars.append(
+            Star(right_ascension_deg, declination_deg, facts["mag"], colour_index)
+        )
     return sorted(stars, key=lambda star: star.magnitude)
 
 

@@ -193,6 +193,9 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
     if ((wk_entry_is(entry, "samples") || wk_entry_is(entry, "orders")) &&
         resolver->settings.lighting != WK_LIGHTING_PATH)
         return "--lighting path";
+    if (strstr(entry->row->option.name, "dome-") && !wk_entry_is(entry, "dome-rings") &&
+        resolver->settings.sky != WK_SKY_DOME)
+        return "--sky dome, except on an exported dome";
     if (strstr(entry->row->option.name, "terrain-") && resolver->terrain_kind != WK_TERRAIN_FILE)
         return "a terrain file";
     return NULL;

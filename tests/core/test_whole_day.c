@@ -6,8 +6,8 @@
 #define HEIGHT 16
 #define PIXELS (WIDTH * HEIGHT)
 
-/* Clear twilight fades from about 3.4 lx at -6 degrees to 0.008 at -12, which is 1.5 stops a degree.
- * Half as much again is taken for a jump. */
+/* Clear twilight fades from about 3.4 lx at -6 degrees to 0.008 at -12, which is 1.5 stops a
+ * degree. Half as much again is taken for a jump. */
 #define MOST_STOPS_PER_DEG 2.2
 #define MOST_LEVELS_PER_DEG 20.0
 
