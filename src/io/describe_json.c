@@ -112,10 +112,26 @@ static json_t *camera_json(const wk_camera *camera)
         "intrinsics", intrinsics_json(camera));
 }
 
+static json_t *volume_json(const wk_volume_use *use)
+{
+    if (!use->data)
+        return json_null();
+    const int *size = wk_volume_contents(use->data)->size;
+    return json_pack("{s[iii] s[ooo] s[ooo] so so so sb sb}",
+        "size", size[0], size[1], size[2],
+        "cell_m", number(use->cell_m[0]), number(use->cell_m[1]), number(use->cell_m[2]),
+        "corner_m", number(use->corner_m[0]), number(use->corner_m[1]), number(use->corner_m[2]),
+        "lat", number(use->lat_deg),
+        "lon", number(use->lon_deg),
+        "turn_deg", number(use->turn_deg),
+        "periodic", use->is_periodic,
+        "detail", use->has_detail);
+}
+
 static json_t *layer_json(const wk_weather *weather, int index)
 {
     const wk_layer *layer = &weather->layers[index];
-    return json_pack("{ss so so so so so so si}",
+    return json_pack("{ss so so so so so so si so}",
         "genus", wk_genus_name(layer->genus),
         "cover", number(layer->cover),
         "base_m", number(layer->base_m),
@@ -123,7 +139,8 @@ static json_t *layer_json(const wk_weather *weather, int index)
         "top_m", number(layer->top_m),
         "optical_depth", number(layer->optical_depth),
         "radius_um", number(layer->radius_um),
-        "class", WK_CLASS_CLOUD + index);
+        "class", WK_CLASS_CLOUD + index,
+        "volume", volume_json(&layer->volume));
 }
 
 static json_t *weather_json(const wk_weather *weather)

@@ -74,6 +74,14 @@ static void print_air(FILE *out, const wk_weather *weather)
     fputc('\n', out);
 }
 
+static void print_volume(FILE *out, const wk_volume_use *use)
+{
+    const int *size = wk_volume_contents(use->data)->size;
+    print_label(out, "");
+    fprintf(out, "a volume of %dx%dx%d cells, each %.0fx%.0fx%.0f m%s\n", size[0], size[1], size[2],
+            use->cell_m[0], use->cell_m[1], use->cell_m[2], use->is_periodic ? ", repeated" : "");
+}
+
 static void print_clouds(FILE *out, const wk_weather *weather)
 {
     print_value(out, "Cloud cover", round(100.0 * weather->total_cover), "%");
@@ -84,6 +92,8 @@ static void print_clouds(FILE *out, const wk_weather *weather)
         print_label(out, label);
         fprintf(out, "%s, %.0f %%, from %.0f to %.0f m above sea level\n",
                 wk_genus_name(layer->genus), 100.0 * layer->cover, layer->base_m, layer->top_m);
+        if (layer->volume.data)
+            print_volume(out, &layer->volume);
     }
 }
 

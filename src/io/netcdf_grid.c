@@ -229,6 +229,7 @@ wk_status wk_netcdf_read_grid(const wk_netcdf *file, int variable, wk_volume_rea
     for (int axis = X; axis <= Y; axis++)
         desc->corner_m[axis] = middle[axis] - 0.5 * desc->size[axis] * desc->cell_m[axis];
     if (in_degrees || *wk_netcdf_attribute(file, variable, "grid_mapping").text)
-        return wk_netcdf_place_grid(file, variable, in_degrees, reader);
+        return wk_netcdf_place_grid(
+            file, variable, in_degrees ? 0.0 : wk_netcdf_factor(file, variables[X], "m"), reader);
     return WK_OK;
 }

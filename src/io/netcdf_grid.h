@@ -19,8 +19,8 @@ wk_status wk_netcdf_read_grid(const wk_netcdf *file, int variable, wk_volume_rea
                               wk_netcdf_grid *grid);
 
 /* Turns a desc in the coordinates of the variable's grid mapping, which are metres or else degrees,
- * into one in true metres about its own middle. */
-wk_status wk_netcdf_place_grid(const wk_netcdf *file, int variable, bool is_in_degrees,
+ * into one in true metres about its own middle. unit_m is the file's own unit, or 0 for degrees. */
+wk_status wk_netcdf_place_grid(const wk_netcdf *file, int variable, double unit_m,
                                wk_volume_reader *reader);
 
 #endif

@@ -19,11 +19,26 @@ enum {
     POINTS
 };
 
+/* CF states these in the unit of the coordinates, which GDAL does not always see. */
+static void set_false_origin(const wk_netcdf *file, int variable, double unit_m,
+                             OGRSpatialReferenceH map)
+{
+    static const char *const names[] = {"false_easting", "false_northing"};
+    const int mapping =
+        wk_netcdf_find(file, wk_netcdf_attribute(file, variable, "grid_mapping").text);
+    for (int i = 0; i < 2; i++) {
+        const double offset = wk_netcdf_number(file, mapping, names[i], 0.0);
+        if (offset != 0.0)
+            OSRSetNormProjParm(map, names[i], offset * unit_m);
+    }
+}
+
 /* GDAL knows the CF grid mappings. */
-static bool unproject(const char *path, const char *variable, double x[POINTS], double y[POINTS])
+static bool unproject(const wk_netcdf *file, const char *path, int variable, double unit_m,
+                      double x[POINTS], double y[POINTS])
 {
     char *name;
-    if (asprintf(&name, "NETCDF:\"%s\":%s", path, variable) < 0)
+    if (asprintf(&name, "NETCDF:\"%s\":%s", path, wk_netcdf_name(file, variable).text) < 0)
         return false;
     if (!GDALGetDriverByName("netCDF"))
         GDALAllRegister();
@@ -35,6 +50,7 @@ static bool unproject(const char *path, const char *variable, double x[POINTS], 
     bool is_done = false;
     if (stated && OSRIsProjected(stated)) {
         OGRSpatialReferenceH map = OSRClone(stated), globe = OSRNewSpatialReference(NULL);
+        set_false_origin(file, variable, unit_m, map);
         OSRSetWellKnownGeogCS(globe, "WGS84");
         OSRSetAxisMappingStrategy(map, OAMS_TRADITIONAL_GIS_ORDER);
         OSRSetAxisMappingStrategy(globe, OAMS_TRADITIONAL_GIS_ORDER);
@@ -79,7 +95,7 @@ static void fit_to_points(const double lon_deg[POINTS], const double lat_deg[POI
                 "it is drawn as a rectangle, whose corners are %.0f m from their places", error_m);
 }
 
-wk_status wk_netcdf_place_grid(const wk_netcdf *file, int variable, bool is_in_degrees,
+wk_status wk_netcdf_place_grid(const wk_netcdf *file, int variable, double unit_m,
                                wk_volume_reader *reader)
 {
     const wk_volume_desc *desc = &reader->desc;
@@ -87,9 +103,9 @@ wk_status wk_netcdf_place_grid(const wk_netcdf *file, int variable, bool is_in_d
     const double y0 = desc->corner_m[1] + 0.5 * desc->size[1] * desc->cell_m[1];
     double x[POINTS] = {x0, x0 + desc->cell_m[0], x0, desc->corner_m[0]};
     double y[POINTS] = {y0, y0, y0 + desc->cell_m[1], desc->corner_m[1]};
-    if (!is_in_degrees) {
+    if (unit_m > 0.0) {
         wk_gdal_enter();
-        const bool is_known = unproject(reader->path, wk_netcdf_name(file, variable).text, x, y);
+        const bool is_known = unproject(file, reader->path, variable, unit_m, x, y);
         wk_gdal_leave();
         if (!is_known)
             return WK_FAIL(file->err, WK_ERR_INPUT,

@@ -14,7 +14,7 @@
 
 #define LOCAL_TERRAIN_M 500e3
 #define NEAR_STATION_M 200e3
-#define LOW_VOLUME_M 2000.0
+#define LOW_VOLUME_M 700.0 /* about the lowest land of the built-in terrain */
 
 static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {

@@ -8,7 +8,7 @@
 #define GRID (LAYER.volume)
 
 /* Steps go this share of a cell past a plane, so that rounding leaves none short of it. */
-#define PAST_PLANE 0.001f
+#define PAST_PLANE 0.00025f
 
 /* Over this distance a ray strays 0.3 m from a straight line. */
 #define STRAIGHT_M 2000.0f
@@ -133,7 +133,7 @@ FN vf with_relief_per_m(int index, vf per_m, v3 p, vf width_m)
     v3 q = lobe_axes(v3_of(p.x + GRID.eye_node[0] * GRID.cell_m[0],
                            p.y + GRID.eye_node[1] * GRID.cell_m[1], p.z));
     /* The logistic curve is near the lobes' own distribution, so rank is spread evenly. */
-    vf rank = 1.0f / (1.0f + vexp(6.2f * lobes_at(q, LAYER.lobe_m) - 0.0f));
+    vf rank = 1.0f / (1.0f + vexp(6.2f * lobes_at(q, LAYER.lobe_m)));
     vf ramp = 0.8f * vmin(share, 1.0f - share) + 1.0e-6f;
     vf gathered = saturate(0.5f + (share - rank) / ramp) / share;
     return per_m * lerp(1.0f, gathered, saturate(2.0f - width_m * (3.0f / LAYER.lobe_m)));

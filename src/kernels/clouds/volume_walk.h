@@ -39,7 +39,10 @@ FN vf volume_step_m(int index, site s, ray r, vf t_m, step_wish wish, vm live)
         vf plane_m = vmin(vmin(to_next_plane_m(s.node.x, way.direction.x, way.cell_m.x),
                                to_next_plane_m(s.node.y, way.direction.y, way.cell_m.y)),
                           to_next_plane_m(s.node.z, way.direction.z, way.cell_m.z));
-        step_m = pick(exact, vmin(vmin(step_m, 0.6f * cell_m), plane_m + 2.0e-7f * t_m), step_m);
+        /* A line across two axes at once meets a curve, which takes more points. */
+        vf second_m = vmax(vmin(way.cell_m.x, way.cell_m.y),
+                           vmin(vmax(way.cell_m.x, way.cell_m.y), way.cell_m.z));
+        step_m = pick(exact, vmin(vmin(step_m, 0.25f * second_m), plane_m + 2.0e-7f * t_m), step_m);
         least_m = pick(exact, 2.0e-7f * t_m, least_m);
     }
 
