@@ -23,7 +23,7 @@ static const genus genera[WK_GENUS_COUNT] = {
     [WK_STRATOCUMULUS] = {FORM_DECK, PHASE_WATER,  1000,  5000,  0.8, 1.2,    260, 380,  150,  50, 14},
     [WK_STRATUS]       = {FORM_DECK, PHASE_WATER,  1400,  4500,  0.0, 1.3,    260, 420,   70,  25, 22},
     [WK_CUMULUS]       = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.15,     0,   0,    0,  40,  7},
-    [WK_CUMULONIMBUS]  = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.0,      0,   0,    0,  45, 20},
+    [WK_CUMULONIMBUS]  = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.0,      0,   0,    0,  40, 10},
     [WK_FOG]           = {FORM_DECK, PHASE_WATER,   900,  4000,  0.0, 1.3,     12, 260,   30,   0,  6},
 };
 /* clang-format on */
@@ -31,12 +31,12 @@ static const genus genera[WK_GENUS_COUNT] = {
 /* Deeper convection is wider, though not in proportion. */
 static void size_heaps(genus *shape, double depth_m, double cover)
 {
-    shape->element_m = 4200.0 * pow(depth_m / 1000.0, 0.5);
-    shape->patch_m = 2.2 * shape->element_m;
+    shape->element_m = 4200.0 * pow(depth_m / 1000.0, 0.68);
+    shape->patch_m = fmin(2.2 * shape->element_m, 16e3);
     /* Discs of this size come near the cover, and leave the threshold little to do. */
     shape->fill = 0.34 * sqrt(-log(1.0 - fmin(cover, 0.9))) + 0.03;
-    shape->thickening_m = 0.75 * shape->fill * shape->element_m + 0.07 * shape->element_m;
-    shape->lobe_m = 480.0 * pow(depth_m / 1000.0, 0.55);
+    shape->thickening_m = (0.6 * shape->fill + 0.11) * shape->element_m;
+    shape->lobe_m = 480.0 * pow(depth_m / 1000.0, 0.48);
     shape->top_relief_m = 0.62 * shape->lobe_m;
 }
 

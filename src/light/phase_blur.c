@@ -96,14 +96,31 @@ static void add_blurred(const moments *m, double x, const wk_legendre *legendre,
     }
 }
 
+#define SECOND_LOBE_TERMS 32
+
+/* The diffuse field keeps no moment past the first, and so lacks the broad forward lobe of light
+ * that has left by the rest twice. This is that lobe, which integrates to 0. */
+static void add_second_lobe(const moments *m, const wk_legendre *legendre, float *restrict per_sr)
+{
+    for (int l = 2; l < SECOND_LOBE_TERMS; l++) {
+        const double moment = m->rest[l] * m->rest[l] / m->rest[0];
+        const float term = (float)(moment * (2 * l + 1) / (4.0 * WK_PI));
+        for (int i = 0; i < PHASE_COLUMNS; i++)
+            per_sr[i] += term * legendre->at[l][i];
+    }
+}
+
 void wk_phase_tabulate_blurred(const wk_phase *phase, double peak_share,
                                const wk_legendre *legendre, float *table)
 {
     const bool has_peak = peak_share > 1e-4;
     for (int c = 0; c < 3; c++) {
         moments m;
-        if (has_peak)
+        float lobe[PHASE_COLUMNS] = {0};
+        if (has_peak) {
             find_moments(phase->per_sr[c], peak_share, legendre, &m);
+            add_second_lobe(&m, legendre, lobe);
+        }
         for (int row = 0; row < PHASE_ROWS; row++) {
             const double x =
                 has_peak ? PHASE_MIDDLE_SCATTERINGS * (double)row / (PHASE_ROWS - row) : 0.0;
@@ -111,8 +128,10 @@ void wk_phase_tabulate_blurred(const wk_phase *phase, double peak_share,
             if (x > 0.0)
                 add_blurred(&m, x, legendre, blurred);
             const double unblurred = exp(-x);
+            const double twice = 0.2 + 0.07 * fmin(x, 8.0); /* fitted to Monte Carlo slabs */
             for (int i = 0; i < PHASE_COLUMNS; i++)
-                *table++ = (float)((unblurred * phase->per_sr[c][i] + fmaxf(blurred[i], 0.0f)) /
+                *table++ = (float)((unblurred * phase->per_sr[c][i] + fmaxf(blurred[i], 0.0f) +
+                                    twice * lobe[i]) /
                                    (1.0 - peak_share));
         }
     }

@@ -33,7 +33,7 @@ struct wk_renderer {
 static const struct {
     float most_samples, coarseness;
 } qualities[] = {
-    [WK_QUALITY_DRAFT] = {2.0f, 1.6f},
+    [WK_QUALITY_DRAFT] = {3.0f, 1.6f},
     [WK_QUALITY_NORMAL] = {4.0f, 1.0f},
     [WK_QUALITY_HIGH] = {16.0f, 0.5f},
 };
@@ -144,6 +144,12 @@ static void begin(wk_renderer *r, const wk_world *world)
     r->params = (wk_params){0};
     r->footprint = wk_camera_place(world, &r->params);
     r->params.view.most_samples = qualities[world->quality].most_samples;
+    /* A small picture has more in each pixel, and the time to spare. */
+    const wk_camera *camera = &world->camera;
+    const double spare = sqrt(640.0 * 360.0 / ((double)camera->width * camera->height));
+    if (world->quality != WK_QUALITY_DRAFT)
+        r->params.view.most_samples =
+            (float)fmax(r->params.view.most_samples, 1.0 + 3.0 * round(fmin(spare, 5.0)));
     r->params.view.coarseness = qualities[world->quality].coarseness;
 }
 

@@ -32,17 +32,20 @@ FN hull heap_hull(int index, pattern map, vf height_m)
 {
     /* Widest a little above the base, then a dome as tall as its width and vigour allow. */
     vf rise_m = vmax(height_m - 0.05f * LAYER.depth_m, 0.0f);
-    vf flatness = (1.6f - 1.2f * map.vigour) * (LAYER.thickening_m / LAYER.depth_m);
-    vf lean_in = flatness * (0.5f + rise_m * (0.6f / LAYER.depth_m));
-    vf gradient = 2.0f * lean_in - 0.5f * flatness;
+    float spread = LAYER.thickening_m / LAYER.depth_m;
+    vf flatness = lerp(vmax(splat(1.7f * spread), 2.4f), 0.4f * spread,
+                       map.vigour * (1.2f - 0.2f * map.vigour));
+    vf lean_in = flatness * (0.65f + rise_m * (0.45f / LAYER.depth_m));
+    vf gradient = 2.0f * lean_in - 0.65f * flatness;
     hull h;
     h.inside_m = (map.inside_m - rise_m * lean_in) / vsqrt(1.0f + square(gradient));
     h.inside_m = vmin(h.inside_m, LAYER.depth_m - 0.5f * LAYER.top_relief_m - height_m);
     /* Only a wide cloud has large lobes; on a small one they would float off as balls. */
     vf wide = saturate(map.inside_m * (1.0f / LAYER.lobe_m));
-    h.relief_m = LAYER.top_relief_m * (0.45f + 0.55f * wide);
+    h.relief_m = LAYER.top_relief_m * (0.35f + 0.65f * wide);
     h.above_base_m = height_m;
-    h.firmness = saturate(height_m * (2.2f / LAYER.lobe_m)) * saturate(0.15f + 2.0f * wide);
+    h.firmness =
+        saturate(height_m * (1.0f / 220.0f)) * saturate(0.15f + map.inside_m * (1.0f / 240.0f));
     /* Lifted air condenses more water the higher it goes. */
     h.water = HEAP_BASE_WATER + HEAP_TOP_WATER * vsqrt(saturate(height_m * (1.0f / LAYER.depth_m)));
     return h;
@@ -78,8 +81,9 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     vf lobes = lobes_at(q, LAYER.lobe_m);
     vf side_m = h.inside_m + h.relief_m * (lobes - 0.12f);
     vf base_m = h.above_base_m + LAYER.base_relief_m * lobes;
-    vf edge_m =
-        LAYER.edge_m + LAYER.top_relief_m * 0.3f * square(1.0f - h.firmness) + 1.5f * width_m;
+    vf edge_m = LAYER.edge_m +
+                vmin(splat(0.3f * LAYER.top_relief_m), 100.0f) * square(1.0f - h.firmness) +
+                1.5f * width_m;
     vf fine_m = LAYER.top_relief_m * (0.45f - 0.27f * h.firmness);
     /* Turned inside out, bulges are the strands of cloud that is evaporating. */
     vf sense = vclamp(5.0f * h.firmness - 2.0f, -1.0f, 1.0f);

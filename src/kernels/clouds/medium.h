@@ -7,6 +7,13 @@
 #include "kernels/common/nest.h"
 #include "kernels/common/ray.h"
 
+/* The finest detail of cloud that is drawn at a distance from the eye: about a pixel, but no
+ * coarser in a small picture, whose clouds would otherwise wear away. */
+FN vf cloud_detail_m(vf distance_m)
+{
+    return vmin(splat(P.view.pixel_m), 30.0f) + vmin(splat(P.view.pixel_rad), 0.002f) * distance_m;
+}
+
 FN vm in_slab(int index, vf altitude_m)
 {
     return both(altitude_m >= LAYER.bottom_m, altitude_m <= LAYER.top_m);

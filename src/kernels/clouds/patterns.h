@@ -81,7 +81,7 @@ FN pattern heap_pattern(wk_cloud_layer layer, vf x_m, vf y_m, vf blur_m)
         pattern more = discs(u_m, v_m, size_m, layer.fill * (1.15f + 0.5f * crowd - 0.9f * lonely),
                              layer.seed + 2 + i);
         vf share = smooth_step(-0.15f * size_m, 0.15f * size_m, more.inside_m - sum.inside_m);
-        sum.vigour = lerp(sum.vigour, more.vigour * (0.9f - 0.15f * scalar_float(i)), share);
+        sum.vigour = lerp(sum.vigour, more.vigour * (0.9f - 0.25f * scalar_float(i)), share);
         sum.inside_m = vmax(sum.inside_m, more.inside_m) + 0.15f * size_m * share * (1.0f - share);
     }
     sum.inside_m += rough_m;

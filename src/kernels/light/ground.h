@@ -19,7 +19,7 @@ STRUCT(ground_light)
 FN ground_light ground_light_at(v3 p, vf jitter, vm sunny)
 {
     v3 sun = daylight_at(p).sun;
-    vf width_m = P.view.pixel_m + P.view.pixel_rad * vsqrt(square(p.x) + square(p.y));
+    vf width_m = cloud_detail_m(vsqrt(square(p.x) + square(p.y)));
     pace how = beam_pace(vclamp(width_m, 30.0f, 60.0f), vmax(width_m, 50.0f), jitter);
     vf depth =
         beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.2f, sunny);

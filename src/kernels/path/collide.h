@@ -87,7 +87,8 @@ FN landing land(walker w, vm live)
 {
     ray r = ray_from(w.origin, w.direction);
     vf t_m = pick(live, w.t_m, 0.0f);
-    vf width_m = vmax(detail_width_m(along(r, t_m)), pick(w.order == 0, 1.0e-3f, BOUNCE_WIDTH_M));
+    vf width_m = vmax(pixel_width_m(distance_from_eye_m(along(r, t_m))),
+                      pick(w.order == 0, 1.0e-3f, BOUNCE_WIDTH_M));
     surface s = surface_at(r, t_m, width_m, live);
     landing l;
     l.position = s.position;

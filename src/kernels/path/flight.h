@@ -44,9 +44,9 @@ FN cloud_bound unknown_bound(vf altitude_m)
 }
 
 /* That of a pixel at the point's distance from the eye, whatever ray has led there. */
-FN vf detail_width_m(v3 p)
+FN vf distance_from_eye_m(v3 p)
 {
-    return pixel_width_m(vsqrt(square(p.x) + square(p.y) + square(p.z - P.view.eye_altitude_m)));
+    return vsqrt(square(p.x) + square(p.y) + square(p.z - P.view.eye_altitude_m));
 }
 
 FN cloud_reading read_clouds(v3 p, vf u, vm live)
@@ -62,7 +62,7 @@ FN cloud_reading read_clouds(v3 p, vf u, vm live)
         if (!some(near))
             continue;
         v3 inside = v3_of(p.x, p.y, vclamp(p.z, LAYER.bottom_m, LAYER.top_m));
-        cloud c = layer_at(index, inside, detail_width_m(p), near);
+        cloud c = layer_at(index, inside, cloud_detail_m(distance_from_eye_m(p)), near);
         vf clear_m = pick(c.extinction_per_m > 0.0f, 0.0f, vmax(c.clear_m - SLAB_MARGIN_M, 0.0f));
         found.bound.clear_m = vmin(found.bound.clear_m, pick(near, clear_m, ESCAPE_M));
         found.bound.most_per_m += pick(near, LAYER.most_per_m, 0.0f);

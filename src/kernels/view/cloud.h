@@ -16,7 +16,7 @@ STRUCT(cloud_light)
 FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
 {
     v3 p = along(r, part.t_m);
-    vf width_m = pixel_width_m(part.t_m);
+    vf width_m = cloud_detail_m(part.t_m);
 
     /* Lobes shade each other over distances that the field's cells are too coarse for. */
     ray to_sun = ray_from(p, sun_direction_at(p));
@@ -42,14 +42,14 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     /* Light that drifts strongly is more beamed than its first moment says. */
     vf bulge =
         0.2f * P.light.scaled_g * (square(sun_toward) - 3.0f * dot3(d.sun_drift, d.sun_drift));
+    v3 of_sun =
+        add(direct, grey(d.sun * vmax(1.0f + 1.1f * P.light.scaled_g * sun_toward + bulge, 0.1f)));
+    of_sun = v3_of(vmax(of_sun.x, 0.0f), vmax(of_sun.y, 0.0f), vmax(of_sun.z, 0.0f));
     daylight day = daylight_at(p);
     v3 sky = scaled(day.fluence, d.sky * (0.5f / PI));
     cloud_light light;
-    light.scattered = add_scaled(
-        multiply(day.sun,
-                 add(direct, grey(d.sun * vmax(1.0f + 1.1f * P.light.scaled_g * sun_toward + bulge,
-                                               0.1f)))),
-        sky, vmax(1.0f + P.light.scaled_g * sky_toward, 0.1f));
+    light.scattered = add_scaled(multiply(day.sun, of_sun), sky,
+                                 vmax(1.0f + P.light.scaled_g * sky_toward, 0.1f));
     light.passing = add_scaled(scaled(day.sun, d.sun * vmax(1.0f + sun_toward, 0.1f)), sky,
                                vmax(1.0f + sky_toward, 0.1f));
     return light;

@@ -32,6 +32,19 @@ FN vf pixel_jitter(vi column, vi row, int sample_index)
     return to_float(to_signed(phase >> 8)) * (1.0f / 16777216.0f);
 }
 
+/* After the centre, samples come in rings of three (or of two, if there are no more), each of which
+ * is balanced, so that edges are not shifted. Together they spread a little past the pixel. */
+FN v3 sample_offset(int number)
+{
+    if (number == 0)
+        return grey(splat(0.0f));
+    int ring = (number - 1) / 3;
+    vf turns = 0.06f + 0.127f * scalar_float(ring) +
+               scalar_float(number) / vmin(splat(P.view.most_samples - 1.0f), 3.0f);
+    vf radius = 0.62f * vsqrt(vfract(splat(0.55f + 0.618034f * scalar_float(ring))));
+    return xyz(radius * cos_turns(turns), radius * sin_turns(turns), 0.0f);
+}
+
 /* Adds sample number P.job.step to each pixel that wants it. */
 FN void trace_picture(vi column, vi row)
 {
@@ -51,10 +64,8 @@ FN void trace_picture(vi column, vi row)
     }
     vm live = both(weight > 0.0f, camera_sees(column, row));
 
-    /* The R2 sequence again, over a little more than the pixel. */
-    vf right = vfract(splat(0.5f + 0.7548777f * scalar_float(number))) - 0.5f;
-    vf down = vfract(splat(0.5f + 0.5698403f * scalar_float(number))) - 0.5f;
-    ray r = camera_ray(to_float(column) + 1.15f * right, to_float(row) + 1.15f * down);
+    v3 offset = sample_offset(number);
+    ray r = camera_ray(to_float(column) + offset.x, to_float(row) + offset.y);
     vf ground_m = splat(FAR_M);
     if (P.view.projection != VIEW_MIRROR)
         ground_m = terrain_trace(r, nearest_m, live);

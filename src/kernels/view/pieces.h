@@ -5,7 +5,6 @@
 
 #include "kernels/clouds/medium.h"
 #include "kernels/light/phase.h"
-#include "kernels/view/camera.h"
 
 #define MOST_PIECES 8
 
@@ -34,7 +33,7 @@ STRUCT(cloud_view)
 FN pace view_pace(vf t_m, vf seen, vf jitter)
 {
     pace how;
-    how.width_m = pixel_width_m(t_m);
+    how.width_m = cloud_detail_m(t_m);
     /* What little shows through cloud may be walked coarsely. */
     vf haste = P.view.coarseness * (3.0f - 2.0f * seen);
     how.least_m = haste * (5.0f + 2.0f * how.width_m);
