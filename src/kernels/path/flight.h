@@ -43,7 +43,6 @@ FN cloud_bound unknown_bound(vf altitude_m)
     return bound;
 }
 
-/* That of a pixel at the point's distance from the eye, whatever ray has led there. */
 FN vf distance_from_eye_m(v3 p)
 {
     return vsqrt(square(p.x) + square(p.y) + square(p.z - P.view.eye_altitude_m));
