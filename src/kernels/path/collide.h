@@ -17,7 +17,6 @@ STRUCT(collision)
     v3 sunlight; /* what the point sends along the ray for a beam of irradiance 1, weighted */
     v3 glow;     /* what it sends of twilight or the dome, which no beam brings */
     v3 weight;   /* of the walker afterward */
-    vf solidity; /* the chance that it scatters */
     vi next;
 };
 
@@ -68,7 +67,6 @@ FN collision collide(walker w, flight f, cloud_reading clouds, v3 p, vm is_beam,
     v3 chosen = pick3(in_cloud, by_cloud,
                       pick3(in_molecules, by_molecules, pick3(in_aerosol, by_aerosol, unhindered)));
     c.weight = pick3(meets, scaled(chosen, total / vmax(mean3(chosen), 1.0e-30f)), w.weight);
-    c.solidity = up_to_aerosol / vmax(total, 1.0e-30f);
     c.next = pick_i(in_cloud, clouds.layer,
                     pick_i(in_molecules, NEXT_RAYLEIGH, pick_i(in_aerosol, NEXT_AEROSOL, w.next)));
     return c;

@@ -22,25 +22,13 @@ STRUCT(cloud_reading)
 {
     vf extinction_per_m;
     vi layer; /* drawn in proportion to its extinction */
-    cloud_bound bound;
+    vf clear_m;
 };
 
 FN vm near_slab(int index, vf altitude_m)
 {
     return both(altitude_m >= LAYER.bottom_m - SLAB_MARGIN_M,
                 altitude_m <= LAYER.top_m + SLAB_MARGIN_M);
-}
-
-/* In a slab this makes a ray stop at once, and read the medium. */
-FN cloud_bound unknown_bound(vf altitude_m)
-{
-    cloud_bound bound;
-    bound.clear_m = splat(ESCAPE_M);
-    bound.most_per_m = splat(0.0f);
-    bound.reach_m = splat(ESCAPE_M);
-    for (int index = 0; index < P.medium.layer_count; index++)
-        bound.reach_m = pick(near_slab(index, altitude_m), 0.0f, bound.reach_m);
-    return bound;
 }
 
 FN vf distance_from_eye_m(v3 p)
@@ -53,9 +41,7 @@ FN cloud_reading read_clouds(v3 p, vf u, vm live)
     cloud_reading found;
     found.extinction_per_m = splat(0.0f);
     found.layer = splat_i(0);
-    found.bound.clear_m = splat(ESCAPE_M);
-    found.bound.most_per_m = splat(0.0f);
-    found.bound.reach_m = splat(ESCAPE_M);
+    found.clear_m = splat(ESCAPE_M);
     for (int index = 0; index < P.medium.layer_count; index++) {
         vm near = both(live, near_slab(index, p.z));
         if (!some(near))
@@ -63,8 +49,8 @@ FN cloud_reading read_clouds(v3 p, vf u, vm live)
         v3 inside = v3_of(p.x, p.y, vclamp(p.z, LAYER.bottom_m, LAYER.top_m));
         cloud c = layer_at(index, inside, cloud_detail_m(distance_from_eye_m(p)), near);
         vf clear_m = pick(c.extinction_per_m > 0.0f, 0.0f, vmax(c.clear_m - SLAB_MARGIN_M, 0.0f));
-        found.bound.clear_m = vmin(found.bound.clear_m, pick(near, clear_m, ESCAPE_M));
-        found.bound.most_per_m += pick(near, LAYER.most_per_m, 0.0f);
+        if (LAYER.form != FORM_VOLUME)
+            found.clear_m = vmin(found.clear_m, pick(near, clear_m, ESCAPE_M));
 
         vf here_per_m = pick(both(near, in_slab(index, p.z)), c.extinction_per_m, 0.0f);
         vf before_per_m = found.extinction_per_m;
@@ -83,20 +69,54 @@ FN cloud_reading read_clouds(v3 p, vf u, vm live)
     return found;
 }
 
-FN vf distance_to_layers_m(ray r, vf t_m, vm live)
+/* What bounds the cloud ahead of a ray. */
+STRUCT(cloud_bound)
+{
+    vf clear_m;    /* there is none nearer than this */
+    vf most_per_m; /* and none denser than this */
+    vf reach_m;    /* up to this distance */
+};
+
+/* A brick's own bound is tighter than its layer's, but a ray has to stop at the brick's side. That
+ * pays only where it saves a good part of a null collision. */
+FN volume_bound cheaper_bound(int index, ray r, vf t_m)
+{
+    v3 direction = v3_of(r.direction.x, r.direction.y, climb_along(r, t_m));
+    volume_bound bound = volume_bound_along(index, along(r, t_m), direction);
+    vm loose = (LAYER.most_per_m - bound.most_per_m) * bound.holds_m < 0.3f;
+    bound.most_per_m = pick(loose, LAYER.most_per_m, bound.most_per_m);
+    bound.holds_m = pick(loose, ESCAPE_M, bound.holds_m);
+    return bound;
+}
+
+FN cloud_bound bound_ahead(ray r, vf t_m, vf clear_m, vm live)
 {
     vf altitude_m = altitude_along(r, t_m);
-    vf nearest_m = splat(ESCAPE_M);
+    cloud_bound bound;
+    bound.clear_m = clear_m;
+    bound.most_per_m = splat(0.0f);
+    bound.reach_m = splat(ESCAPE_M);
     for (int index = 0; index < P.medium.layer_count; index++) {
-        vm outside = unless(live, near_slab(index, altitude_m));
-        if (!some(outside))
-            continue;
-        vf nearer_m = pick(altitude_m < LAYER.bottom_m, 0.6f, -0.6f) * SLAB_MARGIN_M;
-        vf gap_m =
-            distance_to_slab_m(index, altitude_m + nearer_m, climb_along(r, t_m), r.bend_per_m);
-        nearest_m = vmin(nearest_m, pick(outside, gap_m + 1.0e-6f * t_m, ESCAPE_M));
+        vm near = both(live, near_slab(index, altitude_m));
+        vf most_per_m = splat(LAYER.most_per_m);
+        vf reach_m = splat(ESCAPE_M);
+        if (LAYER.form == FORM_VOLUME && some(near)) {
+            volume_bound local = cheaper_bound(index, r, t_m);
+            most_per_m = local.most_per_m;
+            reach_m = local.holds_m;
+            bound.clear_m = pick(near, 0.0f, bound.clear_m);
+        }
+        if (some(unless(live, near))) {
+            vf nearer_m = pick(altitude_m < LAYER.bottom_m, 0.6f, -0.6f) * SLAB_MARGIN_M;
+            reach_m = pick(near, reach_m,
+                           distance_to_slab_m(index, altitude_m + nearer_m, climb_along(r, t_m),
+                                              r.bend_per_m));
+        }
+        bound.most_per_m += pick(near, most_per_m, 0.0f);
+        /* A step that rounding could lose would be taken for ever. */
+        bound.reach_m = vmin(bound.reach_m, reach_m + 3.0e-7f * t_m);
     }
-    return nearest_m;
+    return bound;
 }
 
 /* Air thins with height, but for its ozone; so the lowest point of a stretch bounds it. */
@@ -135,7 +155,8 @@ STRUCT(flight)
 FN flight fly(walker w, vm is_beam, vf u, vm live)
 {
     ray r = ray_from(w.origin, w.direction);
-    vf span_m = vmin(w.bound.reach_m, distance_to_layers_m(r, w.t_m, live));
+    cloud_bound bound = bound_ahead(r, w.t_m, w.clear_m, live);
+    vf span_m = bound.reach_m;
     vf air_per_m = splat(0.0f);
     if (P.air.is_vacuum == 0) {
         vf altitude_m = altitude_along(r, w.t_m);
@@ -147,9 +168,9 @@ FN flight fly(walker w, vm is_beam, vf u, vm live)
                     pick(is_beam, 0.0f, pick(w.order == 0, FIRST_AIR_RATE, 1.0f));
     }
     vf depth = -vlog(u);
-    vm past_clear = depth > air_per_m * w.bound.clear_m;
-    vf cloud_per_m = pick(past_clear, w.bound.most_per_m, 0.0f);
-    vf free_m = (depth + cloud_per_m * w.bound.clear_m) / vmax(air_per_m + cloud_per_m, 1.0e-20f);
+    vm past_clear = depth > air_per_m * bound.clear_m;
+    vf cloud_per_m = pick(past_clear, bound.most_per_m, 0.0f);
+    vf free_m = (depth + cloud_per_m * bound.clear_m) / vmax(air_per_m + cloud_per_m, 1.0e-20f);
 
     flight f;
     f.t_m = w.t_m + vmin(free_m, span_m);

@@ -2,18 +2,22 @@
  *
  * A path that happens to turn toward the sun would collect the sharp forward peak of the next
  * droplet: a rare, bright sample. So at any scattering the path may send out a scout, aimed near
- * the sun, which scatters on like a path while it stays within a cone around it (after Buras and
+ * the sun, which scatters on or is aimed anew while it stays in a cone around it (after Buras and
  * Mayer 2011). The path and all scouts that could have come the same way share what is found there
- * by the balance heuristic (Veach and Guibas 1995), which leaves the mean exact and needs only
- * the running sum walker.scouting. */
+ * by the balance heuristic (Veach and Guibas 1995), which needs only the running sum
+ * walker.scouting. The constants of this file change the noise, never the mean, but for
+ * TINTED_ORDERS. */
 #ifndef WK_KERNELS_PATH_SCATTER_H
 #define WK_KERNELS_PATH_SCATTER_H
 
 #include "kernels/light/phase.h"
 #include "kernels/path/state.h"
 
-#define SCOUT_CHANCE 0.3f
-#define SCOUT_CONE 0.3f /* one less the cosine of its half angle */
+#define SCOUT_CONE 0.2f /* one less the cosine of its half angle */
+#define REAIM_CHANCE 0.3f
+
+/* Scouts play Russian roulette where they would be denser than this many times their aim. */
+#define MOST_SCOUTING_SR 30.0f
 
 /* Cloud tints a path in so many of its first scatterings, and always in the last. Between them it
  * scatters every colour as it does luminance. */
@@ -24,7 +28,7 @@ STRUCT(aim)
 {
     vf core;
     vf span; /* the integral of that over the cone */
-    vf chance;
+    vm is_needed;
 };
 
 FN aim aim_of_scouts(void)
@@ -33,10 +37,22 @@ FN aim aim_of_scouts(void)
     for (int index = 0; index < P.medium.layer_count; index++)
         peak_per_sr = vmax(peak_per_sr, phase_pdf_per_sr(splat_i(index), splat(1.0f)));
     aim a;
-    a.core = vmax(0.05f / peak_per_sr, 1.0e-6f);
+    a.core = vmax(0.025f / peak_per_sr, 1.0e-6f);
     a.span = vlog(1.0f + SCOUT_CONE / a.core);
-    a.chance = pick(peak_per_sr > 1.0f, SCOUT_CHANCE, 0.0f);
+    a.is_needed = peak_per_sr > 1.0f;
     return a;
+}
+
+/* A path that has scattered often is likely to be deep in shade, so it sends fewer branches. */
+FN vf thrift_of(walker w)
+{
+    return vmin(1.0f + 0.03f * to_float(w.order), 4.0f);
+}
+
+/* The nearer the sun a path is heading, the more of its light a scout would find. */
+FN vf scout_chance(aim a, walker w)
+{
+    return pick(a.is_needed, vmin(0.25f / ((1.05f - w.cos_sun) * thrift_of(w)), 1.0f), 0.0f);
 }
 
 /* The direction at an angle from an axis, in the frame of Duff et al. 2017. */
@@ -106,7 +122,7 @@ FN turn turn_by(walker w, vf cos_angle, vm live)
     return t;
 }
 
-/* Scatters the lanes that are due to. Those in `aimed` are scouts that set out here. */
+/* Scatters the lanes that are due to. Those in `aimed` are scouts that turn toward the sun. */
 FN walker scatter(walker w, aim a, dice d, vm aimed, vm is_scout)
 {
     vm live = w.next >= 0;
@@ -117,15 +133,18 @@ FN walker scatter(walker w, aim a, dice d, vm aimed, vm is_scout)
     turn t = turn_by(w, pick(aimed, dot3(direction, w.direction), cos_drawn), live);
     vf cos_sun = pick(aimed, cos_drawn, dot3(direction, sun));
     vm in_cone = cos_sun > 1.0f - SCOUT_CONE;
-    vf scouting = w.scouting + a.chance / ((2.0f * PI) * a.span * (vabs(1.0f - cos_sun) + a.core) *
-                                           vmax(t.pdf_per_sr, 1.0e-9f));
+    vf aim_per_sr = 1.0f / ((2.0f * PI) * a.span * (vabs(1.0f - cos_sun) + a.core));
+    vf odds = aim_per_sr / vmax(t.pdf_per_sr, 1.0e-9f);
+    vf arriving = w.scouting * lerp(1.0f, odds, REAIM_CHANCE) + scout_chance(a, w) * odds;
+    vf scouting = pick(in_cone, vmin(arriving, aim_per_sr * MOST_SCOUTING_SR / thrift_of(w)), 0.0f);
 
     w.direction = pick3(live, direction, w.direction);
     w.weight = pick3(live, multiply(w.weight, t.gain), w.weight);
     w.cos_sun = pick(live, cos_sun, w.cos_sun);
-    w.scouting = pick(live, pick(in_cone, scouting, 0.0f), w.scouting);
+    w.scouting = pick(live, scouting, w.scouting);
     w.order = pick_i(live, w.order + 1, w.order);
-    vm ends = either(unless(is_scout, in_cone), t.pdf_per_sr <= 0.0f);
+    vm ends =
+        either(both(is_scout, draw(d, DRAW_SURVIVAL) * arriving >= scouting), t.pdf_per_sr <= 0.0f);
     w.next = pick_i(live, pick_i(ends, NEXT_END, NEXT_FLY), w.next);
     return w;
 }

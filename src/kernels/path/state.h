@@ -14,20 +14,12 @@
 #define NEXT_GROUND (CLOUD_LAYERS + 2)
 
 /* A lane follows the path from the eye, or else something that has branched off it: a scout, or a
- * beam from the path or from a scout to the sun. */
+ * beam from the path or from a scout to the sun. A scout's beam has both flags. */
 #define ROLE_PATH 0
 #define ROLE_BEAM 1
 #define ROLE_SCOUT 2
 
 #define UNTRACED (-1.0f)
-
-/* What is known of the cloud around a point. */
-STRUCT(cloud_bound)
-{
-    vf clear_m;    /* there is none nearer than this */
-    vf most_per_m; /* and none denser than this */
-    vf reach_m;    /* within this distance, but for layers that a ray has yet to enter */
-};
 
 STRUCT(walker)
 {
@@ -38,8 +30,8 @@ STRUCT(walker)
     vf cos_sun;
     vf scouting; /* the density with which scouts come this way, over that of the path */
     vf ground_m; /* along the ray, or UNTRACED */
-    cloud_bound bound;
-    vi order; /* how often it has scattered */
+    vf clear_m;  /* the layers around it that have maps hold no cloud nearer than this */
+    vi order;    /* how often it has scattered */
     vi next;
 };
 
@@ -55,19 +47,21 @@ STRUCT(tracer)
     v3 sum;      /* of the slot */
     vf squares;
     walker current;
-    walker parked; /* the path, while a branch is followed */
+    walker path; /* these two wait while a branch of theirs is followed */
+    walker scout;
 };
 
 /* clang-format off */
 #define V3_WORDS(REAL, v) REAL(v.x) REAL(v.y) REAL(v.z)
 #define WALKER_WORDS(REAL, WHOLE, w) \
     V3_WORDS(REAL, w.origin) V3_WORDS(REAL, w.direction) REAL(w.t_m) V3_WORDS(REAL, w.weight) \
-    REAL(w.cos_sun) REAL(w.scouting) REAL(w.ground_m) REAL(w.bound.clear_m) \
-    REAL(w.bound.most_per_m) REAL(w.bound.reach_m) WHOLE(w.order) WHOLE(w.next)
+    REAL(w.cos_sun) REAL(w.scouting) REAL(w.ground_m) REAL(w.clear_m) \
+    WHOLE(w.order) WHOLE(w.next)
 #define TRACER_WORDS(REAL, WHOLE, t) \
     WHOLE(t.slot) WHOLE(t.sample_index) WHOLE(t.key) WHOLE(t.draws) WHOLE(t.role) REAL(t.faintest) \
     V3_WORDS(REAL, t.radiance) V3_WORDS(REAL, t.sum) REAL(t.squares) \
-    WALKER_WORDS(REAL, WHOLE, t.current) WALKER_WORDS(REAL, WHOLE, t.parked)
+    WALKER_WORDS(REAL, WHOLE, t.current) WALKER_WORDS(REAL, WHOLE, t.path) \
+    WALKER_WORDS(REAL, WHOLE, t.scout)
 
 #define LOAD_REAL(word) word = load_run_f(scratch, index); index += P.path.lane_count;
 #define LOAD_WHOLE(word) word = load_run(scratch, index); index += P.path.lane_count;
@@ -84,14 +78,6 @@ FN tracer load_tracer(vi index)
 
 FN void store_tracer(vi index, tracer t){TRACER_WORDS(STORE_REAL, STORE_WHOLE, t)}
 
-FN cloud_bound pick_bound(vm mask, cloud_bound a, cloud_bound b)
-{
-    b.clear_m = pick(mask, a.clear_m, b.clear_m);
-    b.most_per_m = pick(mask, a.most_per_m, b.most_per_m);
-    b.reach_m = pick(mask, a.reach_m, b.reach_m);
-    return b;
-}
-
 FN walker pick_walker(vm mask, walker a, walker b)
 {
     b.origin = pick3(mask, a.origin, b.origin);
@@ -101,7 +87,7 @@ FN walker pick_walker(vm mask, walker a, walker b)
     b.cos_sun = pick(mask, a.cos_sun, b.cos_sun);
     b.scouting = pick(mask, a.scouting, b.scouting);
     b.ground_m = pick(mask, a.ground_m, b.ground_m);
-    b.bound = pick_bound(mask, a.bound, b.bound);
+    b.clear_m = pick(mask, a.clear_m, b.clear_m);
     b.order = pick_i(mask, a.order, b.order);
     b.next = pick_i(mask, a.next, b.next);
     return b;
@@ -127,7 +113,8 @@ FN walker set_out(walker w, v3 origin, v3 direction, vm live)
 #define DRAW_ANGLE 6
 #define DRAW_FINE_ANGLE 7
 #define DRAW_TURN 8
-#define DRAW_COUNT 9
+#define DRAW_SURVIVAL 9
+#define DRAW_COUNT 10
 
 STRUCT(dice)
 {

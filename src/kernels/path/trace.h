@@ -11,12 +11,11 @@
 /* Rare and costly work, at the ground and between samples, is done once in so many steps. */
 #define ROUND_STEPS 4
 
-/* Beams are sent just often enough that each carries this much, from cloud and from elsewhere. */
-#define CLOUD_QUANTUM 0.02f
-#define FINE_QUANTUM 0.001f
-
-/* The chance that a scout ends in a beam where it is certain to scatter. */
-#define SCOUT_BEAM_CHANCE 0.6f
+/* Beams are sent just often enough that each carries this much of a sun of irradiance 1. The
+ * dimmer or smoother the light that they are part of, the less it is. */
+#define FIRST_AIR_QUANTUM 0.002f
+#define THIN_QUANTUM 0.008f
+#define CLOUD_QUANTUM 0.03f
 
 /* A path that is weaker plays Russian roulette. */
 #define FAINTEST_PATH 0.25f
@@ -60,23 +59,27 @@ FN v3 light_beyond(walker w, vi role, vm escaped)
     return multiply(light, w.weight);
 }
 
-/* Sends a beam from p in some lanes, and parks the path. The current walker has already collided.
- */
-FN tracer send_beams(tracer t, collision c, v3 p, vf quantum, dice d)
+FN vf quantum_of(walker w, vm in_cloud)
 {
-    vm is_scout = t.role == ROLE_SCOUT;
-    vf scout_chance = SCOUT_BEAM_CHANCE * c.solidity;
-    vf by_scouts = t.current.scouting * scout_chance;
-    vf path_chance = saturate(mean3(c.sunlight) / quantum - by_scouts);
-    vm sends = draw(d, DRAW_BEAM) < pick(is_scout, scout_chance, path_chance);
-    t.current.scouting *= 1.0f - scout_chance;
-    t.parked = pick_walker(t.role == ROLE_PATH, t.current, t.parked);
+    return thrift_of(w) * pick(w.order == 0, pick(in_cloud, THIN_QUANTUM, FIRST_AIR_QUANTUM),
+                               pick(in_cloud, CLOUD_QUANTUM, THIN_QUANTUM));
+}
 
-    v3 carried = scaled(c.sunlight, 1.0f / vmax(path_chance + by_scouts, 1.0e-20f));
+/* Sends a beam from p in some lanes. The current walker has already collided there. */
+FN tracer send_beams(tracer t, v3 sunlight, v3 p, vf quantum, dice d)
+{
+    t.path = pick_walker(t.role == ROLE_PATH, t.current, t.path);
+    vf share = 1.0f / (1.0f + t.current.scouting);
+    vf strength = mean3(sunlight) * share;
+    vm sends = draw(d, DRAW_BEAM) * quantum < strength;
+    if (!some(sends))
+        return t;
+    t.scout = pick_walker(t.role == ROLE_SCOUT, t.current, t.scout);
+    v3 carried = scaled(sunlight, share * vmax(quantum / vmax(strength, 1.0e-20f), 1.0f));
     t.current = set_out(t.current, p, sun_direction_at(p), sends);
     t.current.weight = pick3(sends, carried, t.current.weight);
     t.current.next = pick_i(sends, NEXT_FLY, t.current.next);
-    t.faintest = pick(sends, 0.5f * vmin(mean3(carried), quantum), t.faintest);
+    t.faintest = pick(sends, quantum, t.faintest);
     t.role = pick_i(sends, t.role | ROLE_BEAM, t.role);
     return t;
 }
@@ -84,15 +87,24 @@ FN tracer send_beams(tracer t, collision c, v3 p, vf quantum, dice d)
 /* Returns from branches that have ended, and scatters. */
 FN tracer go_on(tracer t, aim a, dice d)
 {
-    vm returns = both(t.role != ROLE_PATH, t.current.next == NEXT_END);
     vm has_scouted = has_role(t.role, ROLE_SCOUT);
-    t.current = pick_walker(returns, t.parked, t.current);
-    t.role = pick_i(returns, ROLE_PATH, t.role);
-    if (!some(t.current.next >= 0))
+    vm to_scout = both(t.role == (ROLE_SCOUT | ROLE_BEAM), t.current.next == NEXT_END);
+    if (some(to_scout)) {
+        t.current = pick_walker(to_scout, t.scout, t.current);
+        t.role = pick_i(to_scout, ROLE_SCOUT, t.role);
+    }
+    vm to_path = both(t.role != ROLE_PATH, t.current.next == NEXT_END);
+    t.current = pick_walker(to_path, t.path, t.current);
+    t.role = pick_i(to_path, ROLE_PATH, t.role);
+    vm scatters = t.current.next >= 0;
+    if (!some(scatters))
         return t;
-    vm aimed = both(unless(t.current.next >= 0, has_scouted), draw(d, DRAW_SCOUT) < a.chance);
-    t.role = pick_i(aimed, ROLE_SCOUT, t.role);
-    t.current = scatter(t.current, a, d, aimed, t.role == ROLE_SCOUT);
+    vm is_scout = t.role == ROLE_SCOUT;
+    vf u = draw(d, DRAW_SCOUT);
+    vm sets_out = both(unless(scatters, has_scouted), u < scout_chance(a, t.current));
+    t.role = pick_i(sets_out, ROLE_SCOUT, t.role);
+    vm aimed = either(sets_out, both(is_scout, u < REAIM_CHANCE));
+    t.current = scatter(t.current, a, d, aimed, either(is_scout, sets_out));
     return t;
 }
 
@@ -114,7 +126,7 @@ FN tracer take_step(tracer t, aim a, vm landed)
     v3 p = along(r, w.t_m);
     v3 axis = nearly_unit(v3_of(w.direction.x, w.direction.y, climb_along(r, w.t_m)));
     cloud_reading clouds = read_clouds(p, draw(d, DRAW_LAYER), flies);
-    w.bound = pick_bound(flies, clouds.bound, w.bound);
+    w.clear_m = pick(flies, clouds.clear_m, w.clear_m);
     collision c = collide(w, f, clouds, p, is_beam, draw(d, DRAW_EVENT));
     t.radiance = add_scaled(t.radiance, c.glow, pick(t.role == ROLE_PATH, 1.0f, 0.0f));
     if (!TERRAIN_IS_FLAT)
@@ -134,8 +146,8 @@ FN tracer take_step(tracer t, aim a, vm landed)
     w.weight = c.weight;
     w.next = pick_i(both(c.next >= 0, w.order + 1 >= P.path.orders), NEXT_END, c.next);
     t.current = play_roulette(w, pick(is_beam, t.faintest, FAINTEST_PATH), draw(d, DRAW_ROULETTE));
-    vm is_deep = both(clouds.extinction_per_m > 0.0f, w.order > 0);
-    return go_on(send_beams(t, c, p, pick(is_deep, CLOUD_QUANTUM, FINE_QUANTUM), d), a, d);
+    vf quantum = quantum_of(w, clouds.extinction_per_m > 0.0f);
+    return go_on(send_beams(t, c.sunlight, p, quantum, d), a, d);
 }
 
 /* Traces the ground for walkers that wait for it. Those that still wait afterward are on it. */
@@ -167,7 +179,7 @@ FN tracer begin_sample(tracer t, vm live)
     w.weight = grey(splat(1.0f));
     w.cos_sun = dot3(r.direction, sun_direction_at(r.origin));
     w.scouting = splat(0.0f);
-    w.bound = unknown_bound(r.origin.z);
+    w.clear_m = splat(0.0f);
     w.order = splat_i(0);
     w.next = pick_i(camera_sees(column, row), NEXT_FLY, NEXT_END);
     t.current = pick_walker(live, w, t.current);
