@@ -13,7 +13,7 @@ static const struct {
     {-200, 300, -600, 0.0},     {900, 1500, 500, 0.1},      {1600, 2500, 1300, 0.15},
     {2900, 4900, 3000, 0.55},   {3900, 5800, 5200, 0.45},   {3900, 5300, 5100, 0.1},
     {3700, 4900, 4900, 0.0},    {3700, 5000, 4900, 0.1},    {3500, 5400, 4700, 0.4},
-    {3900, 5800, 3900, 0.45},   {2700, 3900, 1500, 0.15},   {1600, 2600, 450, 0.0},
+    {3900, 5800, 3900, 0.45},   {2700, 3900, 1500, 0.15},   {1600, 2450, 400, 0.0},
     {950, 1700, -400, 0.0},     {50, 1000, -1200, 0.0},     {-1000, 400, -1800, 0.0},
     {-2000, -400, -2000, 0.0},
 };
@@ -48,8 +48,8 @@ wk_climate_params wk_climate_of(const wk_world *world)
 #define ZONAL(field) mix(zones[zone].field, zones[zone + 1].field, place - zone)
     const double day = world->day_of_year + (lat_deg < 0.0 ? 182.5 : 0.0);
     const double seasonal = wk_clamp((fabs(lat_deg) - 23.0) / 17.0, 0.0, 1.0);
-    /* Snow is least at the end of August, and leaves are fullest in July and turn in October. */
-    const double snow_line_m = mix(ZONAL(winter_snow_m), ZONAL(summer_snow_m), nearness(day, 238));
+    /* Snow is least as August ends, and leaves are fullest in July and turn in October. */
+    const double snow_line_m = mix(ZONAL(winter_snow_m), ZONAL(summer_snow_m), nearness(day, 244));
     return (wk_climate_params){
         .tree_line_m = (float)ZONAL(tree_m),
         .snow_line_m = (float)snow_line_in_weather_m(snow_line_m, &world->weather),

@@ -7,7 +7,7 @@
 #include "kernels/terrain/grass.h"
 #include "kernels/terrain/surface.h"
 
-#define SNOW_ALBEDO xyz(0.76f, 0.78f, 0.81f)
+#define SNOW_ALBEDO xyz(0.8f, 0.82f, 0.85f)
 
 /* Noise by its size, each with a standard deviation of about 0.3 where all of it is resolved. */
 STRUCT(mottle)
@@ -102,7 +102,7 @@ FN v3 rock_albedo(v3 p, vf cliff, vf proud, mottle m, vf footprint_m)
 
 FN v3 foliage_albedo(vf broadleaf, vf tint)
 {
-    v3 needles = lerp3(xyz(0.012f, 0.025f, 0.014f), xyz(0.042f, 0.06f, 0.019f), tint);
+    v3 needles = lerp3(xyz(0.011f, 0.022f, 0.012f), xyz(0.036f, 0.054f, 0.017f), tint);
     v3 leaves = lerp3(xyz(0.018f, 0.036f, 0.013f), xyz(0.044f, 0.064f, 0.019f), tint);
     leaves = lerp3(leaves, xyz(0.20f, 0.105f, 0.022f), P.terrain.climate.autumn * tint);
     leaves = lerp3(xyz(0.075f, 0.06f, 0.048f), leaves, P.terrain.climate.leaf);
@@ -113,23 +113,24 @@ FN v3 foliage_albedo(vf broadleaf, vf tint)
  * that face away from the sun. */
 FN vf above_snow_line_m(surface s, v3 normal, mottle m)
 {
-    return s.ground.value - P.terrain.climate.snow_line_m + 600.0f * (s.kind.hollow - 0.5f) +
+    return s.ground.value - P.terrain.climate.snow_line_m + 800.0f * (s.kind.hollow - 0.5f) +
            350.0f * normal.y * P.terrain.climate.poleward + 260.0f * m.patches + 110.0f * m.clumps +
            15.0f * m.grain.value;
 }
 
-/* Old snow near its lower edge is dirty. Far above it lie glaciers, which break into crevasses
- * along the contours where they steepen. */
+/* Summer snow is coarse, and dirty near its lower edge. Far above it lie glaciers, which break into
+ * crevasses along the contours where they steepen. */
 FN v3 snow_albedo(v3 p, vf above_m, vf steep, mottle m, vf footprint_m)
 {
     vf clean = saturate(above_m * (1.0f / 900.0f) + 0.7f * m.patches + 0.5f * m.clumps);
-    v3 albedo = lerp3(xyz(0.56f, 0.55f, 0.54f), SNOW_ALBEDO, clean);
+    v3 albedo = lerp3(SNOW_ALBEDO, lerp3(xyz(0.42f, 0.42f, 0.42f), xyz(0.66f, 0.68f, 0.71f), clean),
+                      P.terrain.climate.leaf);
     vf broken = smooth_step(400.0f, 1000.0f, above_m) * smooth_step(0.2f, 0.55f, steep) *
                 smooth_step(-0.15f, 0.3f, -m.patches) * P.terrain.climate.leaf;
     v3 contour = xyz(p.x + 7.0f * p.z, p.y, 0.0f);
     vf cracks = land_noise(contour, 7, SALT_CRAGS) * resolved(splat_i(6), footprint_m) +
                 land_noise(contour, 5, SALT_CRAGS) * resolved(splat_i(4), footprint_m);
-    return lerp3(albedo, xyz(0.2f, 0.27f, 0.33f), broken * smooth_step(-0.2f, 0.6f, cracks));
+    return lerp3(albedo, xyz(0.14f, 0.2f, 0.26f), broken * smooth_step(-0.2f, 0.6f, cracks));
 }
 
 /* From 0 to 1 as `excess` passes 0, over a range that widens where detail is too small to show. */
@@ -209,7 +210,7 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     if (some(both(live, snow > 0.0f)))
         c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
 
-    vf rough = lerp(lerp(0.6f, 0.6f + 0.4f * cliff, bare), 0.6f, snow);
+    vf rough = lerp(lerp(0.6f, 0.6f + 0.4f * cliff, bare), 0.75f, snow);
     vf stony = lerp(0.4f * bare, 0.035f, snow);
     fine.dx = lerp(s.ground.dx, fine.dx, rough) + stony * m.grain.dx;
     fine.dy = lerp(s.ground.dy, fine.dy, rough) + stony * m.grain.dy;

@@ -16,9 +16,10 @@
 /* What counts as meeting the ground. */
 STRUCT(feeler)
 {
-    vf lift_m;    /* the ground counts as this much higher */
-    vf grace_m;   /* and near the origin as this much lower, for rays that start on it */
-    float spread; /* the ray is a cone of this half angle, and ends when all of it is hidden */
+    float lift_m;   /* the ground counts as this much higher, */
+    vf onset_per_m; /* from 1 over this distance on; nearer, by less */
+    vf grace_m;     /* near the origin it counts as this much lower, for rays that start on it */
+    float spread;   /* the ray is a cone of this half angle, and ends when all of it is hidden */
 };
 
 STRUCT(approach)
@@ -28,10 +29,11 @@ STRUCT(approach)
     vf margin;  /* the least angle by which it cleared the ground, if that is within the cone */
 };
 
-FN feeler thin_feeler(vf lift_m)
+FN feeler thin_feeler(float lift_m, vf onset_per_m)
 {
     feeler shape;
     shape.lift_m = lift_m;
+    shape.onset_per_m = onset_per_m;
     shape.grace_m = splat(0.0f);
     shape.spread = 0.0f;
     return shape;
@@ -46,7 +48,7 @@ FN approach terrain_march(ray r, vf from_m, feeler shape, vm live)
     vf block_cells = TERRAIN_BLOCK / sideways;
     vf m_per_reach = 1.0f / vmax(nest_reach(nest, r.direction.x, r.direction.y), 1.0e-12f);
     vf outermost = power_of_two(splat_i(nest.levels - 1));
-    stretch low = stretch_below(r, P.terrain.highest_m + 1.0f + shape.lift_m);
+    stretch low = stretch_below(r, splat(P.terrain.highest_m + 1.0f + shape.lift_m));
     vf t_m = vmax(from_m, low.from_m);
     vi rise = splat_i(0);
     approach found;
@@ -76,7 +78,8 @@ FN approach terrain_march(ray r, vf from_m, feeler shape, vm live)
             rise = pick_i(coarse, pick_i(drop_m < span_m, lower, higher), rise);
         }
         if (some(fine)) {
-            vf gap_m = p.z - height_between(terrain_between(p, base)) - shape.lift_m;
+            vf gap_m = p.z - height_between(terrain_between(p, base)) -
+                       shape.lift_m * vmin(t_m * shape.onset_per_m, 1.0f);
             if (shape.spread > 0.0f) {
                 gap_m += square(shape.grace_m) / (shape.grace_m + 0.05f * t_m);
                 found.margin = pick(fine, vmin(found.margin, gap_m / t_m), found.margin);
@@ -128,7 +131,7 @@ FN vf terrain_trace(ray r, vf from_m, vm live)
     vf t_m = pick(both(live, below.from_m >= 0.0f), below.from_m, FAR_M);
     if (TERRAIN_IS_FLAT)
         return t_m;
-    approach found = terrain_march(r, from_m, thin_feeler(splat(0.0f)), live);
+    approach found = terrain_march(r, from_m, thin_feeler(0.0f, splat(0.0f)), live);
     vm hit = found.hit_m < FAR_M;
     if (some(hit))
         t_m = pick(hit, refine_hit(r, pick(hit, found.clear_m, 0.0f), pick(hit, found.hit_m, 0.0f)),
@@ -139,8 +142,7 @@ FN vf terrain_trace(ray r, vf from_m, vm live)
 /* The share of the sun's disc that the terrain leaves to a point on it or just above it. */
 FN vf terrain_sunlight(v3 p, vf cell_m, vm live)
 {
-    feeler shape;
-    shape.lift_m = splat(0.0f);
+    feeler shape = thin_feeler(0.0f, splat(0.0f));
     shape.grace_m = 0.15f * cell_m;
     shape.spread = SUN_RADIUS_RAD;
     approach found = terrain_march(ray_from(p, sun_direction_at(p)), 0.5f * cell_m, shape, live);

@@ -10,10 +10,9 @@
 
 #define TREE_OCTAVE 3
 #define TREE_CELL_M 8.0f
-#define TALLEST_TREE_M 36.0f
 
 /* Trees sink into the painted canopy as pixels grow to this width. */
-#define TREELESS_PIXEL_M 11.0f
+#define TREELESS_PIXEL_M 8.5f
 
 FN vf trees_shown(vf width_m)
 {
@@ -102,18 +101,26 @@ STRUCT(tree)
     vf tint; /* from 0 to 1 */
 };
 
+/* Trees are stunted near the tree line. */
+FN vf tallest_m(vf ground_m, vf shown)
+{
+    vf vigour = smooth_step(-350.0f, 500.0f, P.terrain.climate.tree_line_m - ground_m);
+    return TALLEST_TREE_M * (0.35f + 0.65f * vigour) * shown;
+}
+
 FN tree tree_in(plot here, vf shown)
 {
     vu hash = scramble(here.hash);
-    vf vigour = smooth_step(-350.0f, 500.0f, P.terrain.climate.tree_line_m - here.foot.z);
+
     vf age = saturate(0.7f + 0.9f * stand_age(here.foot, splat(0.0f)));
-    vf size = (0.4f + 0.6f * random_part(hash, 0)) * (0.55f + 0.45f * age) *
-              (0.35f + 0.65f * vigour) * (0.65f + 0.35f * here.woods);
+    vf size =
+        (0.4f + 0.6f * random_part(hash, 0)) * (0.55f + 0.45f * age) * (0.65f + 0.35f * here.woods);
     tree t;
     t.broadleaf = random_part(hash, 1) < broadleaf_share(here.foot);
     vf radius_m =
-        pick(t.broadleaf, here.room_m + 0.6f, vmin(1.7f + 3.6f * size, here.room_m + 1.6f));
-    t.height_m = vmax(size * shown * pick(t.broadleaf, 0.55f, 0.95f) * TALLEST_TREE_M, 0.1f);
+        pick(t.broadleaf, here.room_m + 0.6f,
+             vmin(1.7f + size * tallest_m(here.foot.z, splat(0.11f)), here.room_m + 1.6f));
+    t.height_m = vmax(size * pick(t.broadleaf, 0.58f, 1.0f) * tallest_m(here.foot.z, shown), 0.1f);
     vf slender = square(radius_m / t.height_m);
     t.taper = slender * pick(t.broadleaf, -3.4f, 0.8f);
     t.dome_m = slender * t.height_m * pick(t.broadleaf, 3.6f, 0.2f);
@@ -156,20 +163,23 @@ FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps,
 
     vf closing = 1.0f / vmax(0.9f - r.direction.z, 0.5f);
     vf t_m = part.from_m;
+    vf clear_m = t_m;
     vf hit_m = splat(FAR_M);
     live = both(live, t_m < part.to_m);
     for (int i = 0; i < most_steps && some(live); i++) {
         v3 p = along(r, pick(live, t_m, 0.0f));
         plot here = plot_at(p);
+        vf shown = trees_shown(width_m + widening * t_m);
         vf ahead_x = pick(r.direction.x > 0.0f, 1.0f - here.x, here.x);
         vf northing = r.direction.y + here.winding * r.direction.x;
         vf per_y = TREE_CELL_M / vmax(vabs(northing), 1.0e-5f);
         vf ahead_y = pick(northing > 0.0f, 1.0f - here.y, here.y);
         vf exit_m = vmin(ahead_x * per_x, ahead_y * per_y);
-        vf over_m = p.z - here.foot.z - TALLEST_TREE_M;
-        vm wooded = both(both(live, has_tree(here)), over_m + r.direction.z * exit_m < 2.0f);
+        vf over_m = p.z - here.foot.z - tallest_m(here.foot.z, shown);
+        vm wooded =
+            both(both(live, has_tree(here)), over_m + vmin(r.direction.z, 0.0f) * exit_m < 2.0f);
         if (some(wooded)) {
-            tree t = tree_in(here, trees_shown(width_m + widening * t_m));
+            tree t = tree_in(here, shown);
             vf entry_m = crown_entry_m(here, t, p, r.direction);
             vf behind_m =
                 vmin(vmin((1.0f - ahead_x) * per_x, (1.0f - ahead_y) * per_y), t_m - part.from_m);
@@ -180,7 +190,10 @@ FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps,
             hit_m = pick(both(hit, t_m + entry_m < part.to_m), t_m + entry_m, hit_m);
             live = unless(live, hit);
         }
-        t_m += vmax(exit_m + 0.05f, vmax(here.empty_m, (over_m - TREE_CELL_M) * closing));
+        /* Leaping by what the last step found, the next one need not wait for this one's reads. */
+        vf next_m = vmax(t_m + exit_m + 0.8f, clear_m);
+        clear_m = t_m + vmax(here.empty_m, (over_m - 0.5f * TREE_CELL_M) * closing);
+        t_m = next_m;
         live = both(live, t_m < part.to_m);
     }
     return hit_m;
@@ -194,7 +207,8 @@ FN vf scenery_trace(ray r, vf from_m, vm live)
     stretch part = stretch_below(r, splat(P.terrain.highest_m + TALLEST_TREE_M));
     part.from_m = vmax(part.from_m, from_m);
     if (!TERRAIN_IS_FLAT) {
-        approach canopy = terrain_march(r, from_m, thin_feeler(splat(TALLEST_TREE_M)), live);
+        approach canopy = terrain_march(
+            r, from_m, thin_feeler(TALLEST_TREE_M, glade_distance(r.direction) / GLADE_M), live);
         part.from_m = pick(canopy.hit_m < FAR_M, canopy.clear_m, FAR_M);
     }
     vf ground_m = terrain_trace(r, part.from_m, live);

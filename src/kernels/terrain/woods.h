@@ -38,13 +38,24 @@ FN vf woods_share(vf woody, vf arable)
     return ease(saturate(woody * lerp(2.2f, 14.0f, arable)));
 }
 
-/* 0 in the glade that is kept around the eye, so that no tree blocks the view; 1 outside it. */
+#define TALLEST_TREE_M 33.0f
+
+/* A glade is kept around the eye, so that no tree blocks the view. It is wide but shallow. */
+#define GLADE_M (P.terrain.nest.levels > 0 ? 240.0f : 500.0f)
+
+FN vf glade_distance(v3 offset)
+{
+    return vsqrt(square(offset.x) + square(offset.y) + square(6.0f * offset.z));
+}
+
+/* For a tree that stands at p: 0 in the glade, and 1 well outside it. */
 FN vf outside_glade(v3 p)
 {
-    float glade_m = P.terrain.nest.levels > 0 ? 480.0f : 1000.0f;
-    vf away_m = vsqrt(square(p.x) + square(p.y) + square(6.0f * (p.z - P.view.eye_altitude_m)));
+    vf rise_m = vmax(
+        vabs(p.z + 0.5f * TALLEST_TREE_M - P.view.eye_altitude_m) - 0.5f * TALLEST_TREE_M, 0.0f);
+    vf away_m = glade_distance(xyz(p.x, p.y, rise_m));
     return P.view.projection == VIEW_MAP ? splat(1.0f)
-                                         : smooth_step(0.5f * glade_m, glade_m, away_m);
+                                         : smooth_step(GLADE_M, 2.0f * GLADE_M, away_m);
 }
 
 /* From -1 to 1: stands differ in age and kind. */

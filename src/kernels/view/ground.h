@@ -11,7 +11,7 @@ FN v3 bounced_light(surface s, ground_light light, v3 sun)
 {
     vf snowy = smooth_step(-300.0f, 600.0f, s.ground.value - P.terrain.climate.snow_line_m);
     v3 albedo = lerp3(xyz(0.1f, 0.1f, 0.07f), xyz(0.02f, 0.03f, 0.015f), s.kind.woods);
-    albedo = lerp3(albedo, SNOW_ALBEDO, 0.75f * snowy);
+    albedo = lerp3(albedo, SNOW_ALBEDO, 0.65f * snowy);
     /* Under a low sun, the slopes around a shaded place are mostly shaded too. */
     vf sunny = lerp(saturate(2.0f * sun.z), 1.0f, s.sun_visibility);
     return multiply(albedo, add_scaled(light.sky, light.sun, 0.8f * sunny * vmax(sun.z, 0.0f)));
