@@ -3,20 +3,73 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
-#include <errno.h>
 #include <netcdf.h>
-#include <netcdf_mem.h>
 #include <stdio.h>
 #include <string.h>
 #include <udunits2.h>
 
-wk_status wk_netcdf_open(const void *bytes, size_t size, wk_netcdf *file, wk_error *err)
+#define DAMAGED "the file is damaged or cut short"
+
+static double padded(double bytes)
+{
+    return 4.0 * ceil(bytes / 4.0);
+}
+
+static double bytes_of(int id, nc_type type)
+{
+    size_t bytes = 0;
+    nc_inq_type(id, type, NULL, &bytes);
+    return (double)bytes;
+}
+
+static double attribute_bytes(int id, int variable, double count)
+{
+    double bytes = 4.0 + count;
+    char name[NC_MAX_NAME + 1];
+    nc_type type;
+    size_t length;
+    for (int i = 0;
+         !nc_inq_attname(id, variable, i, name) && !nc_inq_att(id, variable, name, &type, &length);
+         i++)
+        bytes += 4.0 + 2.0 * count + padded((double)strlen(name)) +
+                 padded((double)length * bytes_of(id, type));
+    return bytes;
+}
+
+/* The least that a file of the classic formats can hold. netCDF-C reads zeros past the end of one,
+ * which would pass for clear air. */
+static double classic_bytes(int id)
+{
+    int format = 0;
+    nc_inq_format(id, &format);
+    const double count = format == NC_FORMAT_CDF5 ? 8.0 : 4.0; /* the size of one in the header */
+    const double offset = format == NC_FORMAT_CLASSIC ? 4.0 : 8.0;
+    double bytes = 12.0 + 3.0 * count + attribute_bytes(id, NC_GLOBAL, count);
+    char name[NC_MAX_NAME + 1];
+    for (int d = 0; !nc_inq_dimname(id, d, name); d++)
+        bytes += 2.0 * count + padded((double)strlen(name));
+    nc_type type;
+    int rank, dimensions[NC_MAX_VAR_DIMS];
+    for (int v = 0; !nc_inq_var(id, v, name, &type, &rank, dimensions, NULL); v++) {
+        double values = bytes_of(id, type);
+        size_t length;
+        for (int d = 0; d < rank && !nc_inq_dimlen(id, dimensions[d], &length); d++)
+            values *= (double)length;
+        bytes += 4.0 + offset + (3.0 + rank) * count + padded((double)strlen(name)) +
+                 attribute_bytes(id, v, count) + values;
+    }
+    return bytes;
+}
+
+wk_status wk_netcdf_open(const char *path, size_t size, wk_netcdf *file, wk_error *err)
 {
     *file = (wk_netcdf){.id = -1, .err = err};
-    int id;
-    WK_TRY(wk_netcdf_check(file, NC_GLOBAL,
-                           nc_open_mem("volume", NC_NOWRITE, size, (void *)bytes, &id)));
+    int id, format = 0;
+    WK_TRY(wk_netcdf_check(file, NC_GLOBAL, nc_open(path, NC_NOWRITE, &id)));
     file->id = id;
+    nc_inq_format_extended(id, &format, NULL);
+    if (format == NC_FORMATX_NC3 && (double)size < classic_bytes(id))
+        return WK_FAIL(err, WK_ERR_INPUT, "cannot be read: " DAMAGED);
     const ut_error_message_handler handler = ut_set_error_message_handler(ut_ignore);
     file->units = ut_read_xml(NULL);
     ut_set_error_message_handler(handler);
@@ -37,11 +90,9 @@ wk_status wk_netcdf_check(const wk_netcdf *file, int variable, int result)
 {
     if (result == NC_NOERR)
         return WK_OK;
-    /* The first is how netCDF-C reports a read past the end of memory. */
-    const bool is_damage = result == EPERM || result == NC_EHDFERR;
     return WK_FAIL(file->err, WK_ERR_INPUT, "%s%scannot be read: %s",
                    wk_netcdf_name(file, variable).text, variable == NC_GLOBAL ? "" : " ",
-                   is_damage ? "the file is damaged or cut short" : nc_strerror(result));
+                   result == NC_EHDFERR ? DAMAGED : nc_strerror(result));
 }
 
 wk_netcdf_text wk_netcdf_name(const wk_netcdf *file, int variable)
@@ -138,9 +189,7 @@ wk_netcdf_coding wk_netcdf_coding_of(const wk_netcdf *file, int variable, double
                                    [NC_DOUBLE] = NC_FILL_DOUBLE,
                                    [NC_UBYTE] = NAN};
     nc_type type = NC_NAT;
-    size_t bytes = 0;
     nc_inq_vartype(file->id, variable, &type);
-    nc_inq_type(file->id, type, NULL, &bytes);
     double range[2] = {-INFINITY, INFINITY};
     read_numbers(file, variable, "valid_range", 2, range);
     const bool is_unsigned =
@@ -151,7 +200,7 @@ wk_netcdf_coding wk_netcdf_coding_of(const wk_netcdf *file, int variable, double
         .missing = wk_netcdf_number(file, variable, "missing_value", NAN),
         .lowest = wk_netcdf_number(file, variable, "valid_min", range[0]),
         .highest = wk_netcdf_number(file, variable, "valid_max", range[1]),
-        .wrap = is_unsigned ? exp2(8.0 * (double)bytes) : 0.0,
+        .wrap = is_unsigned ? exp2(8.0 * bytes_of(file->id, type)) : 0.0,
         .scale = factor * wk_netcdf_number(file, variable, "scale_factor", 1.0),
         .offset = factor * wk_netcdf_number(file, variable, "add_offset", 0.0),
     };

@@ -25,8 +25,9 @@ typedef struct wk_netcdf_coding {
     double scale, offset;
 } wk_netcdf_coding;
 
-/* From memory, so that no name is ever taken for a URL. Close it even after a failure. */
-wk_status wk_netcdf_open(const void *bytes, size_t size, wk_netcdf *file, wk_error *err);
+/* The path is from realpath, so it is never taken for a URL. Close the file even after a failure.
+ */
+wk_status wk_netcdf_open(const char *path, size_t size, wk_netcdf *file, wk_error *err);
 void wk_netcdf_close(wk_netcdf *file);
 
 /* Turns a result of netCDF-C about a variable into a status. */

@@ -264,7 +264,7 @@ static wk_status read_volume(const wk_netcdf *file, wk_volume_reader *reader)
 wk_status wk_read_netcdf_volume(wk_volume_reader *reader)
 {
     wk_netcdf file;
-    wk_status status = wk_netcdf_open(reader->bytes, reader->size, &file, reader->err);
+    wk_status status = wk_netcdf_open(reader->path, reader->size, &file, reader->err);
     if (status == WK_OK)
         status = read_volume(&file, reader);
     wk_netcdf_close(&file);

@@ -1,10 +1,9 @@
-/* Volumes as CF NetCDF. The file is made in memory, so that it can appear whole or not at all. */
+/* Volumes as CF NetCDF. */
 #include "base/error.h"
+#include "io/output_file.h"
 #include "io/volume_file.h"
 
 #include <netcdf.h>
-#include <netcdf_mem.h>
-#include <stdlib.h>
 #include <string.h>
 #include <welkin/formats.h>
 #include <welkin/welkin.h>
@@ -87,6 +86,18 @@ static void put_volume(writer *w, const wk_volume_desc *desc)
     keep(w, nc_put_var_float(w->id, variable, desc->extinction_per_m));
 }
 
+/* On disk, since a file that netCDF-C makes in memory can never be edited. */
+static const char *make_file(const char *path, const void *desc)
+{
+    writer w = {0};
+    keep(&w, nc_create(path, NC_NETCDF4, &w.id));
+    if (w.result == NC_NOERR) {
+        put_volume(&w, desc);
+        keep(&w, nc_close(w.id));
+    }
+    return w.result == NC_NOERR ? NULL : nc_strerror(w.result);
+}
+
 wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *err)
 {
     if (volume->desc.has_place || volume->desc.turn_deg != 0.0)
@@ -94,17 +105,5 @@ wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *e
                        "%s: the volume has a place or a turn, which the file would lose; expected "
                        "one from wk_renderer_sample_clouds",
                        path);
-    writer w = {0};
-    NC_memio file = {0};
-    keep(&w, nc_create_mem("volume", NC_NETCDF4, 0, &w.id));
-    if (w.result == NC_NOERR) {
-        put_volume(&w, &volume->desc);
-        keep(&w, nc_close_memio(w.id, &file));
-    }
-    const wk_status status =
-        w.result == NC_NOERR
-            ? wk_file_write(path, file.memory, file.size, err)
-            : WK_FAIL(err, WK_ERR_OUTPUT, "%s: cannot be written: %s", path, nc_strerror(w.result));
-    free(file.memory);
-    return status;
+    return wk_file_make(path, make_file, &volume->desc, err);
 }

@@ -1,10 +1,13 @@
 /* Files that appear whole or not at all. */
+#include "io/output_file.h"
+
 #include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -126,4 +129,26 @@ wk_status wk_file_write(const char *path, const void *bytes, size_t size, wk_err
     if (code != 0)
         unlink(to.temporary);
     return report(path, code, err);
+}
+
+wk_status wk_file_make(const char *path, wk_file_maker make, const void *user, wk_error *err)
+{
+    target to;
+    WK_TRY(report(path, find_target(path, &to), err));
+    if (to.is_stream)
+        return report(path, ESPIPE, err);
+    const int file = create_temporary(&to);
+    if (file < 0)
+        return report(path, errno, err);
+    close(file);
+    char absolute[PATH_MAX];
+    const char *cause = realpath(to.temporary, absolute) ? make(absolute, user) : strerror(errno);
+    if (!cause && to.exists)
+        chmod(to.temporary, to.mode);
+    if (!cause && rename(to.temporary, to.path) != 0)
+        cause = strerror(errno);
+    if (!cause)
+        return WK_OK;
+    unlink(to.temporary);
+    return WK_FAIL(err, WK_ERR_OUTPUT, "%s: cannot be written: %s", path, cause);
 }

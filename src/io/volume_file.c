@@ -15,6 +15,8 @@
 #include <unistd.h>
 #include <welkin/formats.h>
 
+#define LONE_LEVEL_M 100.0
+
 wk_status wk_volume_reader_allocate(wk_volume_reader *reader, const double size[3])
 {
     WK_TRY(wk_volume_check_size(size, reader->err));
@@ -55,8 +57,8 @@ static wk_status lay_out_levels(wk_volume_reader *reader)
         bottom_m = 1.5 * levels_m[0] - 0.5 * levels_m[1];
         top_m = 1.5 * levels_m[count - 1] - 0.5 * levels_m[count - 2];
     } else if (!reader->has_faces) {
-        bottom_m = levels_m[0] - 0.5 * desc->cell_m[0];
-        top_m = levels_m[0] + 0.5 * desc->cell_m[0];
+        bottom_m = levels_m[0] - 0.5 * LONE_LEVEL_M;
+        top_m = levels_m[0] + 0.5 * LONE_LEVEL_M;
         wk_note(&reader->notes.warnings,
                 "its one level has no bounds and is taken to be %g m thick; base= and top= set it",
                 top_m - bottom_m);

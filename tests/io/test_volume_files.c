@@ -291,6 +291,49 @@ static void test_bad_netcdf_is_named(void **state)
     finish_refused("100000x2x2");
 }
 
+static void test_classic_files_whole_and_cut_short(void **state)
+{
+    (void)state;
+    const int formats[] = {0, NC_64BIT_OFFSET, NC_64BIT_DATA};
+    for (int i = 0; i < WK_COUNT(formats); i++) {
+        int dimensions[3], variables[4];
+        const char *const names[] = {"z", "y", "x", "extinction"};
+        const double *const values[] = {VALUES(1000, 1100), VALUES(-20, 20), VALUES(0, 50, 100),
+                                        counts};
+        NC(nc_create("v.nc", formats[i], &file));
+        for (int d = 0; d < 3; d++) {
+            NC(nc_def_dim(file, names[d], d == 2 ? 3 : 2, &dimensions[d]));
+            NC(nc_def_var(file, names[d], NC_DOUBLE, 1, &dimensions[d], &variables[d]));
+        }
+        NC(nc_def_var(file, names[3], NC_DOUBLE, 3, dimensions, &variables[3]));
+        set_text("extinction", "units", "km-1");
+        set_text(NULL, "history", "A header that is longer than the data that follow it.");
+        NC(nc_enddef(file));
+        for (int v = 0; v < 4; v++)
+            NC(nc_put_var_double(file, variables[v], values[v]));
+        check_cloud(finish());
+        VSIStatBufL facts;
+        assert_int_equal(VSIStatL("v.nc", &facts), 0);
+        assert_int_equal(truncate("v.nc", facts.st_size - 8), 0);
+        check_refused("v.nc", "cut short");
+    }
+}
+
+static void test_a_written_file_reads_back_and_can_be_edited(void **state)
+{
+    (void)state;
+    begin_grid();
+    add("extinction", NC_FLOAT, "zyx", "km-1", counts);
+    wk_error err;
+    wk_volume *volume;
+    CHECK_OK(wk_volume_create(finish(), &volume, &err), &err);
+    CHECK_OK(wk_volume_write("v.nc", volume, &err), &err);
+    wk_volume_destroy(volume);
+    NC(nc_open("v.nc", NC_WRITE, &file));
+    set_text(NULL, "comment", "edited");
+    check_cloud(finish());
+}
+
 static void test_text_fields(void **state)
 {
     (void)state;
@@ -355,6 +398,8 @@ int main(void)
         cmocka_unit_test(test_uneven_levels_and_bounds),
         cmocka_unit_test(test_grid_mapping),
         cmocka_unit_test(test_bad_netcdf_is_named),
+        cmocka_unit_test(test_classic_files_whole_and_cut_short),
+        cmocka_unit_test(test_a_written_file_reads_back_and_can_be_edited),
         cmocka_unit_test(test_text_fields),
         cmocka_unit_test(test_published_fields),
     };
