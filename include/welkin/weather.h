@@ -50,6 +50,14 @@ typedef enum wk_haze {
     WK_HAZE_DUST,
 } wk_haze;
 
+/* What the user states of the particles in the air. NaN leaves a value to the weather. */
+typedef struct wk_aerosol {
+    double depth;    /* optical, at 550 nm, above the surface; the stratosphere's apart */
+    double angstrom; /* extinction goes as the wavelength to minus this power */
+    double g;        /* the asymmetry of their scattering */
+    double albedo;
+} wk_aerosol;
+
 typedef struct wk_weather {
     char station[8]; /* empty without a report */
     double station_lat_deg, station_lon_deg;
@@ -61,6 +69,7 @@ typedef struct wk_weather {
     double air_visibility_m; /* as drawn at surface_m, fog layers apart; always known */
     wk_haze haze;
     double haze_top_m; /* haze is even up to about here and thins out above; always known */
+    wk_aerosol aerosol;
 
     double temperature_c, dewpoint_c;
     double wind_from_deg, wind_speed_m_s;

@@ -228,6 +228,15 @@ static wk_status set_from_cloud_mapping(scene_reader *reader, const wk_option_ro
     return WK_OK;
 }
 
+static wk_status set_from_keys(scene_reader *reader, const wk_option_row *row,
+                               const yaml_node_t *mapping)
+{
+    const char *no_genus_wanted = row->option.name;
+    flag_text pairs = {0};
+    WK_TRY(gather_cloud_keys(reader, mapping, &no_genus_wanted, &pairs));
+    return set_flag(reader, row, &pairs);
+}
+
 static wk_status set_one_value(scene_reader *reader, const wk_option_row *row,
                                const yaml_node_t *node)
 {
@@ -236,6 +245,8 @@ static wk_status set_one_value(scene_reader *reader, const wk_option_row *row,
         return set_from_part_list(reader, row, node);
     if (node->type == YAML_MAPPING_NODE && has_parts)
         return set_from_part_mapping(reader, row, node);
+    if (node->type == YAML_MAPPING_NODE && row->parts[0].type == WK_PART_AEROSOL)
+        return set_from_keys(reader, row, node);
     if (node->type == YAML_MAPPING_NODE && row->parts[0].type == WK_PART_CLOUD)
         return set_from_cloud_mapping(reader, row, node);
     const char *text;

@@ -108,6 +108,10 @@ static const wk_option_row rows[] = {
     {{"visibility", .form = "DISTANCE",
       .help = "How far light goes at the surface before 5% is left. Overrides the weather."},
      .parts = {QUANTITY(visibility_m, NULL, WK_LENGTH, 1, 500e3)}},
+    {{"aerosol", .form = "KEY=VALUE,...",
+      .help = "The particles in the air: optical depth at 550 nm, angstrom exponent, asymmetry g "
+              "and albedo, like depth=0.1,angstrom=1.3. By default, from the weather."},
+     .parts = {PART(AEROSOL, aerosol, NULL)}},
     {{"wind", .form = "FROM,SPEED",
       .help = "Where the wind blows from, clockwise from true north, and how fast. Overrides the "
               "weather."},

@@ -24,6 +24,7 @@ typedef enum wk_part_type {
     WK_PART_WORD_SET, /* unsigned: a bit for each */
     WK_PART_PHASE,    /* wk_phase_choice */
     WK_PART_COLOUR,   /* double[3]: linear Rec. 709 */
+    WK_PART_AEROSOL,  /* wk_aerosol */
     WK_PART_CLOUD,    /* wk_cloud_list */
 } wk_part_type;
 

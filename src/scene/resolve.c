@@ -155,6 +155,7 @@ static wk_status build_weather(wk_resolver *resolver, wk_error *err)
         .clouds = settings->clouds.specs,
         .cloud_count = settings->clouds.count,
         .visibility_m = settings->visibility_m,
+        .aerosol = &settings->aerosol,
         .wind_from_deg = settings->wind_from_deg,
         .wind_speed_m_s = settings->wind_speed_m_s,
     };

@@ -33,6 +33,7 @@ typedef struct wk_settings {
     const char *station;
     wk_cloud_list clouds;
     double visibility_m;
+    wk_aerosol aerosol;
     double wind_from_deg, wind_speed_m_s;
 
     wk_point at, look_at;

@@ -17,7 +17,7 @@ static void *field_of(wk_settings *settings, const wk_part *part)
 
 wk_settings wk_settings_blank(void)
 {
-    wk_settings settings = {0};
+    wk_settings settings = {.aerosol = {NAN, NAN, NAN, NAN}};
     const wk_option_row *row;
     for (int i = 0; (row = wk_option_row_at(i)); i++)
         for (int k = 0; k < wk_option_part_count(row); k++)
@@ -152,6 +152,8 @@ static wk_status read_part(const wk_option *option, const wk_part *part, const c
         return read_word_into_set(option, text, field, err);
     case WK_PART_COLOUR:
         return read_colour(what, text, field, err);
+    case WK_PART_AEROSOL:
+        return wk_aerosol_parse(text, field, err);
     case WK_PART_PHASE:
         return read_phase(text, field, err);
     case WK_PART_CLOUD: {

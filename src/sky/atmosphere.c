@@ -6,6 +6,8 @@
  * more is haze, which stops at the top of the mixed layer. */
 #define CLEAR_AEROSOL_PER_M 4.0e-5
 
+#define AEROSOL_HEIGHT_M 1200.0f
+
 typedef struct particles {
     double angstrom; /* extinction goes as the wavelength to minus this power */
     double albedo[3];
@@ -23,34 +25,76 @@ static const particles kinds[] = {
 /* Where a power law has the mean that each Rec. 709 primary sees in sunlight. */
 static const double wavelengths_nm[3] = {645.0, 550.0, 445.0};
 
-static wk_air_params describe_air(const wk_weather *weather, double floor_m)
+static double molecules_per_m(double altitude_m)
 {
-    const double rayleigh_per_m =
-        RAYLEIGH_DEPTH_550 / RAYLEIGH_HEIGHT_M * exp(-weather->surface_m / RAYLEIGH_HEIGHT_M);
-    const double total_per_m =
-        fmax(WK_VISIBILITY_DEPTH / weather->air_visibility_m - rayleigh_per_m, 0.0);
+    return RAYLEIGH_DEPTH_550 / AIR_COLUMN_M * exp(-altitude_m / LOW_AIR_HEIGHT_M);
+}
+
+double wk_aerosol_visibility_m(double depth, double surface_m)
+{
+    return WK_VISIBILITY_DEPTH / (molecules_per_m(surface_m) + depth / AEROSOL_HEIGHT_M);
+}
+
+/* Gives the surface its visibility. Returns the share of the column that is the weather's haze. */
+static double spread_particles(const wk_weather *weather, wk_air_params *air)
+{
+    const double total_per_m = fmax(
+        WK_VISIBILITY_DEPTH / weather->air_visibility_m - molecules_per_m(weather->surface_m), 0.0);
     const double clear_per_m = fmin(total_per_m, CLEAR_AEROSOL_PER_M);
+    if (!isnan(weather->aerosol.depth)) {
+        const double height_m = weather->aerosol.depth / fmax(total_per_m, 1e-12);
+        air->aerosol_per_m = (float)total_per_m;
+        air->aerosol_height_m = (float)wk_clamp(height_m, 100.0, RAYLEIGH_HEIGHT_M);
+        return 1.0 - clear_per_m / fmax(total_per_m, 1e-12);
+    }
     const double depth_m = fmax(weather->haze_top_m - weather->surface_m, 30.0);
     const double fade_m = depth_m / 6.0;
-    wk_air_params air = {
-        .floor_m = (float)floor_m,
-        .surface_m = (float)weather->surface_m,
-        .aerosol_per_m = (float)clear_per_m,
-        .haze_per_m = (float)((total_per_m - clear_per_m) * (1.0 + exp(-depth_m / fade_m))),
-        .haze_top_m = (float)(weather->surface_m + depth_m),
-        .haze_fade_per_m = (float)(1.0 / fade_m),
-    };
+    air->aerosol_per_m = (float)clear_per_m;
+    air->aerosol_height_m = AEROSOL_HEIGHT_M;
+    air->haze_per_m = (float)((total_per_m - clear_per_m) * (1.0 + exp(-depth_m / fade_m)));
+    air->haze_top_m = (float)(weather->surface_m + depth_m);
+    air->haze_fade_per_m = (float)(1.0 / fade_m);
+    const double haze_depth = air->haze_per_m * depth_m;
+    return haze_depth / (haze_depth + clear_per_m * AEROSOL_HEIGHT_M + 1e-9);
+}
 
-    /* One mixture serves at all heights: that of the whole column. */
+/* The shares of the lobes are fitted to AERONET's phase function at Egbert on 2013-05-27, which has
+ * g = 0.63. Larger particles have a greater g, and more of their light in the peak. The broad lobe
+ * makes up the asymmetry; its own is Langevin's function of its sharpness. */
+static void shape_scattering(double g, wk_air_params *air)
+{
+    const double peak = 1.17 * g * g * g, round = 0.35 * (1.0 - g), broad = 1.0 - peak - round;
+    double low = 0.01, high = 100.0;
+    for (int i = 0; i < 30; i++) {
+        const double k = sqrt(low * high);
+        *(AEROSOL_PEAK_G * peak + broad * (1.0 / tanh(k) - 1.0 / k) < g ? &low : &high) = k;
+    }
+    air->aerosol_g = (float)g;
+    air->peak_share = (float)peak;
+    air->round_share = (float)round;
+    air->broad_sharpness = (float)low;
+    air->broad_per_sr = (float)(broad * low / (-2.0 * WK_PI * expm1(-2.0 * low)));
+}
+
+static double stated_or_mixed(double stated, double clear, double haze, double share)
+{
+    return isnan(stated) ? clear + share * (haze - clear) : stated;
+}
+
+/* One mixture serves at all heights: that of the whole column. */
+static wk_air_params describe_air(const wk_weather *weather, double floor_m)
+{
+    wk_air_params air = {.floor_m = (float)floor_m, .surface_m = (float)weather->surface_m};
+    const double share = spread_particles(weather, &air);
     const particles *clear = &kinds[WK_HAZE_DRY], *haze = &kinds[weather->haze];
-    const double haze_depth = air.haze_per_m * depth_m;
-    const double share = haze_depth / (haze_depth + clear_per_m * AEROSOL_HEIGHT_M + 1e-9);
-    const double angstrom = clear->angstrom + share * (haze->angstrom - clear->angstrom);
-    air.aerosol_g = (float)(clear->g + share * (haze->g - clear->g));
+    const wk_aerosol *stated = &weather->aerosol;
+    const double angstrom =
+        stated_or_mixed(stated->angstrom, clear->angstrom, haze->angstrom, share);
+    shape_scattering(stated_or_mixed(stated->g, clear->g, haze->g, share), &air);
     for (int c = 0; c < 3; c++) {
         air.aerosol_colour[c] = (float)pow(wavelengths_nm[c] / 550.0, -angstrom);
         air.aerosol_albedo[c] =
-            (float)(clear->albedo[c] + share * (haze->albedo[c] - clear->albedo[c]));
+            (float)stated_or_mixed(stated->albedo, clear->albedo[c], haze->albedo[c], share);
     }
     return air;
 }
@@ -60,7 +104,7 @@ void wk_atmosphere_build(wk_device *device, const wk_world *world, double floor_
 {
     params->air = describe_air(&world->weather, floor_m);
     params->air.is_vacuum = world->sky == WK_SKY_NONE;
-    wk_device_reserve(device, WK_BUFFER_air_tables, 3 * AIR_TABLES * AIR_COLUMNS * AIR_ROWS);
+    wk_device_reserve(device, WK_BUFFER_air_tables, AIR_PLANES * AIR_COLUMNS * AIR_ROWS);
     for (params->job.step = 0; params->job.step < AIR_PASSES; params->job.step++)
         wk_device_run(device, WK_KERNEL_tabulate_air, params, AIR_COLUMNS, AIR_ROWS);
 }

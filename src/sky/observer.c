@@ -51,14 +51,15 @@ void wk_direction_of(double azimuth_deg, double elevation_deg, double direction[
     eraS2c((90.0 - azimuth_deg) * WK_RAD_PER_DEG, elevation_deg * WK_RAD_PER_DEG, direction);
 }
 
-/* Saemundsson's formula (Meeus 1998, chapter 16), scaled by pressure. It is held at its value at
- * the horizon once the body has set. */
+/* Saemundsson's formula (Meeus 1998, chapter 16), scaled by pressure. It fades once the body has
+ * set: twilight is lit by rays that pass too high to be bent much. */
 void wk_apparent_direction(double azimuth_deg, double elevation_deg, double altitude_m,
                            float direction[3])
 {
     const double e = fmax(elevation_deg, -1.0);
     const double lift_deg = 1.02 / 60.0 / tan((e + 10.3 / (e + 5.11)) * WK_RAD_PER_DEG);
-    const double pressure = exp(-fmax(altitude_m, 0.0) / RAYLEIGH_HEIGHT_M);
+    const double pressure =
+        exp(-fmax(altitude_m, 0.0) / RAYLEIGH_HEIGHT_M) * wk_smooth_step(-3.5, -1.0, elevation_deg);
     double exact[3];
     wk_direction_of(azimuth_deg, elevation_deg + fmax(lift_deg, 0.0) * pressure, exact);
     for (int i = 0; i < 3; i++)

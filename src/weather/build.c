@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "clouds/volume.h"
+#include "sky/atmosphere.h"
 #include "weather/genera.h"
 #include "weather/presets.h"
 #include "weather/reports.h"
@@ -82,6 +83,17 @@ static void override(const wk_weather_setting *setting, wk_metar *metar)
         metar->wind_from_deg = setting->wind_from_deg;
     if (!isnan(setting->wind_speed_m_s))
         metar->wind_speed_m_s = setting->wind_speed_m_s;
+}
+
+/* A stated aerosol sets the visibility, unless that is known. */
+static void see_through_aerosol(const wk_weather *weather, wk_metar *metar)
+{
+    const bool is_known = !isnan(metar->visibility_m) && !metar->visibility_is_lower_bound;
+    if (isnan(weather->aerosol.depth) || is_known || wk_is_fogged_in(metar))
+        return;
+    const double visibility_m = wk_aerosol_visibility_m(weather->aerosol.depth, weather->surface_m);
+    metar->visibility_m = fmax(visibility_m, metar->visibility_m);
+    metar->visibility_is_lower_bound = false;
 }
 
 static void place_station(const wk_weather_choice *choice, const wk_weather_setting *setting,
@@ -183,6 +195,8 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
         .wind_speed_m_s = metar->wind_speed_m_s,
     };
     place_station(choice, setting, weather, notes);
+    weather->aerosol = setting->aerosol ? *setting->aerosol : (wk_aerosol){NAN, NAN, NAN, NAN};
+    see_through_aerosol(weather, &observation.metar);
     wk_infer_precipitation(metar, weather, &notes->assumed);
     wk_infer_clouds(&observation, weather, notes);
     wk_infer_air(metar, weather, &notes->assumed);

@@ -26,18 +26,17 @@ wk_status wk_genus_parse(const char *what, const char *text, wk_genus *genus, wk
     return WK_OK;
 }
 
-static double *value_of(const wk_cloud_key *key, wk_cloud_spec *spec)
+static double *value_of(const wk_key *key, void *record)
 {
-    return (double *)((char *)spec + key->offset);
+    return (double *)((char *)record + key->offset);
 }
 
-static wk_status parse_setting(char *text, const wk_cloud_key *keys, int count, wk_cloud_spec *spec,
-                               wk_error *err)
+static wk_status parse_setting(const char *option, char *text, const wk_key *keys, int count,
+                               void *record, wk_error *err)
 {
     char *equals = strchr(text, '=');
     if (!equals)
-        return WK_FAIL(err, WK_ERR_ARGUMENT, "cloud has %.80s; expected key=value, as in base=1200",
-                       text);
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s has %.80s; expected key=value", option, text);
     *equals = '\0';
     for (char *c = text; (c = strchr(c, '_'));)
         *c = '-';
@@ -45,29 +44,31 @@ static wk_status parse_setting(char *text, const wk_cloud_key *keys, int count, 
     for (int i = 0; i < count; i++)
         names[i] = keys[i].name;
     int index;
-    WK_TRY(wk_parse_choice("cloud key", text, names, count, &index, err));
-    const wk_cloud_key *key = &keys[index];
-    double *value = value_of(key, spec);
-    if (!isnan(*value))
-        return WK_FAIL(err, WK_ERR_ARGUMENT, "cloud has %s twice; expected it once", key->name);
     char what[32];
-    snprintf(what, sizeof what, "cloud %s", key->name);
+    snprintf(what, sizeof what, "%s key", option);
+    WK_TRY(wk_parse_choice(what, text, names, count, &index, err));
+    const wk_key *key = &keys[index];
+    double *value = value_of(key, record);
+    if (!isnan(*value))
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s has %s twice; expected it once", option,
+                       key->name);
+    snprintf(what, sizeof what, "%s %s", option, key->name);
     if (key->read_word)
         return key->read_word(what, equals + 1, value, err);
     return wk_parse_quantity(what, equals + 1, key->dimension, key->low, key->high, value, err);
 }
 
-wk_status wk_cloud_keys_parse(const char *text, const wk_cloud_key *keys, int count,
-                              wk_cloud_spec *spec, wk_error *err)
+wk_status wk_keys_parse(const char *option, const char *text, const wk_key *keys, int count,
+                        void *record, wk_error *err)
 {
     char copy[MAX_TEXT], *rest = copy;
     if (snprintf(copy, sizeof copy, "%s", text) >= MAX_TEXT)
-        return WK_FAIL(err, WK_ERR_ARGUMENT, "cloud has %.40s...; expected under %d characters",
-                       text, MAX_TEXT);
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s has %.40s...; expected under %d characters",
+                       option, text, MAX_TEXT);
     for (int i = 0; i < count; i++)
-        *value_of(&keys[i], spec) = NAN;
+        *value_of(&keys[i], record) = NAN;
     for (char *setting; (setting = strsep(&rest, ","));)
         if (*wk_skip_blanks(setting))
-            WK_TRY(parse_setting(setting, keys, count, spec, err));
+            WK_TRY(parse_setting(option, setting, keys, count, record, err));
     return WK_OK;
 }

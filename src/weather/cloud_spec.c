@@ -43,7 +43,7 @@ static wk_status read_genus(const char *what, const char *text, double *value, w
     return WK_OK;
 }
 
-static const wk_cloud_key keys[] = {
+static const wk_key keys[] = {
     KEY("cover", cover, WK_FRACTION, 0, 1, NULL),
     /* From here on they serve volumes too, */
     KEY("base", base_m, WK_LENGTH, MIN_ALTITUDE_M, MAX_ALTITUDE_M - MIN_DEPTH_M, NULL),
@@ -81,8 +81,8 @@ static wk_status parse_volume(const char *text, size_t length, wk_cloud_spec *sp
     const char *slash = memrchr(text, '/', length - 1), *name = slash ? slash + 1 : text;
     snprintf(spec->volume.name, sizeof spec->volume.name, "%.*s", (int)(text + length - name),
              name);
-    WK_TRY(wk_cloud_keys_parse(text + length + (text[length] == ':'), keys + 1, WK_COUNT(keys) - 1,
-                               spec, err));
+    WK_TRY(wk_keys_parse("cloud", text + length + (text[length] == ':'), keys + 1,
+                         WK_COUNT(keys) - 1, spec, err));
     if (!isnan(spec->optical_depth) && !isnan(spec->volume.density))
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "cloud has optical-depth and density; expected one of the two");
@@ -97,7 +97,8 @@ static wk_status parse_genus(const char *text, wk_cloud_spec *spec, wk_error *er
     if (strcmp(kind, WK_GIVEN_VOLUME) == 0)
         return parse_volume(text, length, spec, err);
     WK_TRY(wk_genus_parse("cloud", kind, &spec->genus, err));
-    WK_TRY(wk_cloud_keys_parse(text + length + (text[length] == ':'), keys, GENUS_KEYS, spec, err));
+    WK_TRY(
+        wk_keys_parse("cloud", text + length + (text[length] == ':'), keys, GENUS_KEYS, spec, err));
     if (!wk_genus_is_ice(spec->genus) && spec->radius_um > WK_MOST_DROPLET_UM)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "cloud radius is %.0f um; expected at most %.0f um for the droplets of %s",

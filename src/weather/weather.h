@@ -71,6 +71,7 @@ typedef struct wk_weather_setting {
     int cloud_count;
     double visibility_m;                  /* NaN: not overridden */
     double wind_from_deg, wind_speed_m_s; /* NaN: not overridden */
+    const wk_aerosol *aerosol;            /* NULL: nothing stated */
 } wk_weather_setting;
 
 /* Whether a typed value is a preset or looks like a report or forecast, rather than a file name. */
@@ -83,6 +84,8 @@ const char *wk_preset_names(void);
 size_t wk_cloud_file_length(const char *text);
 
 wk_status wk_cloud_spec_parse(const char *text, wk_cloud_spec *spec, wk_error *err);
+
+wk_status wk_aerosol_parse(const char *text, wk_aerosol *aerosol, wk_error *err);
 
 /* Picks one preset or report, or neither if there are no texts. Adds to notes. */
 wk_status wk_weather_choose(const wk_weather_query *query, wk_weather_choice *choice,

@@ -145,7 +145,7 @@ static void test_random_values(void **state)
     while (wk_option_at(option_count))
         option_count++;
     uint64_t seed = 3;
-    for (int i = 0; i < 6000; i++) {
+    for (int i = 0; i < 9000; i++) {
         const char *name = wk_option_at((int)(test_random(&seed) * option_count))->name;
         char value[64] = "";
         for (int parts = (int)(test_random(&seed) * 3.0), used = 0; parts >= 0; parts--) {
@@ -170,7 +170,7 @@ static void test_random_values(void **state)
         }
         wk_scene_begin_overrides(*state);
     }
-    CHECK_BETWEEN(sane_count, 1000, 6000);
+    CHECK_BETWEEN(sane_count, 1000, 9000);
 }
 
 int main(void)

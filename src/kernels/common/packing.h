@@ -10,6 +10,26 @@ FN vf byte_of(vi word, int which)
     return to_float((word >> (8 * which)) & 255);
 }
 
+FN vf first_byte(vi word)
+{
+    return byte_of(word, 0);
+}
+
+FN vf second_byte(vi word)
+{
+    return byte_of(word, 1);
+}
+
+FN vf third_byte(vi word)
+{
+    return byte_of(word, 2);
+}
+
+FN vf fourth_byte(vi word)
+{
+    return byte_of(word, 3);
+}
+
 /* A value from 0 to 1 as byte 0 to 3 of a word. */
 FN vi to_byte(vf value, int which)
 {

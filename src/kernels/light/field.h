@@ -128,26 +128,6 @@ STRUCT(diffuse)
     vf cell_m;
 };
 
-FN vf drift_east(vi word)
-{
-    return byte_of(word, 0);
-}
-
-FN vf drift_north(vi word)
-{
-    return byte_of(word, 1);
-}
-
-FN vf drift_up(vi word)
-{
-    return byte_of(word, 2);
-}
-
-FN vf drift_of_sky(vi word)
-{
-    return byte_of(word, 3);
-}
-
 /* Byte 128 is no drift. */
 #define DRIFT_PER_STEP (1.0f / 160.0f)
 
@@ -170,10 +150,10 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     diffuse d;
     d.sun = trilinear(high_of, means, place);
     d.sky = trilinear(low_of, means, place);
-    d.sun_drift = v3_of((trilinear(drift_east, drifts, place) - 128.0f) * DRIFT_PER_STEP,
-                        (trilinear(drift_north, drifts, place) - 128.0f) * DRIFT_PER_STEP,
-                        (trilinear(drift_up, drifts, place) - 128.0f) * DRIFT_PER_STEP);
-    d.sky_drift = (trilinear(drift_of_sky, drifts, place) - 128.0f) * DRIFT_PER_STEP;
+    d.sun_drift = v3_of((trilinear(first_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP,
+                        (trilinear(second_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP,
+                        (trilinear(third_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP);
+    d.sky_drift = (trilinear(fourth_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP;
     d.cell_m = place.cell_m;
     return d;
 }

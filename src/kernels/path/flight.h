@@ -119,14 +119,6 @@ FN cloud_bound bound_ahead(ray r, vf t_m, vf clear_m, vm live)
     return bound;
 }
 
-/* Air thins with height, but for its ozone; so the lowest point of a stretch bounds it. */
-FN vf most_air_per_m(vf lowest_m)
-{
-    v3 extinction = air_at(lowest_m).extinction;
-    return vmax(extinction.x, vmax(extinction.y, extinction.z)) +
-           pick(lowest_m < OZONE_PEAK_M, OZONE_DEPTH.x * (1.0f / OZONE_HALF_WIDTH_M), 0.0f);
-}
-
 /* Where a ray must stop for the ground: at it, or where it has first to be traced. */
 FN vf ground_stop_m(walker w, ray r, vf to_m, vm live)
 {

@@ -13,6 +13,11 @@
 #define OZONE_PEAK_M 25000.0f
 #define OZONE_HALF_WIDTH_M 15000.0f
 
+/* Junge's layer of sulphate, between eruptions: an optical depth of 0.005, in a smooth bump. */
+#define SULPHATE_DEPTH xyz(0.0039f, 0.005f, 0.0069f)
+#define SULPHATE_PEAK_M 18000.0f
+#define SULPHATE_HALF_WIDTH_M 12000.0f
+
 /* Coefficients per metre. */
 STRUCT(air)
 {
@@ -30,20 +35,37 @@ FN air air_at(vf altitude_m)
         a.extinction = grey(splat(1.0e-18f)); /* so that it may divide */
         return a;
     }
-    vf molecules = vexp(altitude_m * (-1.0f / RAYLEIGH_HEIGHT_M)) * (1.0f / RAYLEIGH_HEIGHT_M);
+    vf folds = altitude_m * (1.0f / LOW_AIR_HEIGHT_M) +
+               vmax(altitude_m - TROPOPAUSE_M, 0.0f) *
+                   (1.0f / HIGH_AIR_HEIGHT_M - 1.0f / LOW_AIR_HEIGHT_M);
+    vf molecules = vexp(-folds) * (1.0f / AIR_COLUMN_M);
     vf ozone = vmax(1.0f - vabs(altitude_m - OZONE_PEAK_M) * (1.0f / OZONE_HALF_WIDTH_M), 0.0f) *
                (1.0f / OZONE_HALF_WIDTH_M);
     vf above_m = vmax(altitude_m - P.air.surface_m, 0.0f);
-    vf particles = P.air.aerosol_per_m * vexp(above_m * (-1.0f / AEROSOL_HEIGHT_M));
+    vf particles = P.air.aerosol_per_m * vexp(above_m * (-1.0f / P.air.aerosol_height_m));
     if (P.air.haze_per_m > 0.0f) {
         vf past_top = (above_m + P.air.surface_m - P.air.haze_top_m) * P.air.haze_fade_per_m;
         particles += P.air.haze_per_m / (1.0f + vexp(vmin(past_top, 40.0f)));
     }
     v3 aerosol = scaled(xyz_of(P.air.aerosol_colour), particles);
+    vf off_peak = (altitude_m - SULPHATE_PEAK_M) * (1.0f / SULPHATE_HALF_WIDTH_M);
+    v3 sulphate = scaled(SULPHATE_DEPTH, square(vmax(1.0f - square(off_peak), 0.0f)) *
+                                             (15.0f / 16.0f / SULPHATE_HALF_WIDTH_M));
     a.rayleigh = scaled(RAYLEIGH_DEPTH, molecules);
-    a.aerosol = multiply(aerosol, xyz_of(P.air.aerosol_albedo));
-    a.extinction = add_scaled(add(a.rayleigh, aerosol), OZONE_DEPTH, ozone);
+    a.aerosol = add(multiply(aerosol, xyz_of(P.air.aerosol_albedo)), sulphate);
+    a.extinction = add_scaled(add(a.rayleigh, add(aerosol, sulphate)), OZONE_DEPTH, ozone);
     return a;
+}
+
+/* Air thins with height but for its ozone and sulphate, so this bounds it from an altitude up. */
+FN vf most_air_per_m(vf lowest_m)
+{
+    v3 extinction = air_at(lowest_m).extinction;
+    return vmax(extinction.x, vmax(extinction.y, extinction.z)) +
+           pick(lowest_m < OZONE_PEAK_M,
+                OZONE_DEPTH.x * (1.0f / OZONE_HALF_WIDTH_M) +
+                    SULPHATE_DEPTH.z * (1.0f / SULPHATE_HALF_WIDTH_M),
+                0.0f);
 }
 
 FN vf rayleigh_phase_per_sr(vf cos_angle)
@@ -58,12 +80,22 @@ FN vf hg_phase_per_sr(vf cos_angle, vf g)
     return (1.0f - g * g) / (4.0f * PI * d * vsqrt(d));
 }
 
-/* Cornette and Shanks 1992. */
+/* Coarse particles make the aureole, fine ones a broad lobe, and the finest scatter as molecules.
+ */
 FN vf aerosol_phase_per_sr(vf cos_angle)
 {
-    float g = P.air.aerosol_g;
-    return hg_phase_per_sr(cos_angle, splat(g)) * (1.0f + square(cos_angle)) *
-           (1.5f / (2.0f + g * g));
+    /* A core and a skirt, which together have AEROSOL_PEAK_G. */
+    vf peak_per_sr = lerp(hg_phase_per_sr(cos_angle, splat(0.87f)),
+                          hg_phase_per_sr(cos_angle, splat(0.96f)), 1.0f / 9.0f);
+    return P.air.peak_share * peak_per_sr +
+           P.air.broad_per_sr * vexp(P.air.broad_sharpness * (cos_angle - 1.0f)) +
+           P.air.round_share * rayleigh_phase_per_sr(cos_angle);
+}
+
+/* What aerosol scatters of the aureole, which is itself some tens of degrees wide. */
+FN vf aureole_phase_per_sr(vf cos_angle)
+{
+    return hg_phase_per_sr(cos_angle, splat(0.8f * P.air.aerosol_g));
 }
 
 /* How far a ray may go from t_m before the air's density has changed much. */

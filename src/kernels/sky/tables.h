@@ -10,6 +10,10 @@
 #define AIR_TABLE_DAYLIGHT 2   /* the sun's transmittance, and the diffuse fluence */
 #define AIR_TABLE_IRRADIANCE 3 /* diffuse irradiance from above, and from below */
 
+/* After them comes one plane of bytes: the aureole's share of the fluence, in each
+ * colour; and the net downward flux of the rest, over its own fluence. */
+#define AIR_SHAPE_FIRST (12 * AIR_COLUMNS * AIR_ROWS)
+
 #define SUN_RADIUS_RAD 0.00465f
 
 /* Columns crowd around the horizon, where light changes fastest. */
@@ -50,15 +54,19 @@ STRUCT(two_colours)
     v3 second;
 };
 
-FN two_colours air_table_at(int table, vf altitude_m, vf sun_height)
+FN between air_table_place(int first, vf altitude_m, vf sun_height)
 {
     vf above = sun_height - horizon_height(altitude_m);
     vf root = vsqrt(vabs(above));
     vf column = AIR_COLUMN_OF_HORIZON + AIR_COLUMNS_PER_ROOT * pick(above < 0.0f, -root, root);
     vf row = vsqrt(vmax(altitude_m - P.air.floor_m, 0.0f) * (1.0f / AIR_TOP_M)) *
              scalar_float(AIR_ROWS - 1);
-    between at = grid_between(splat_i(3 * table * AIR_COLUMNS * AIR_ROWS), AIR_COLUMNS, AIR_ROWS,
-                              column, row);
+    return grid_between(splat_i(first), AIR_COLUMNS, AIR_ROWS, column, row);
+}
+
+FN two_colours air_table_at(int table, vf altitude_m, vf sun_height)
+{
+    between at = air_table_place(3 * table * AIR_COLUMNS * AIR_ROWS, altitude_m, sun_height);
     vf first[3];
     vf second[3];
     UNROLLED
@@ -115,6 +123,27 @@ FN daylight daylight_at(v3 p)
         light.fluence = add_scaled(light.fluence, dusk.fluence, P.sky.twilight);
     }
     return light;
+}
+
+/* Aerosol scatters forward, so it hands on the shape of the diffuse light: bright around the sun,
+ * and brighter from above than from below. This weights its scattering by that shape, where it
+ * is in sunshine and dense enough to matter. */
+FN v3 aerosol_in_skylight(v3 aerosol_per_m, v3 p, v3 direction, vf aureole_per_sr, vf lit)
+{
+    vf weight = lit * saturate(aerosol_per_m.y * 1.0e6f - 0.5f);
+    if (!some(weight > 0.0f))
+        return aerosol_per_m;
+    between at = air_table_place(AIR_SHAPE_FIRST, p.z, sun_height_at(p));
+    pair near = load_pair(air_tables, at.index);
+    pair far = load_pair(air_tables, at.index + AIR_COLUMNS);
+    v3 aureole = v3_of(bilinear(first_byte, near, far, at), bilinear(second_byte, near, far, at),
+                       bilinear(third_byte, near, far, at));
+    vf sinking = bilinear(fourth_byte, near, far, at) * (2.0f / 255.0f) - 1.0f;
+    /* Half the slope of a linear field, as skylight is brightest near the horizon. */
+    vf rest = vmax(1.0f + 1.5f * P.air.aerosol_g * sinking * direction.z, 1.0f - P.air.aerosol_g);
+    v3 gain =
+        add_scaled(grey(rest), aureole, (4.0f * PI * aureole_per_sr - rest) * (1.0f / 255.0f));
+    return multiply(aerosol_per_m, lerp3(grey(splat(1.0f)), gain, weight));
 }
 
 /* The clear sky's irradiance on level ground. */

@@ -3,7 +3,8 @@
  * Aerosol is scaled by similarity: the share g of its scattering counts as going straight on, and
  * the rest as isotropic (van de Hulst 1980), so few directions are needed even in thick haze. Pass
  * 0 finds the scaled beam. Pass 1 gathers its first scattering, and sums the later orders as a
- * geometric series (Hillaire 2020). Pass 2 gathers once more, from that estimate. */
+ * geometric series (Hillaire 2020). Pass 2 gathers once more, from that estimate. What went
+ * straight on after scattering is the aureole. */
 #ifndef WK_KERNELS_SKY_TABULATE_H
 #define WK_KERNELS_SKY_TABULATE_H
 
@@ -115,6 +116,11 @@ FN void tabulate_air(vi column, vi row)
     }
     v3 aureole = scaled(subtract(forward, direct), sun_above_horizon(altitude_m, sun_height));
     store_air(AIR_TABLE_DAYLIGHT, column, row, direct, add(fluence, aureole));
+    v3 share = divide(aureole, add(add(fluence, aureole), grey(splat(1.0e-20f))));
+    vf sinking = luminance(subtract(from_above, from_below)) / (luminance(fluence) + 1.0e-20f);
+    store_i(air_tables, AIR_SHAPE_FIRST + row * AIR_COLUMNS + column,
+            to_byte(share.x, 0) | to_byte(share.y, 1) | to_byte(share.z, 2) |
+                to_byte(0.5f + 0.5f * sinking, 3));
     store_air(AIR_TABLE_IRRADIANCE, column, row,
               add_scaled(from_above, aureole, vmax(sun_height, 0.0f)), from_below);
 }

@@ -47,10 +47,15 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
     vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
     vf rayleigh_per_sr = rayleigh_phase_per_sr(cos_angle);
     vf aerosol_per_sr = aerosol_phase_per_sr(cos_angle);
+    vf aureole_per_sr = aureole_phase_per_sr(cos_angle);
+    /* From high up, rays graze the layers of the limb. */
+    float coarseness =
+        P.view.coarseness *
+        (0.3f + 0.7f / (1.0f + 1.0e-8f * P.view.eye_altitude_m * P.view.eye_altitude_m));
     live = both(live, walk.t_m < end_m);
     for (int i = 0; i < 160 && some(live); i++) {
         vf step_m =
-            air_step_m(r, walk.t_m, P.view.coarseness) * twilight_pace(altitude_along(r, walk.t_m));
+            air_step_m(r, walk.t_m, coarseness) * twilight_pace(altitude_along(r, walk.t_m));
         /* Where there may be shadows, steps grow in proportion to the distance. */
         vm shaded = altitude_along(r, walk.t_m) < P.light.shadows_top_m;
         step_m =
@@ -75,6 +80,8 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
                                         aerosol_per_sr * lit);
             v3 scattering = add(a.rayleigh, a.aerosol);
             v3 source = multiply(light.sun, add_scaled(beam_source, scattering, d.sun));
+            scattering = add(a.rayleigh, aerosol_in_skylight(a.aerosol, middle, r.direction,
+                                                             aureole_per_sr, lit));
             source = add_scaled(source, multiply(scattering, light.fluence), d.sky * (0.5f / PI));
             if (P.sky.twilight > 0.0f)
                 source = add(source, twilight_source(a, light.twilight, r.direction));
