@@ -117,7 +117,7 @@ static wk_status take(packer *p, size_t count, int *first, wk_error *err)
 {
     if (count > WK_BUFFER_MAX_WORDS - p->used)
         return WK_FAIL(err, WK_ERR_INPUT,
-                       "the cloud volumes are too large to draw; expected at most 20 million "
+                       "the volumes of --cloud are too large; expected at most 20 million "
                        "cells in or beside cloud");
     *first = (int)p->used;
     p->used += count;

@@ -10,6 +10,7 @@
 #define MAP "--projection", "map", "--extent", "8km"
 #define SKY "--cloud", "cumulus:cover=0.5", "altocumulus"
 
+static const char fixture[] = FIXTURE;
 static float first[SIDE * SIDE], second[SIDE * SIDE];
 
 static void read_depths(float *depths)
@@ -76,7 +77,7 @@ static void test_a_volume_makes_the_round_trip(void **state)
 static void test_format_1_opens(void **state)
 {
     (void)state;
-    const outcome *result = RUN(0, "describe", "--json", "--cloud", FIXTURE);
+    const outcome *result = RUN(0, "describe", "--json", "--cloud", fixture);
     CHECK_NEAR(number_at(result, "weather.layers.0.cover"), 0.25, 1e-9);
     CHECK_NEAR(number_at(result, "weather.layers.0.base_m"), 1000.0, 1e-6);
     CHECK_NEAR(number_at(result, "weather.layers.0.top_m"), 1100.0, 1e-6);
@@ -88,7 +89,7 @@ static void test_scene_files_name_volumes_beside_them(void **state)
 {
     (void)state;
     assert_int_equal(mkdir("in", 0700), 0);
-    RUN(0, "export", "--cloud", FIXTURE, "-o", "in/at 12:00.nc");
+    RUN(0, "export", "--cloud", fixture, "-o", "in/at 12:00.nc");
     const char *const scenes[] = {
         "cloud: \"at 12:00.nc:base=3km\"",
         "cloud: {genus: altocumulus, file: \"at 12:00.nc\", base: 3km, periodic: true}",
@@ -103,7 +104,7 @@ static void test_scene_files_name_volumes_beside_them(void **state)
 static void test_refusals_leave_nothing(void **state)
 {
     (void)state;
-    RUN(0, "export", "--cloud", FIXTURE, "-o", "kept.nc");
+    RUN(0, "export", "--cloud", fixture, "-o", "kept.nc");
     const int files = count_files();
     CHECK_REFUSED(2, "like -o clouds.nc", "export");
     CHECK_REFUSED(2, "sky.png; expected .nc", "export", "-o", "sky.png");
