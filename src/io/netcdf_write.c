@@ -70,8 +70,7 @@ static void put_volume(writer *w, const wk_volume_desc *desc)
 {
     static const char source[] = "welkin " WK_VERSION;
     int ends = -1, dimensions[3], variable = -1;
-    PUT_TEXTS(w, NC_GLOBAL, "Conventions", "CF-1.8", "title", "Cloud extinction", "source",
-              source);
+    PUT_TEXTS(w, NC_GLOBAL, "Conventions", "CF-1.8", "title", "Cloud extinction", "source", source);
     keep(w, nc_put_att_int(w->id, NC_GLOBAL, "welkin_format", NC_INT, 1, &(int){WK_VOLUME_FORMAT}));
     keep(w, nc_def_dim(w->id, "ends", 2, &ends));
     for (int axis = 0; axis < 3; axis++)

@@ -36,17 +36,18 @@ static void check_same_sky(double most_bias, double most_error)
     CHECK_BETWEEN(error / sum, 0.0, most_error);
 }
 
+/* The cells are fine enough for the lobes, and each pixel of the map lies on the centre of one. */
 static void test_export_then_render_gives_the_same_sky(void **state)
 {
     (void)state;
     const outcome *result =
-        RUN(0, "export", PLACE, SKY, "--extent", "8km", "--cell", "40", "-o", "sky.NC");
+        RUN(0, "export", PLACE, SKY, "--extent", "8km", "--cell", "16", "-o", "sky.NC");
     assert_string_equal(result->errors, "");
     RUN(0, "render", PLACE, SKY, MAP, DEPTHS);
     read_depths(first);
     RUN(0, "render", PLACE, "--cloud", "sky.NC", MAP, DEPTHS);
     read_depths(second);
-    check_same_sky(0.03, 0.1);
+    check_same_sky(0.02, 0.06);
 
     RUN(0, "render", PLACE, SKY, "--look", "30,75", DEPTHS);
     read_depths(first);
