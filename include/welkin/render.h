@@ -80,6 +80,12 @@ WK_API wk_status wk_renderer_sample_clouds(wk_renderer *renderer, const wk_world
                                            const wk_grid_desc *grid, wk_volume **out,
                                            wk_error *err);
 
+/* For a sequence in which the sun or the clouds move a little at a time: each frame solves only a
+ * part of the light, and all of it is renewed in this many frames. Frames then depend on earlier
+ * ones. When the camera or a layer's height moves, the whole is solved at once. The default is 1.
+ */
+WK_API void wk_renderer_spread_light(wk_renderer *renderer, int frames);
+
 /* A pass of the last frame, valid until the next one. Its pixels are NULL if it was not drawn. */
 WK_API wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass);
 

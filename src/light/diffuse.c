@@ -117,13 +117,15 @@ static void iterate(wk_device *device, wk_params *params, int rounds)
     }
 }
 
-void wk_diffuse_solve(wk_device *device, wk_params *params)
+void wk_diffuse_solve(wk_device *device, wk_params *params, wk_light_turn turn)
 {
     const wk_nest *nest = &params->light.diffuse_nest;
     const int nodes = params->light.node_count;
     wk_device_reserve(device, WK_BUFFER_scratch,
                       (size_t)WORK_PLANES * (nodes + 1) * (nest->size * nest->size + WORK_PADDING));
     for (params->job.level = 0; params->job.level < nest->levels; params->job.level++) {
+        if (!wk_light_turn_has(turn, params->job.level))
+            continue;
         for (int node = 0; node < nodes; node++)
             run(device, WK_KERNEL_measure_depths, params, node);
         spread_sunlight(device, params);

@@ -156,7 +156,23 @@ static int relay_node(const wk_light_params *light, int node)
     return relay;
 }
 
-void wk_light_bake_beam(wk_device *device, wk_params *params)
+bool wk_light_has_same_points(const wk_light_params *a, const wk_light_params *b)
+{
+    const wk_nest *nests[2][2] = {{&a->beam_nest, &b->beam_nest},
+                                  {&a->diffuse_nest, &b->diffuse_nest}};
+    bool same = a->node_count == b->node_count && a->is_ambient == b->is_ambient &&
+                a->focus_m[0] == b->focus_m[0] && a->focus_m[1] == b->focus_m[1];
+    for (int i = 0; same && i < a->node_count; i++)
+        same = a->node_m[i] == b->node_m[i];
+    for (int i = 0; same && i < 2; i++) {
+        const wk_grid x = wk_nest_grid(nests[i][0], 0), y = wk_nest_grid(nests[i][1], 0);
+        same = nests[i][0]->levels == nests[i][1]->levels && x.columns == y.columns &&
+               x.cell_m == y.cell_m && x.x_m == y.x_m && x.y_m == y.y_m;
+    }
+    return same;
+}
+
+void wk_light_bake_beam(wk_device *device, wk_params *params, wk_light_turn turn)
 {
     if (params->medium.layer_count == 0)
         return;
@@ -168,6 +184,7 @@ void wk_light_bake_beam(wk_device *device, wk_params *params)
         params->job.step = node;
         params->job.layer = relay_node(&params->light, node);
         for (params->job.level = 0; params->job.level < nest->levels; params->job.level++)
-            wk_device_run(device, WK_KERNEL_bake_beam, params, nest->size, nest->size);
+            if (wk_light_turn_has(turn, params->job.level))
+                wk_device_run(device, WK_KERNEL_bake_beam, params, nest->size, nest->size);
     }
 }

@@ -28,6 +28,10 @@ struct wk_renderer {
     wk_frame frame;
     wk_stats stats;
     wk_progress progress;
+
+    int light_frames; /* over which the light is renewed */
+    wk_light_turn turn;
+    wk_light_params solved; /* the layout of the light on the device; zeros if there is none */
 };
 
 static const struct {
@@ -67,14 +71,20 @@ static wk_status build_phases(wk_renderer *r, wk_error *err)
 static wk_status build_beam(wk_renderer *r, wk_error *err)
 {
     WK_TRY(wk_light_lay_out(r->device, r->world, &r->footprint, &r->params, err));
-    wk_light_bake_beam(r->device, &r->params);
+    r->turn = wk_light_has_same_points(&r->solved, &r->params.light)
+                  ? (wk_light_turn){(r->turn.frame + 1) % r->light_frames, r->light_frames}
+                  : (wk_light_turn){0, 1};
+    r->solved = (wk_light_params){0};
+    wk_light_bake_beam(r->device, &r->params, r->turn);
     return wk_device_finish(r->device, err);
 }
 
 static wk_status build_diffuse(wk_renderer *r, wk_error *err)
 {
-    wk_diffuse_solve(r->device, &r->params);
-    return wk_device_finish(r->device, err);
+    wk_diffuse_solve(r->device, &r->params, r->turn);
+    WK_TRY(wk_device_finish(r->device, err));
+    r->solved = r->params.light;
+    return WK_OK;
 }
 
 static wk_status prepare_picture(wk_renderer *r, wk_error *err)
@@ -217,6 +227,7 @@ wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **out, wk
         return WK_FAIL_MEMORY(err);
     }
     renderer->device = device;
+    renderer->light_frames = 1;
     renderer->device_ms = wk_clock_ms() - start_ms;
     *out = renderer;
     return WK_OK;
@@ -234,6 +245,11 @@ void wk_renderer_destroy(wk_renderer *renderer)
 void wk_renderer_set_progress(wk_renderer *renderer, wk_progress_function report, void *context)
 {
     renderer->progress = (wk_progress){report, context};
+}
+
+void wk_renderer_spread_light(wk_renderer *renderer, int frames)
+{
+    renderer->light_frames = frames > 1 ? frames : 1;
 }
 
 wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass)
