@@ -50,6 +50,18 @@ static void test_no_input_gives_a_picture_and_statistics(void **state)
     check_is_not_blank("sky.png");
 }
 
+static void test_traced_paths_report_their_noise(void **state)
+{
+    (void)state;
+    const outcome *result = RUN(0, "render", SMALL, "--lighting", "path", "--samples", "4",
+                                "--stats", "-", "-osky.png");
+    assert_string_equal(result->errors, "");
+    CHECK_NEAR(number_at(result, "noise.samples"), 4.0, 0.0);
+    CHECK_BETWEEN(number_at(result, "noise.mean_error"), 1e-4, 0.1);
+    check_is_not_blank("sky.png");
+    CHECK_REFUSED(2, "samples", "render", "--lighting", "path", "--samples", "0", "-osky.png");
+}
+
 /* From 1 km up, straight down. */
 static void test_each_pass_gets_its_own_file(void **state)
 {
@@ -170,6 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_no_input_gives_a_picture_and_statistics),
+        cmocka_unit_test(test_traced_paths_report_their_noise),
         cmocka_unit_test(test_each_pass_gets_its_own_file),
         cmocka_unit_test(test_outputs_are_checked_before_drawing),
         cmocka_unit_test(test_no_output_replaces_an_input),
