@@ -1,0 +1,67 @@
+/* Welkin's part in path_peers.py: draws a raw volume, and prints the CPU seconds that took.
+ *
+ * bench_path VOLUME NX NY NZ X Y Z CELL OPTIONS PICTURE
+ *
+ * Both files are native floats: extinction per metre with x fastest, and red, green and blue from
+ * the top row. X, Y and Z are the volume's corner, from the ground beneath the camera. */
+#include "scenes.h"
+
+#include <time.h>
+
+static void must_file(bool is_done, const char *path)
+{
+    if (is_done)
+        return;
+    fprintf(stderr, "%s is missing or too short\n", path);
+    exit(1);
+}
+
+static void add_raw_volume(wk_scene *scene, const char *path, char *const numbers[7])
+{
+    wk_volume_desc desc = {0};
+    size_t count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        desc.size[axis] = (int)strtol(numbers[axis], NULL, 10);
+        desc.corner_m[axis] = strtod(numbers[3 + axis], NULL);
+        desc.cell_m[axis] = strtod(numbers[6], NULL);
+        count *= (size_t)desc.size[axis];
+    }
+    float *values = calloc(count, sizeof *values);
+    FILE *file = fopen(path, "rb");
+    must_file(values && file && fread(values, sizeof *values, count, file) == count, path);
+    fclose(file);
+    desc.extinction_per_m = values;
+    wk_error err;
+    wk_volume *volume;
+    must(wk_volume_create(&desc, &volume, &err), &err);
+    must(wk_scene_add_volume(scene, volume, NULL, &err), &err);
+    free(values);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 11) {
+        fputs("usage: bench_path VOLUME NX NY NZ X Y Z CELL OPTIONS PICTURE\n", stderr);
+        return 2;
+    }
+    wk_error err;
+    wk_scene *scene;
+    must(wk_scene_create(&scene, &err), &err);
+    add_raw_volume(scene, argv[1], argv + 2);
+    set_options(scene, "lighting=path|pass=radiance");
+    set_options(scene, argv[9]);
+    const wk_world *world = load_world(scene);
+
+    wk_renderer *renderer;
+    must(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_CPU, 0}, &renderer, &err), &err);
+    const clock_t start = clock();
+    must(wk_render(renderer, world, &err), &err);
+    printf("%g\n", (double)(clock() - start) / CLOCKS_PER_SEC);
+
+    const wk_image image = wk_renderer_image(renderer, WK_PASS_RADIANCE);
+    const size_t size = sizeof(float) * 3 * image.width * image.height;
+    must(wk_file_write(argv[10], image.pixels, size, &err), &err);
+    wk_renderer_destroy(renderer);
+    wk_scene_destroy(scene);
+    return 0;
+}
