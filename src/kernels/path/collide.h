@@ -99,7 +99,7 @@ FN landing land(walker w, vm live)
 
     vf footprint_m = width_m / vsqrt(vmax(vabs(dot3(w.direction, l.normal)), 0.02f));
     mottle m = mottle_at(s.position, footprint_m, live);
-    v3 foliage = foliage_albedo(broadleaf_share(s.position), saturate(0.45f + 1.1f * m.patches));
+    v3 foliage = foliage_albedo(broadleaf_share(s.position), woods_tint(s, m, footprint_m));
     cover c = under_canopy(land_cover(s, m, w.direction, width_m, footprint_m, live), foliage, m,
                            splat(0.0f));
     l.normal = pick3(s.water, xyz(0.0f, 0.0f, 1.0f), c.normal);

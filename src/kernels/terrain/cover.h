@@ -223,6 +223,12 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     return c;
 }
 
+FN vf woods_tint(surface s, mottle m, vf footprint_m)
+{
+    return saturate(0.45f + 0.4f * m.patches - 0.8f * stand_age(s.position, footprint_m) +
+                    0.6f * (s.kind.hollow - 0.5f));
+}
+
 /* Forest too far away for single trees, or the floor between near ones. */
 FN cover under_canopy(cover c, v3 foliage, mottle m, vf shown)
 {

@@ -23,8 +23,7 @@ FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, 
     v3 p = s.position;
     mottle m = mottle_at(p, footprint_m, live);
     vf shown = trees_shown(width_m);
-    vf tint = saturate(0.45f + 0.4f * m.patches - 0.8f * stand_age(p, footprint_m) +
-                       0.6f * (s.kind.hollow - 0.5f));
+    vf tint = woods_tint(s, m, footprint_m);
     cover c = land_cover(s, m, view, width_m, footprint_m, live);
     c = under_canopy(c, foliage_albedo(broadleaf_share(p), tint), m, shown);
     /* A canopy shades itself under a slanting sun, and hides that when the sun is behind the eye.
