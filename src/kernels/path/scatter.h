@@ -34,6 +34,8 @@ STRUCT(aim)
 FN aim aim_of_scouts(void)
 {
     vf peak_per_sr = splat(1.0f);
+    if (P.air.is_vacuum == 0)
+        peak_per_sr = vmax(peak_per_sr, aerosol_phase_per_sr(splat(1.0f)));
     for (int index = 0; index < P.medium.layer_count; index++)
         peak_per_sr = vmax(peak_per_sr, phase_pdf_per_sr(splat_i(index), splat(1.0f)));
     aim a;
@@ -73,22 +75,36 @@ FN vi layer_of(vi next)
     return pick_i(both(next >= 0, next < CLOUD_LAYERS), next, 0);
 }
 
-/* Air is drawn from Henyey and Greenstein's function, which differs from its own by a factor. */
-FN vf air_asymmetry(vi next)
+/* Rayleigh's function is three parts even and one part the square of the cosine. */
+FN vf sample_rayleigh(vf u)
 {
-    return pick(next == NEXT_AEROSOL, P.air.aerosol_g, 0.0f);
+    vf s = 8.0f * u - 7.0f;
+    vf root = vpow(vabs(s), 1.0f / 3.0f);
+    return pick(u < 0.75f, u * (8.0f / 3.0f) - 1.0f, pick(s < 0.0f, -root, root));
+}
+
+/* `part` chooses among the terms of aerosol_phase_per_sr; 1 is that of molecules. */
+FN vf sample_air(vf part, vf u)
+{
+    vf g = pick(part < P.air.peak_share * AEROSOL_CORE_SHARE, AEROSOL_CORE_G, AEROSOL_SKIRT_G);
+    vf backward = vexp(splat(-2.0f * P.air.broad_sharpness));
+    vf broad = vmax(1.0f + vlog(lerp(backward, 1.0f, u)) / P.air.broad_sharpness, -1.0f);
+    return pick(part < P.air.peak_share, sample_hg(g, u),
+                pick(part < 1.0f - P.air.round_share, broad, sample_rayleigh(u)));
 }
 
 FN vf sample_angle(vi next, dice d, vm live)
 {
     vf u = draw(d, DRAW_ANGLE);
+    vf v = draw(d, DRAW_FINE_ANGLE);
     vm in_cloud = next < CLOUD_LAYERS;
     vf cos_angle = u;
     if (some(both(live, in_cloud)))
-        cos_angle = sample_phase(layer_of(next), u, draw(d, DRAW_FINE_ANGLE));
-    if (some(unless(live, in_cloud)))
-        cos_angle = pick(in_cloud, cos_angle,
-                         pick(next == NEXT_GROUND, vsqrt(u), sample_hg(air_asymmetry(next), u)));
+        cos_angle = sample_phase(layer_of(next), u, v);
+    if (some(unless(live, in_cloud))) {
+        vf in_air = sample_air(pick(next == NEXT_AEROSOL, v, 1.0f), u);
+        cos_angle = pick(in_cloud, cos_angle, pick(next == NEXT_GROUND, vsqrt(u), in_air));
+    }
     return cos_angle;
 }
 
@@ -108,16 +124,14 @@ FN turn turn_by(walker w, vf cos_angle, vm live)
         v3 phase = exact_phase_per_sr(layer_of(w.next), cos_angle);
         t.pdf_per_sr = luminance(phase);
         if (P.light.is_hg == 0)
-            t.gain = pick3(w.order < TINTED_ORDERS, scaled(phase, 1.0f / t.pdf_per_sr), t.gain);
+            t.gain = pick3(both(in_cloud, w.order < TINTED_ORDERS),
+                           scaled(phase, 1.0f / t.pdf_per_sr), t.gain);
     }
     if (some(unless(live, in_cloud))) {
-        vm on_ground = w.next == NEXT_GROUND;
-        vf g = air_asymmetry(w.next);
-        vf pdf_per_sr = pick(on_ground, cos_angle * (1.0f / PI), hg_phase_per_sr(cos_angle, g));
-        vf phase_per_sr = pick(w.next == NEXT_AEROSOL, aerosol_phase_per_sr(cos_angle),
-                               rayleigh_phase_per_sr(cos_angle));
-        t.pdf_per_sr = pick(in_cloud, t.pdf_per_sr, pdf_per_sr);
-        t.gain = pick3(in_cloud, t.gain, grey(pick(on_ground, 1.0f, phase_per_sr / pdf_per_sr)));
+        vf in_air = pick(w.next == NEXT_AEROSOL, aerosol_phase_per_sr(cos_angle),
+                         rayleigh_phase_per_sr(cos_angle));
+        t.pdf_per_sr = pick(in_cloud, t.pdf_per_sr,
+                            pick(w.next == NEXT_GROUND, cos_angle * (1.0f / PI), in_air));
     }
     return t;
 }

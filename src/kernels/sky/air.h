@@ -80,13 +80,17 @@ FN vf hg_phase_per_sr(vf cos_angle, vf g)
     return (1.0f - g * g) / (4.0f * PI * d * vsqrt(d));
 }
 
+/* The aerosol's peak is a core and a skirt, which together have AEROSOL_PEAK_G. */
+#define AEROSOL_SKIRT_G 0.87f
+#define AEROSOL_CORE_G 0.96f
+#define AEROSOL_CORE_SHARE (1.0f / 9.0f)
+
 /* Coarse particles make the aureole, fine ones a broad lobe, and the finest scatter as molecules.
  */
 FN vf aerosol_phase_per_sr(vf cos_angle)
 {
-    /* A core and a skirt, which together have AEROSOL_PEAK_G. */
-    vf peak_per_sr = lerp(hg_phase_per_sr(cos_angle, splat(0.87f)),
-                          hg_phase_per_sr(cos_angle, splat(0.96f)), 1.0f / 9.0f);
+    vf peak_per_sr = lerp(hg_phase_per_sr(cos_angle, splat(AEROSOL_SKIRT_G)),
+                          hg_phase_per_sr(cos_angle, splat(AEROSOL_CORE_G)), AEROSOL_CORE_SHARE);
     return P.air.peak_share * peak_per_sr +
            P.air.broad_per_sr * vexp(P.air.broad_sharpness * (cos_angle - 1.0f)) +
            P.air.round_share * rayleigh_phase_per_sr(cos_angle);
