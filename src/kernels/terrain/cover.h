@@ -125,6 +125,8 @@ FN v3 snow_albedo(v3 p, vf above_m, vf steep, mottle m, vf footprint_m)
     vf clean = saturate(above_m * (1.0f / 900.0f) + 0.7f * m.patches + 0.5f * m.clumps);
     v3 albedo = lerp3(SNOW_ALBEDO, lerp3(xyz(0.42f, 0.42f, 0.42f), xyz(0.66f, 0.68f, 0.71f), clean),
                       P.terrain.climate.leaf);
+    /* Wind packs it into drifts. */
+    albedo = scaled(albedo, 0.95f + 0.09f * m.grain.value + 0.07f * m.clumps);
     vf broken = smooth_step(400.0f, 1000.0f, above_m) * smooth_step(0.2f, 0.55f, steep) *
                 smooth_step(-0.15f, 0.3f, -m.patches) * P.terrain.climate.leaf;
     v3 contour = xyz(p.x + 7.0f * p.z, p.y, 0.0f);
@@ -206,7 +208,9 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     vf above_m = above_snow_line_m(s, normal_of(s.ground), m);
     vf holds = 0.72f + vmin(above_m * (1.0f / 3000.0f), 0.55f) - steep * (1.0f + 1.7f * crest) -
                0.05f * fine.value + 0.15f * ragged + 0.45f * land_noise(p, 10, SALT_MOTTLE);
-    vf snow = edge_share(vmin(above_m * (1.0f / 600.0f), holds), footprint_m);
+    /* Tussocks show through it where grass grows. */
+    vf deep = 0.65f + 2.0f * bare + m.grain.value + 0.4f * m.clumps;
+    vf snow = edge_share(vmin(vmin(above_m * (1.0f / 600.0f), holds), deep), footprint_m);
     if (some(both(live, snow > 0.0f)))
         c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
 

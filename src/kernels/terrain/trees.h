@@ -75,7 +75,9 @@ FN plot plot_at(v3 p)
     if (TERRAIN_IS_FLAT) {
         vf woody = flat_woodiness(here.foot, splat(0.0f));
         here.woods = flat_woods(woody);
-        here.empty_m = -woody * WOODS_FADE_M;
+        /* Far off, a ray along the ground must not spend its steps on open fields. */
+        here.empty_m =
+            pick(woody > 0.0f, 0.0f, 0.025f * (vabs(p.x) + vabs(p.y)) - woody * WOODS_FADE_M);
     } else {
         between ground = terrain_between(here.foot, terrain_level(here.foot));
         here.foot.z = height_between(ground);
@@ -206,15 +208,16 @@ FN vf scenery_trace(ray r, vf from_m, vm live)
         return terrain_trace(r, from_m, live);
     stretch part = stretch_below(r, splat(P.terrain.highest_m + TALLEST_TREE_M));
     part.from_m = vmax(part.from_m, from_m);
+    vf onset_per_m = glade_distance(r.direction) / GLADE_M;
     if (!TERRAIN_IS_FLAT) {
-        approach canopy = terrain_march(
-            r, from_m, thin_feeler(TALLEST_TREE_M, glade_distance(r.direction) / GLADE_M), live);
+        approach canopy = terrain_march(r, from_m, thin_feeler(TALLEST_TREE_M, onset_per_m), live);
         part.from_m = pick(canopy.hit_m < FAR_M, canopy.clear_m, FAR_M);
     }
     vf ground_m = terrain_trace(r, part.from_m, live);
     vf shown_m = (TREELESS_PIXEL_M - P.view.pixel_m) / vmax(splat(P.view.pixel_rad), 1.0e-8f);
+    part.from_m = vmax(part.from_m, 0.9f / onset_per_m);
     part.to_m = vmin(vmin(part.to_m, ground_m), shown_m);
-    return vmin(ground_m, tree_walk(r, part, splat(P.view.pixel_m), P.view.pixel_rad, 160, live));
+    return vmin(ground_m, tree_walk(r, part, splat(P.view.pixel_m), P.view.pixel_rad, 256, live));
 }
 
 /* 0 where a tree nearby hides the sun, else 1. */

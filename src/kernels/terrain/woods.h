@@ -7,7 +7,7 @@
 /* From 0 to 1: gentle, open ground well below the tree line, is farmland. */
 FN vf arable_share(vf height_m, vf steep, vf enclosure)
 {
-    return smooth_step(550.0f, 1050.0f, P.terrain.climate.tree_line_m - height_m) *
+    return smooth_step(450.0f, 950.0f, P.terrain.climate.tree_line_m - height_m) *
            smooth_step(2400.0f, 1500.0f, height_m) * smooth_step(0.16f, 0.05f, steep) *
            smooth_step(0.06f, 0.02f, enclosure);
 }
@@ -23,7 +23,8 @@ FN vf woodiness(v3 p, vf steep, vf hollow, vf arable, vf footprint_m)
         (0.4f - 0.3f * arable) * land_noise(p, 6, SALT_WOODS) * resolved(splat_i(6), footprint_m);
     /* Cold air and lasting snow keep trees out of high hollows. */
     vf headroom_m = P.terrain.climate.tree_line_m - p.z + 260.0f * (0.5f - hollow);
-    vf wild = vmin(headroom_m * (1.0f / 700.0f), 0.68f);
+    /* Level ground drains badly, and much of it is open bog. */
+    vf wild = vmin(headroom_m * (1.0f / 700.0f), vmin(30.0f * steep - 0.15f, 0.68f));
     vf odds = lerp(wild, -0.13f, arable) - 0.5f * P.terrain.climate.dryness -
               1.5f * smooth_step(0.8f, 1.7f, steep);
     /* Avalanches sweep the steep gullies under the tree line. */
