@@ -172,6 +172,48 @@ static void the_belt_of_venus_lies_on_the_earths_shadow(void **state)
     assert_true(belt.x > shadow.x + 0.03 && belt.x > above.x + 0.03);
 }
 
+/* Over blocks of 30 by 15 degrees, which average out the path tracer's noise. */
+static double error_against_paths(wk_scene *scene, const char *weather, const char *sun)
+{
+    enum {
+        COLUMNS = 96,
+        BLOCKS = 72
+    };
+    float *fast = draw_sky(scene, OPTIONS(weather, sun, "size=96x48"), WK_PASS_RADIANCE);
+    float *traced =
+        draw_floats(world_with(scene, OPTIONS("lighting=path", "samples=32")), WK_PASS_RADIANCE);
+    double sums[BLOCKS][2] = {{0}}, error = 0.0;
+    for (int i = 0; i < 3 * COLUMNS * 24; i++) {
+        const int pixel = i / 3, block = pixel / COLUMNS / 4 * 12 + pixel % COLUMNS / 8;
+        sums[block][0] += to_xyz[1][i % 3] * fast[i];
+        sums[block][1] += to_xyz[1][i % 3] * traced[i];
+    }
+    free(fast);
+    free(traced);
+    for (int i = 0; i < BLOCKS; i++)
+        error += fabs(sums[i][0] / sums[i][1] - 1.0) / BLOCKS;
+    print_message("%s %s: %.0f%%\n", weather, sun, 100.0 * error);
+    return error;
+}
+
+static void hazy_skies_follow_the_path_tracer(void **state)
+{
+    static const struct {
+        const char *weather;
+        double high_sun, low_sun;
+    } cases[] = {{"weather=clear", 0.06, 0.06},
+                 {"weather=haze", 0.1, 0.15},
+                 {"weather=mist", 0.15, 0.15},
+                 {"weather=smoke", 0.1, 0.2},
+                 {"weather=dust", 0.1, 0.3}};
+    for (int i = 0; i < WK_COUNT(cases); i++) {
+        CHECK_BETWEEN(error_against_paths(*state, cases[i].weather, "sun=180,50"), 0.0,
+                      cases[i].high_sun);
+        CHECK_BETWEEN(error_against_paths(*state, cases[i].weather, "sun=180,15"), 0.0,
+                      cases[i].low_sun);
+    }
+}
+
 static double zenith_depth(wk_scene *scene, const char *const *options)
 {
     float *through = draw_sky(scene, options, WK_PASS_TRANSMITTANCE);
@@ -211,6 +253,7 @@ int main(void)
         SCENE_TEST(twilight_has_its_published_illuminance),
         SCENE_TEST(twilight_fades_smoothly),
         SCENE_TEST(the_belt_of_venus_lies_on_the_earths_shadow),
+        SCENE_TEST(hazy_skies_follow_the_path_tracer),
         SCENE_TEST(stated_aerosol_has_its_depth),
         SCENE_TEST(bad_aerosol_is_named),
     };

@@ -99,7 +99,7 @@ FN vf aerosol_phase_per_sr(vf cos_angle)
 /* What aerosol scatters of the aureole, which is itself some tens of degrees wide. */
 FN vf aureole_phase_per_sr(vf cos_angle)
 {
-    return hg_phase_per_sr(cos_angle, splat(0.8f * P.air.aerosol_g));
+    return hg_phase_per_sr(cos_angle, splat(0.9f * P.air.aerosol_g));
 }
 
 /* How far a ray may go from t_m before the air's density has changed much. */

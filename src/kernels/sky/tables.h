@@ -10,8 +10,8 @@
 #define AIR_TABLE_DAYLIGHT 2   /* the sun's transmittance, and the diffuse fluence */
 #define AIR_TABLE_IRRADIANCE 3 /* diffuse irradiance from above, and from below */
 
-/* After them comes one plane of bytes: the aureole's share of the fluence, in each
- * colour; and the net downward flux of the rest, over its own fluence. */
+/* After them comes one plane of bytes: the aureole's share of the fluence, in red and in blue; and
+ * the irradiance of the rest, from above and from below, over its own fluence. */
 #define AIR_SHAPE_FIRST (12 * AIR_COLUMNS * AIR_ROWS)
 
 #define SUN_RADIUS_RAD 0.00465f
@@ -126,7 +126,7 @@ FN daylight daylight_at(v3 p)
 }
 
 /* Aerosol scatters forward, so it hands on the shape of the diffuse light: bright around the sun,
- * and brighter from above than from below. This weights its scattering by that shape, where it
+ * and uneven from zenith to nadir. This weights its scattering by that shape, where it
  * is in sunshine and dense enough to matter. */
 FN v3 aerosol_in_skylight(v3 aerosol_per_m, v3 p, v3 direction, vf aureole_per_sr, vf lit)
 {
@@ -136,11 +136,16 @@ FN v3 aerosol_in_skylight(v3 aerosol_per_m, v3 p, v3 direction, vf aureole_per_s
     between at = air_table_place(AIR_SHAPE_FIRST, p.z, sun_height_at(p));
     pair near = load_pair(air_tables, at.index);
     pair far = load_pair(air_tables, at.index + AIR_COLUMNS);
-    v3 aureole = v3_of(bilinear(first_byte, near, far, at), bilinear(second_byte, near, far, at),
-                       bilinear(third_byte, near, far, at));
-    vf sinking = bilinear(fourth_byte, near, far, at) * (2.0f / 255.0f) - 1.0f;
-    /* Half the slope of a linear field, as skylight is brightest near the horizon. */
-    vf rest = vmax(1.0f + 1.5f * P.air.aerosol_g * sinking * direction.z, 1.0f - P.air.aerosol_g);
+    vf red = bilinear(first_byte, near, far, at);
+    vf blue = bilinear(second_byte, near, far, at);
+    v3 aureole = v3_of(red, 0.5f * (red + blue), blue);
+    vf above = bilinear(third_byte, near, far, at) * (1.0f / 255.0f);
+    vf below = bilinear(fourth_byte, near, far, at) * (1.0f / 255.0f);
+    /* The field with those irradiances that is linear on each side of the horizon. */
+    float g = P.air.aerosol_g;
+    vf uneven = 3.0f * (above - below) * direction.z +
+                12.0f * g * (above + below - 0.5f) * (vabs(direction.z) - 0.5f);
+    vf rest = 1.0f + g * vmax(uneven, -1.0f);
     v3 gain =
         add_scaled(grey(rest), aureole, (4.0f * PI * aureole_per_sr - rest) * (1.0f / 255.0f));
     return multiply(aerosol_per_m, lerp3(grey(splat(1.0f)), gain, weight));

@@ -115,14 +115,19 @@ FN void tabulate_air(vi column, vi row)
         return;
     }
     v3 aureole = scaled(subtract(forward, direct), sun_above_horizon(altitude_m, sun_height));
-    store_air(AIR_TABLE_DAYLIGHT, column, row, direct, add(fluence, aureole));
-    v3 share = divide(aureole, add(add(fluence, aureole), grey(splat(1.0e-20f))));
-    vf sinking = luminance(subtract(from_above, from_below)) / (luminance(fluence) + 1.0e-20f);
-    store_i(air_tables, AIR_SHAPE_FIRST + row * AIR_COLUMNS + column,
-            to_byte(share.x, 0) | to_byte(share.y, 1) | to_byte(share.z, 2) |
-                to_byte(0.5f + 0.5f * sinking, 3));
     store_air(AIR_TABLE_IRRADIANCE, column, row,
               add_scaled(from_above, aureole, vmax(sun_height, 0.0f)), from_below);
+
+    /* Under a low sun the aureole's light comes down more steeply than the beam, and some of it
+     * escapes, so the same flux makes less fluence. The slope is fitted to the path tracer. */
+    aureole = scaled(aureole, vclamp(0.3f + 0.9f * sun_height, 0.5f, 1.0f));
+    store_air(AIR_TABLE_DAYLIGHT, column, row, direct, add(fluence, aureole));
+    v3 share = divide(aureole, add(add(fluence, aureole), grey(splat(1.0e-20f))));
+    vf per_fluence = 1.0f / (luminance(fluence) + 1.0e-20f);
+    store_i(air_tables, AIR_SHAPE_FIRST + row * AIR_COLUMNS + column,
+            to_byte(share.x, 0) | to_byte(share.z, 1) |
+                to_byte(luminance(from_above) * per_fluence, 2) |
+                to_byte(luminance(from_below) * per_fluence, 3));
 }
 
 #endif
