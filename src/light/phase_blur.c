@@ -115,7 +115,7 @@ void wk_phase_tabulate_blurred(const wk_phase *phase, double peak_share,
 {
     const bool has_peak = peak_share > 1e-4;
     for (int c = 0; c < 3; c++) {
-        moments m;
+        moments m = {{0}, {0}};
         float lobe[PHASE_COLUMNS] = {0};
         if (has_peak) {
             find_moments(phase->per_sr[c], peak_share, legendre, &m);

@@ -15,6 +15,7 @@ static float *draw_sky(wk_scene *scene, const char *const *options, wk_pass pass
     clear_scene(scene);
     world_with(scene, OPTIONS("terrain=flat", "weather=clear", "projection=panorama", "look=180,0",
                               "size=360x180", "at=0,0", "time=2025-03-29T00:00Z"));
+    wk_scene_begin_overrides(scene);
     return draw_floats(world_with(scene, options), pass);
 }
 
@@ -181,7 +182,7 @@ static double error_against_paths(wk_scene *scene, const char *weather, const ch
     };
     float *fast = draw_sky(scene, OPTIONS(weather, sun, "size=96x48"), WK_PASS_RADIANCE);
     float *traced =
-        draw_floats(world_with(scene, OPTIONS("lighting=path", "samples=32")), WK_PASS_RADIANCE);
+        draw_floats(world_with(scene, OPTIONS("lighting=path", "samples=96")), WK_PASS_RADIANCE);
     double sums[BLOCKS][2] = {{0}}, error = 0.0;
     for (int i = 0; i < 3 * COLUMNS * 24; i++) {
         const int pixel = i / 3, block = pixel / COLUMNS / 4 * 12 + pixel % COLUMNS / 8;

@@ -130,7 +130,7 @@ FN daylight daylight_at(v3 p)
  * is in sunshine and dense enough to matter. */
 FN v3 aerosol_in_skylight(v3 aerosol_per_m, v3 p, v3 direction, vf aureole_per_sr, vf lit)
 {
-    vf weight = lit * saturate(aerosol_per_m.y * 1.0e6f - 0.5f);
+    vf weight = lit * (1.0f - P.sky.twilight) * saturate(aerosol_per_m.y * 1.0e6f - 0.5f);
     if (!some(weight > 0.0f))
         return aerosol_per_m;
     between at = air_table_place(AIR_SHAPE_FIRST, p.z, sun_height_at(p));
