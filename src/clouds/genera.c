@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 
 typedef struct genus {
-    int form, phase;
+    int form;
     double element_m, patch_m, fill, stretch, thickening_m;
     double lobe_m, top_relief_m, base_relief_m, edge_m;
 } genus;
@@ -13,18 +13,18 @@ typedef struct genus {
  * cirrocumulus. Heaps take their sizes from their depth. */
 /* clang-format off */
 static const genus genera[WK_GENUS_COUNT] = {
-    /*                    form       phase        element patch  fill stretch thick. lobe  top base edge */
-    [WK_CIRRUS]        = {FORM_VEIL, PHASE_ICE,    800,  4000,  1.0, 1.8,    520, 330,    0,   0,  0},
-    [WK_CIRROCUMULUS]  = {FORM_DECK, PHASE_ICE,     130,  2600,  0.8, 0.7,     50,  90,   25,  15, 25},
-    [WK_CIRROSTRATUS]  = {FORM_VEIL, PHASE_ICE,    1800,  6000,  0.3, 1.8,    150, 500,    0,   0,  0},
-    [WK_ALTOCUMULUS]   = {FORM_DECK, PHASE_WATER,   300,  3600,  1.0, 0.75,    90, 160,   70,  35, 16},
-    [WK_ALTOSTRATUS]   = {FORM_DECK, PHASE_WATER,  3000,  6500,  0.0, 1.7,    500, 900,   90,  25, 40},
-    [WK_NIMBOSTRATUS]  = {FORM_DECK, PHASE_WATER,  2400,  6000,  0.0, 1.2,    500, 700,  220,  50, 30},
-    [WK_STRATOCUMULUS] = {FORM_DECK, PHASE_WATER,  1000,  5000,  0.8, 1.2,    260, 380,  150,  50, 14},
-    [WK_STRATUS]       = {FORM_DECK, PHASE_WATER,  1400,  4500,  0.0, 1.3,    260, 420,   70,  25, 22},
-    [WK_CUMULUS]       = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.15,     0,   0,    0,  40,  7},
-    [WK_CUMULONIMBUS]  = {FORM_HEAP, PHASE_WATER,     0,     0,  0.0, 1.0,      0,   0,    0,  40, 10},
-    [WK_FOG]           = {FORM_DECK, PHASE_WATER,   900,  4000,  0.0, 1.3,     12, 260,   30,   0,  6},
+    /*                    form      element patch  fill stretch thick. lobe  top base edge */
+    [WK_CIRRUS]        = {FORM_VEIL,  800,  4000,  1.0, 1.8,    520, 330,    0,   0,  0},
+    [WK_CIRROCUMULUS]  = {FORM_DECK,   130,  2600,  0.8, 0.7,     50,  90,   25,  15, 25},
+    [WK_CIRROSTRATUS]  = {FORM_VEIL,  1800,  6000,  0.3, 1.8,    150, 500,    0,   0,  0},
+    [WK_ALTOCUMULUS]   = {FORM_DECK,   300,  3600,  1.0, 0.75,    90, 160,   70,  35, 16},
+    [WK_ALTOSTRATUS]   = {FORM_DECK,  3000,  6500,  0.0, 1.7,    500, 900,   90,  25, 40},
+    [WK_NIMBOSTRATUS]  = {FORM_DECK,  2400,  6000,  0.0, 1.2,    500, 700,  220,  50, 30},
+    [WK_STRATOCUMULUS] = {FORM_DECK,  1000,  5000,  0.8, 1.2,    260, 380,  150,  50, 14},
+    [WK_STRATUS]       = {FORM_DECK,  1400,  4500,  0.0, 1.3,    260, 420,   70,  25, 22},
+    [WK_CUMULUS]       = {FORM_HEAP,     0,     0,  0.0, 1.15,     0,   0,    0,  40,  7},
+    [WK_CUMULONIMBUS]  = {FORM_HEAP,     0,     0,  0.0, 1.0,      0,   0,    0,  40, 10},
+    [WK_FOG]           = {FORM_DECK,   900,  4000,  0.0, 1.3,     12, 260,   30,   0,  6},
 };
 /* clang-format on */
 
@@ -68,7 +68,6 @@ wk_cloud_layer wk_genus_shape(const wk_layer *layer, double floor_m)
 
     return (wk_cloud_layer){
         .form = shape.form,
-        .phase = shape.phase,
         .base_m = (float)base_m,
         .depth_m = (float)(layer->top_m - base_m),
         .bottom_m = (float)(base_m - 0.8 * shape.base_relief_m),

@@ -6,7 +6,9 @@
 
 #include "kernels/clouds/export.h"
 #include "kernels/clouds/maps.h"
+#include "kernels/light/keep.h"
 #include "kernels/light/solve.h"
+#include "kernels/light/sources.h"
 #include "kernels/path/trace.h"
 #include "kernels/view/develop.h"
 #include "kernels/view/passes.h"

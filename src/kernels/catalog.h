@@ -40,6 +40,8 @@
     X(settle_sunlight, ROW) \
     X(trace_chains, ROW) \
     X(relax_means, ROW) \
+    X(blur_ground, ROW) \
+    X(average_slices, SQUARE) \
     X(keep_diffuse, ROW) \
     X(trace_picture, SQUARE) \
     X(plan_samples, SQUARE) \

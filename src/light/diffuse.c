@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 
+#include <string.h>
+
 /* Below this the sun's chains would run on for ever. The tops of a real deck, being uneven, catch
  * about this much even from a level sun. */
 #define LOWEST_SUN_HEIGHT 0.04
@@ -13,7 +15,6 @@
 /* Nine directions of equal weight, each with its opposite. The mean square of their heights is 1/3,
  * so light diffuses at the right rate, and their mean is 1/2, so it leaves a surface at the right
  * rate. Flatter directions would skip too many cells between nodes. */
-#define DIRECTIONS 9
 #define STEEP 0.8227
 #define FLAT 0.2418
 static const struct {
@@ -64,7 +65,7 @@ static void spread_sunlight(wk_device *device, wk_params *params)
 }
 
 /* What the beam scatters into the aimed direction and its opposite, to the second Legendre term.
- * That term's moment is about 0.9 g^2 for scaled droplets. Over all directions it sums to 0. */
+ * That term's moment is about g^2 for scaled droplets. Over all directions it sums to 0. */
 static void share_sunlight(wk_params *params)
 {
     wk_light_job *job = &params->light.job;
@@ -73,7 +74,18 @@ static void share_sunlight(wk_params *params)
     const double cos_angle = -(job->direction[0] * sun[0] + job->direction[1] * sun[1] +
                                job->direction[2] * fmax(sun[2], LOWEST_SUN_HEIGHT));
     job->odd_sunlight = (float)(3.0 * g * cos_angle);
-    job->even_sunlight = (float)(1.0 + 5.0 * 0.9 * g * g * (1.5 * cos_angle * cos_angle - 0.5));
+    job->even_sunlight = (float)(1.0 + 5.0 * g * g * (1.5 * cos_angle * cos_angle - 0.5));
+}
+
+/* A clear sky is brighter toward the horizon, the more so the lower the sun. Its irradiance is pi.
+ */
+static double sky_radiance(const wk_params *params, double height)
+{
+    const double low_sun = 1.0 - fmax(params->sun.direction[2], 0.0);
+    const double flat_to_steep =
+        params->sky.model == SKY_DOME ? 1.0 : 2.0 + 2.5 * pow(low_sun, 3.0);
+    const double steep = DIRECTIONS / (2.0 * (4.0 * STEEP + 5.0 * FLAT * flat_to_steep));
+    return height == FLAT ? steep * flat_to_steep : steep;
 }
 
 /* Each column as if it were a whole layer: nearly the answer for a deck, where iteration is slow.
@@ -82,8 +94,9 @@ static void guess(wk_device *device, wk_params *params)
 {
     wk_light_job *job = &params->light.job;
     aim(params, sqrt(1.0 / 3.0), 0.0, 0.0);
-    job->weight = job->ground_weight = job->momentum = 1.0f;
+    job->weight = job->ground_weight = job->sky_radiance = job->momentum = 1.0f;
     job->exchange = 0.0f;
+    job->surface = (float)(0.7104 * sqrt(3.0)); /* Hopf's extrapolation length */
     share_sunlight(params);
     job->even_sunlight = 1.0f;
     run(device, WK_KERNEL_trace_chains, params, CHAINS_GUESS);
@@ -95,6 +108,7 @@ static void iterate(wk_device *device, wk_params *params, int rounds)
     wk_light_job *job = &params->light.job;
     const float g = params->light.scaled_g;
     job->exchange = (1.0f - g) / (1.0f - fminf(g, MOST_DIFFUSE_G));
+    job->surface = 1.0f;
     double momentum = 2.0;
     for (int round = 0; round < rounds; round++) {
         const int purpose = round == 0            ? CHAINS_FIRST
@@ -104,8 +118,11 @@ static void iterate(wk_device *device, wk_params *params, int rounds)
             const double height = directions[i].height, across = sqrt(1.0 - height * height);
             const double bearing = 2.0 * WK_PI * directions[i].turns;
             aim(params, height, across * sin(bearing), across * cos(bearing));
+            job->ray = i;
+            memcpy(&params->light.directions[3 * i], job->direction, sizeof job->direction);
             job->weight = 1.0f / DIRECTIONS;
             job->ground_weight = (float)(2.0 * height / DIRECTIONS);
+            job->sky_radiance = (float)sky_radiance(params, height);
             share_sunlight(params);
             run(device, WK_KERNEL_trace_chains, params, purpose);
         }
@@ -117,10 +134,23 @@ static void iterate(wk_device *device, wk_params *params, int rounds)
     }
 }
 
+/* Each direction stands for a cone, which is about as wide as the clouds are high. */
+static void blur_ground(wk_device *device, wk_params *params)
+{
+    const wk_light_band *lowest = &params->light.bands[0];
+    const double cells = 0.55 * (lowest->top_m - lowest->bottom_m) / cell_m(params);
+    params->light.job.parts = (int)fmin(round(cells), 0.25 * params->light.diffuse_nest.size);
+    for (int step = 0; lowest->is_clear && params->light.job.parts > 0 && step < 2; step++)
+        run(device, WK_KERNEL_blur_ground, params, step);
+}
+
 void wk_diffuse_solve(wk_device *device, wk_params *params, wk_light_turn turn)
 {
     const wk_nest *nest = &params->light.diffuse_nest;
     const int nodes = params->light.node_count;
+    params->light.open_sky_mean =
+        (float)((4.0 * sky_radiance(params, STEEP) + 5.0 * sky_radiance(params, FLAT)) /
+                (2.0 * DIRECTIONS));
     wk_device_reserve(device, WK_BUFFER_scratch,
                       (size_t)WORK_PLANES * (nodes + 1) * (nest->size * nest->size + WORK_PADDING));
     for (params->job.level = 0; params->job.level < nest->levels; params->job.level++) {
@@ -131,6 +161,9 @@ void wk_diffuse_solve(wk_device *device, wk_params *params, wk_light_turn turn)
         spread_sunlight(device, params);
         guess(device, params);
         iterate(device, params, cell_m(params) > 300.0 ? 7 : 12);
+        blur_ground(device, params);
+        if (params->light.is_ambient)
+            wk_device_run(device, WK_KERNEL_average_slices, params, WORK_PLANES, nodes);
         for (int node = 0; node < nodes; node++)
             run(device, WK_KERNEL_keep_diffuse, params, node);
     }

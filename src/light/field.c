@@ -72,8 +72,10 @@ static wk_nest fit_field(const wk_footprint *view, const wk_params *params, doub
     for (int side = (int)size / 16 * 16;; side -= 16) {
         const wk_nest nest = wk_nest_fit(view, side, fmax(cell_m, 2.8 * view->map_radius_m / side),
                                          fmin(wk_medium_reach_m(params), 300e3));
-        if (side == 32 ||
-            (double)side * side * params->light.node_count * nest.levels <= most_points)
+        const double level_points =
+            (double)(side * side + WORK_PADDING) * (params->light.node_count + 1);
+        if (side == 32 || (level_points * nest.levels <= most_points &&
+                           level_points * WORK_PLANES <= WK_BUFFER_MAX_WORDS))
             return nest;
     }
 }
@@ -120,6 +122,13 @@ static void fit_fields(wk_footprint view, wk_params *params)
         light->diffuse_nest = wk_nest_fit(&view, 48, 1024.0, 1.0);
 }
 
+static float largest_lump_m(const wk_cloud_layer *layer)
+{
+    if (layer->form == FORM_VOLUME)
+        return fminf(0.25f * layer->depth_m, 150.0f);
+    return layer->form == FORM_HEAP ? layer->element_m : 2.5f * layer->top_relief_m;
+}
+
 wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_footprint *view,
                            wk_params *params, wk_error *err)
 {
@@ -135,12 +144,15 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     light->shadows_top_m = params->terrain.highest_m;
     for (int i = 0; i < params->medium.layer_count; i++) {
         const wk_cloud_layer *layer = &params->medium.layers[i];
+        light->lump_m[i] = light->is_ambient ? 0.0f : largest_lump_m(layer);
+        light->lump_per_m[i] = layer->extinction_per_m;
         if (layer->form != FORM_VEIL)
             light->shadows_top_m = fmaxf(light->shadows_top_m, layer->top_m);
     }
     const wk_nest *nest = &light->diffuse_nest;
     wk_device_reserve(device, WK_BUFFER_light_field,
-                      (size_t)2 * nest->levels * light->node_count * nest->size * nest->size);
+                      (size_t)DIFFUSE_WORDS * nest->levels * light->node_count * nest->size *
+                          nest->size);
     return wk_device_finish(device, err);
 }
 

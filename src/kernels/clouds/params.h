@@ -32,7 +32,6 @@ STRUCT(wk_cloud_layer)
 {
     int form;
     int seed;
-    int phase;     /* which phase function scatters its light */
     int map_first; /* where its map starts in cloud_maps */
     float base_m;
     float depth_m;

@@ -41,6 +41,11 @@ FN v3 along(ray r, vf t_m)
                  altitude_along(r, t_m));
 }
 
+FN vf distance_from_eye_m(v3 p)
+{
+    return vsqrt(square(p.x) + square(p.y) + square(p.z - P.view.eye_altitude_m));
+}
+
 /* The one stretch of a ray that lies below an altitude. It may begin behind the origin, and it is
  * FAR_M to FAR_M if there is none. */
 STRUCT(stretch)

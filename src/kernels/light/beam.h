@@ -45,8 +45,8 @@ FN void bake_beam(vi column, vi row)
     float relay_m = P.light.node_m[P.job.layer] + 0.01f;
     vf end_m = stretch_below(r, splat(relay_m)).to_m;
     vf cell_m = nest_cell_m(nest, level);
-    pace how =
-        beam_pace(vmin(0.5f * cell_m, 60.0f), vclamp(0.7f * cell_m, 20.0f, 250.0f), splat(0.5f));
+    pace how = beam_pace(cloud_detail_m(distance_from_eye_m(p)),
+                         vclamp(0.7f * cell_m, 20.0f, 250.0f), splat(0.5f));
     vf depth = beam_depth_along(r, end_m, how, 0.15f, ALL_LANES);
     p = along(r, end_m);
     p.z = splat(relay_m);

@@ -118,18 +118,25 @@ FN beam beam_at(v3 p, vf jitter, vm live)
     return b;
 }
 
-/* Diffuse light, as the responses to a sun of irradiance 1 and to a sky of radiance 1. */
+/* Diffuse light, as the responses to a sun of irradiance 1 and to a sky of irradiance pi. */
 STRUCT(diffuse)
 {
     vf sun; /* mean radiance: the fluence over 4 pi */
     vf sky;
-    v3 sun_drift; /* the flux over the fluence */
-    vf sky_drift; /* upward */
+    v3 sun_drift;    /* the flux over the fluence */
+    vf sky_drift;    /* upward */
+    v3 sun_squares;  /* the means over the radiance of each axis squared, less 1/3 */
+    v3 sun_products; /* and of north by up, up by east, and east by north */
+    vf sun_down;     /* irradiance from above, over pi */
+    vf sky_down;
     vf cell_m;
 };
 
-/* Byte 128 is no drift. */
-#define DRIFT_PER_STEP (1.0f / 160.0f)
+/* All but the mean radiances are bytes, as ratios to those. Byte 128 is a moment of 0. */
+#define MOMENT_PER_STEP (1.0f / 160.0f)
+#define MOST_DOWN 3.2f
+#define moment_of(decode, words, place)                                                            \
+    ((trilinear(decode, words, place) - 128.0f) * MOMENT_PER_STEP)
 
 FN int diffuse_plane_words(void)
 {
@@ -143,19 +150,51 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     wk_nest nest = P.light.diffuse_nest;
     vf reach = vmax(dithered_reach(nest, p, jitter), 0.7f * least_cell_m * nest.cells_per_m);
     field_place place = field_place_at(nest, p, reach);
-    eight_words means;
-    eight_words drifts;
-    load_eight(means, light_field, place.at.index, nest.size);
-    load_eight(drifts, light_field, place.at.index + diffuse_plane_words(), nest.size);
     diffuse d;
-    d.sun = trilinear(high_of, means, place);
-    d.sky = trilinear(low_of, means, place);
-    d.sun_drift = v3_of((trilinear(first_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP,
-                        (trilinear(second_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP,
-                        (trilinear(third_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP);
-    d.sky_drift = (trilinear(fourth_byte, drifts, place) - 128.0f) * DRIFT_PER_STEP;
+    eight_words words;
+    load_eight(words, light_field, place.at.index, nest.size);
+    d.sun = trilinear(high_of, words, place);
+    d.sky = trilinear(low_of, words, place);
+    load_eight(words, light_field, place.at.index + diffuse_plane_words(), nest.size);
+    d.sun_drift.x = moment_of(first_byte, words, place);
+    d.sun_drift.y = moment_of(second_byte, words, place);
+    d.sun_drift.z = moment_of(third_byte, words, place);
+    d.sky_drift = moment_of(fourth_byte, words, place);
+    load_eight(words, light_field, place.at.index + 2 * diffuse_plane_words(), nest.size);
+    d.sun_squares.x = moment_of(first_byte, words, place);
+    d.sun_squares.y = moment_of(second_byte, words, place);
+    d.sun_squares.z = -d.sun_squares.x - d.sun_squares.y;
+    d.sun_products.x = moment_of(third_byte, words, place);
+    d.sun_products.y = moment_of(fourth_byte, words, place);
+    load_eight(words, light_field, place.at.index + 3 * diffuse_plane_words(), nest.size);
+    d.sun_products.z = moment_of(first_byte, words, place);
+    d.sun_down = d.sun * trilinear(second_byte, words, place) * (MOST_DOWN / 255.0f);
+    d.sky_down = d.sky * trilinear(third_byte, words, place) * (MOST_DOWN / 255.0f);
     d.cell_m = place.cell_m;
     return d;
+}
+
+/* The sun's diffuse light that comes to an eye looking in a direction, after one scattering whose
+ * first two Legendre moments are g and g^2. */
+FN vf diffuse_sun_toward(diffuse d, v3 looking, float g)
+{
+    v3 products = v3_of(looking.y * looking.z, looking.z * looking.x, looking.x * looking.y);
+    vf second =
+        dot3(d.sun_squares, multiply(looking, looking)) + 2.0f * dot3(d.sun_products, products);
+    return d.sun * vmax(1.0f - 3.0f * g * dot3(d.sun_drift, looking) + 7.5f * g * g * second, 0.1f);
+}
+
+FN vf diffuse_sky_toward(diffuse d, v3 looking, float g)
+{
+    return d.sky * vmax(1.0f - 3.0f * g * d.sky_drift * looking.z, 0.1f);
+}
+
+/* The field passes on the sky's irradiance from above. The rest of the clear air's light (the glow
+ * around the sun, and from the air below) needs sunshine and an open view; this is its share. */
+FN vf open_air_share(diffuse d, vf sunlit)
+{
+    vf sky = vmin(d.sky * (1.0f / P.light.open_sky_mean), 1.0f);
+    return vmax(sunlit, square(square(sky)));
 }
 
 #endif

@@ -19,15 +19,14 @@ STRUCT(ground_light)
 FN ground_light ground_light_at(v3 p, vf jitter, vm sunny)
 {
     v3 sun = daylight_at(p).sun;
-    vf width_m = cloud_detail_m(vsqrt(square(p.x) + square(p.y)));
-    pace how = beam_pace(vclamp(width_m, 30.0f, 60.0f), vmax(width_m, 50.0f), jitter);
+    vf width_m = cloud_detail_m(distance_from_eye_m(p));
+    pace how = beam_pace(width_m, 30.0f + width_m, jitter);
     vf depth =
         beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.2f, sunny);
     diffuse d = diffuse_at(p, OPEN_AIR_CELL_M, jitter);
     ground_light light;
     light.sun = scaled(sun, vexp(-depth));
-    light.sky = add_scaled(scaled(sun, PI * d.sun * vmax(1.0f - 2.0f * d.sun_drift.z, 0.0f)),
-                           skylight_at(p), d.sky * vmax(1.0f - 2.0f * d.sky_drift, 0.0f));
+    light.sky = add_scaled(scaled(sun, PI * d.sun_down), skylight_at(p), d.sky_down);
     return light;
 }
 

@@ -6,12 +6,9 @@
 #define WK_KERNELS_LIGHT_PARAMS_H
 
 /* Against Monte Carlo slabs, the beam and the view do best with a peak of about 0.64 of a droplet's
- * scattering, and diffuse light with 0.8, near the second moment of its phase function. */
+ * scattering, and diffuse light with 0.77, near the second moment of its phase function. */
 #define MOST_SCALED_G 0.58f
-#define MOST_DIFFUSE_G 0.25f
-
-#define PHASE_WATER 0
-#define PHASE_ICE 1
+#define MOST_DIFFUSE_G 0.35f
 
 /* A phase function is tabulated by angle (columns), and by the number of scatterings in the peak
  * that blur it (rows). */
@@ -38,16 +35,24 @@ STRUCT(wk_light_band)
     int is_clear; /* then it is a single link */
 };
 
+/* Of chains; they have equal weights, and each stands for its opposite too. */
+#define DIRECTIONS 9
+
+/* The diffuse field has this many words for each point. */
+#define DIFFUSE_WORDS 4
+
 /* Planes of `scratch` while a level is solved. Each has a slice for every node, then one for the
  * ground. Where there are two, the first is for the sun and the second for the sky. */
-#define WORK_DEPTH 0    /* vertical depth of the half links below and above the node */
-#define WORK_SUNLIGHT 1 /* what the beam leaves in those halves */
-#define WORK_MEAN 2     /* mean radiance */
-#define WORK_SUM 4      /* its next estimate */
-#define WORK_FORMER 6   /* its last */
-#define WORK_OWN 8      /* the share of the next estimate that comes from the node itself */
-#define WORK_FLOW 9     /* flux over 4 pi: the sun's east, north and up, and the sky's up */
-#define WORK_PLANES 13
+#define WORK_DEPTH 0     /* vertical depth of the half links below and above the node */
+#define WORK_SUNLIGHT 1  /* what the beam leaves in those halves */
+#define WORK_MEAN 2      /* mean radiance */
+#define WORK_SUM 4       /* its next estimate */
+#define WORK_FORMER 6    /* its last */
+#define WORK_OWN 8       /* the share of the next estimate that comes from the node itself */
+#define WORK_SKY_FLOW 9  /* the sky's upward flux, over 4 pi */
+#define WORK_SKY_DOWN 10 /* its irradiance from above, over pi */
+#define WORK_RAYS 11     /* for each direction, the sun's mean radiance and flow */
+#define WORK_PLANES (WORK_RAYS + DIRECTIONS)
 #define WORK_PADDING 48
 
 /* What a run of trace_chains is for. */
@@ -63,9 +68,12 @@ STRUCT(wk_light_job)
     float cells_per_rise_m; /* along them */
     float weight;           /* of the direction, in the mean radiance */
     float ground_weight;    /* and in the irradiance, over pi, of the ground */
+    float sky_radiance;     /* that comes down it */
+    float surface;          /* the resistance at each end; 1 but for the first guess */
     float exchange;         /* the depth over which it trades light with others, per scaled depth */
     float even_sunlight; /* the mean of what the beam scatters along and against it, over 1/4 pi */
     float odd_sunlight;  /* half their difference */
+    int ray;             /* which of the directions it is */
     int parts;           /* into which the beam's way across a link is cut */
     float momentum;
 };
@@ -80,6 +88,10 @@ STRUCT(wk_light_params)
     float node_m[LIGHT_NODES];
     wk_light_band bands[LIGHT_BANDS];
     float shadows_top_m; /* no sharp shadow falls on air above this */
+    float open_sky_mean; /* the mean radiance under a sky of irradiance pi, over black ground */
+    float lump_m[CLOUD_LAYERS];     /* the size of each layer's largest lumps */
+    float lump_per_m[CLOUD_LAYERS]; /* and their extinction */
+    float directions[3 * DIRECTIONS];
     float ground_albedo;
     int is_ground_grey; /* all of it is Lambertian, with that albedo */
     int is_ambient;     /* diffuse light is averaged over each altitude */

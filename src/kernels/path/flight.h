@@ -31,11 +31,6 @@ FN vm near_slab(int index, vf altitude_m)
                 altitude_m <= LAYER.top_m + SLAB_MARGIN_M);
 }
 
-FN vf distance_from_eye_m(v3 p)
-{
-    return vsqrt(square(p.x) + square(p.y) + square(p.z - P.view.eye_altitude_m));
-}
-
 FN cloud_reading read_clouds(v3 p, vf u, vm live)
 {
     cloud_reading found;

@@ -80,9 +80,17 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
                                         aerosol_per_sr * lit);
             v3 scattering = add(a.rayleigh, a.aerosol);
             v3 source = multiply(light.sun, add_scaled(beam_source, scattering, d.sun));
-            scattering = add(a.rayleigh, aerosol_in_skylight(a.aerosol, middle, r.direction,
-                                                             aureole_per_sr, lit));
-            source = add_scaled(source, multiply(scattering, light.fluence), d.sky * (0.5f / PI));
+            vf open = open_air_share(d, lit);
+            v3 shaped = add(a.rayleigh, aerosol_in_skylight(a.aerosol, middle, r.direction,
+                                                            aureole_per_sr, lit));
+            source = add_scaled(source, multiply(shaped, light.fluence), open * (0.25f / PI));
+            /* Above the clouds the field adds little to that, and a guess at the sky will do. */
+            v3 skylight = scaled(light.fluence, 0.15f);
+            vm under = both(changed, middle.z < light_top_m());
+            if (P.medium.layer_count > 0 && some(under))
+                skylight = pick3(under, skylight_at(middle), skylight);
+            source = add_scaled(source, multiply(scattering, skylight),
+                                (d.sky - open * P.light.open_sky_mean) * (1.0f / PI));
             if (P.sky.twilight > 0.0f)
                 source = add(source, twilight_source(a, light.twilight, r.direction));
             walk.extinction = pick3(changed, a.extinction, walk.extinction);

@@ -13,6 +13,14 @@ STRUCT(cloud_light)
     v3 passing;   /* the diffuse radiance along the ray */
 };
 
+/* The diffuse field smears out lumps that are smaller than its cells, and with them the light that
+ * a dense lump throws back at once. This restores it; the figures are fitted to the path tracer. */
+FN vf reflected_by_lumps(vi layer, vf cell_m, vf cos_angle)
+{
+    vf depth = vmin(cell_m, share_of(P.light.lump_m, layer)) * share_of(P.light.lump_per_m, layer);
+    return depth / (depth + 14.0f) * (0.42f - 0.3f * cos_angle) * (0.25f / PI);
+}
+
 FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
 {
     v3 p = along(r, part.t_m);
@@ -32,26 +40,23 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
 
     vf view_share = share_of(P.light.view_share, part.layer);
     vf scatterings = (1.0f - view_share) * (depth / view_share + part.depth);
-    v3 direct = scaled(
-        cloud_phase_per_sr(part.layer, dot3(r.direction, xyz_of(P.sun.direction)), scatterings),
-        lit * vexp(-depth));
+    vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
+    vf sunlit = lit * vexp(-depth);
+    v3 direct = scaled(cloud_phase_per_sr(part.layer, cos_angle, scatterings), sunlit);
 
     diffuse d = diffuse_at(p, 0.0f, jitter);
-    vf sun_toward = -3.0f * dot3(d.sun_drift, r.direction);
-    vf sky_toward = -3.0f * d.sky_drift * r.direction.z;
-    /* Light that drifts strongly is more beamed than its first moment says. */
-    vf bulge =
-        0.2f * P.light.scaled_g * (square(sun_toward) - 3.0f * dot3(d.sun_drift, d.sun_drift));
-    v3 of_sun =
-        add(direct, grey(d.sun * vmax(1.0f + 1.1f * P.light.scaled_g * sun_toward + bulge, 0.1f)));
+    v3 of_sun = add(direct, grey(diffuse_sun_toward(d, r.direction, P.light.scaled_g) +
+                                 sunlit * reflected_by_lumps(part.layer, d.cell_m, cos_angle)));
     of_sun = v3_of(vmax(of_sun.x, 0.0f), vmax(of_sun.y, 0.0f), vmax(of_sun.z, 0.0f));
     daylight day = daylight_at(p);
-    v3 sky = scaled(day.fluence, d.sky * (0.5f / PI));
+    v3 skylight = scaled(skylight_at(p), 1.0f / PI);
+    v3 glow = add_scaled(scaled(day.fluence, 0.25f / PI), skylight, -P.light.open_sky_mean);
+    glow = scaled(glow, open_air_share(d, vexp(-depth)));
     cloud_light light;
-    light.scattered = add_scaled(multiply(day.sun, of_sun), sky,
-                                 vmax(1.0f + P.light.scaled_g * sky_toward, 0.1f));
-    light.passing = add_scaled(scaled(day.sun, d.sun * vmax(1.0f + sun_toward, 0.1f)), sky,
-                               vmax(1.0f + sky_toward, 0.1f));
+    light.scattered = add_scaled(add(multiply(day.sun, of_sun), glow), skylight,
+                                 diffuse_sky_toward(d, r.direction, P.light.scaled_g));
+    light.passing = add_scaled(add_scaled(glow, day.sun, diffuse_sun_toward(d, r.direction, 0.8f)),
+                               skylight, diffuse_sky_toward(d, r.direction, 0.8f));
     return light;
 }
 

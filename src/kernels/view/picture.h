@@ -68,7 +68,7 @@ FN void trace_picture(vi column, vi row)
     ray r = camera_ray(to_float(column) + offset.x, to_float(row) + offset.y);
     vf ground_m = splat(FAR_M);
     if (P.view.projection != VIEW_MIRROR)
-        ground_m = terrain_trace(r, nearest_m, live);
+        ground_m = scenery_trace(r, nearest_m, live);
     sighting sight = radiance_along(r, clear_m, ground_m, pixel_jitter(column, row, number), live);
     v3 radiance = pick3(live, scaled(sight.radiance, weight), grey(splat(0.0f)));
 
