@@ -14,7 +14,7 @@ typedef struct genus {
 /* clang-format off */
 static const genus genera[WK_GENUS_COUNT] = {
     /*                    form      element patch  fill stretch thick. lobe  top base edge */
-    [WK_CIRRUS]        = {FORM_VEIL,  800,  4000,  1.0, 1.8,    520, 330,    0,   0,  0},
+    [WK_CIRRUS]        = {FORM_VEIL,  800,  4000,  1.0, 1.8,    750, 380,    0,   0,  0},
     [WK_CIRROCUMULUS]  = {FORM_DECK,   130,  2600,  0.8, 0.7,     50,  90,   25,  15, 25},
     [WK_CIRROSTRATUS]  = {FORM_VEIL,  1800,  6000,  0.3, 1.8,    150, 500,    0,   0,  0},
     [WK_ALTOCUMULUS]   = {FORM_DECK,   300,  3600,  1.0, 0.75,    90, 160,   70,  35, 16},
@@ -84,6 +84,6 @@ wk_cloud_layer wk_genus_shape(const wk_layer *layer, double floor_m)
         .top_relief_m = (float)shape.top_relief_m,
         .base_relief_m = (float)shape.base_relief_m,
         .edge_m = (float)shape.edge_m,
-        .least_rise_m = (float)(shape.form == FORM_VEIL ? 45.0 : fmin(depth_m / 6.0, 400.0)),
+        .least_rise_m = (float)(shape.form == FORM_VEIL ? 28.0 : fmin(depth_m / 6.0, 400.0)),
     };
 }

@@ -32,7 +32,7 @@ static double mean_stops(const float *sorted, int count, double from, double to)
  * dark. Full moonlight is about 20 stops down, and starlight 26. */
 static double followed_ev(double ev)
 {
-    return 0.8 * ev + 0.12 * fmax(ev - 7.0, 0.0) - 0.42 * fmax(ev - 20.0, 0.0);
+    return fmin(ev, 0.8 * ev) + 0.12 * fmax(ev - 7.0, 0.0) - 0.42 * fmax(ev - 20.0, 0.0);
 }
 
 /* From 0 to 1: how far the picture is a close-up of the moon. */
@@ -69,9 +69,9 @@ double wk_exposure_meter_ev(float *planes, int count, const wk_params *params)
 
     /* Most of the picture is to be a light tone, unless its bright parts would then lose their
      * detail. Means over ranges of rank change smoothly, and the sun's disc is in neither. */
-    const double for_middle = log2(0.98) - mean_stops(planes, lit, 0.25, 0.95);
-    const double for_bright = log2(2.0) - mean_stops(planes, lit, 0.90, 0.99);
-    const double ev = followed_ev(for_middle + 0.7 * fmin(for_bright - for_middle, 0.0));
+    const double for_middle = log2(0.85) - mean_stops(planes, lit, 0.25, 0.95);
+    const double for_bright = log2(1.5) - mean_stops(planes, lit, 0.93, 0.995);
+    const double ev = followed_ev(for_middle + 0.85 * fmin(for_bright - for_middle, 0.0));
     const double for_moon = log2(1.5) - mean_stops(planes, lit, 0.997, 0.9999);
     return fmin(ev + moon_interest(params) * fmin(for_moon - ev, 0.0), MOST_EV);
 }

@@ -119,24 +119,28 @@ FN cloud veil_at(int index, pattern map, v3 p, vf width_m, vm live)
     cloud c;
     c.extinction_per_m = splat(0.0f);
     c.inside_m = splat(FAR_M);
-    c.stride_m = splat(80.0f);
     c.clear_m = splat(0.0f);
+    vf grown = vmax(map.inside_m, 0.0f) * (1.0f / LAYER.thickening_m);
     vf thickness_m =
-        vmin(splat(LAYER.depth_m), VEIL_THINNEST_M + 0.1f * LAYER.depth_m * map.vigour);
+        vmin(splat(LAYER.depth_m), VEIL_THINNEST_M + 0.2f * LAYER.depth_m * grown / (grown + 1.5f));
     vf up = (p.z - LAYER.base_m) / thickness_m;
-    c.stride_m = pick(up > 1.0f, vmax((up - 1.0f) * thickness_m, 80.0f), c.stride_m);
+    c.stride_m = vmax(up - 1.0f, 0.5f) * thickness_m;
     vm icy = both(both(live, map.inside_m > 0.0f), up < 1.0f);
     if (!some(icy))
         return c;
 
-    /* Mottling, drawn out downwind. */
-    vf downwind_m = 0.72f * (p.x * LAYER.wind[0] + p.y * LAYER.wind[1]);
-    v3 q = lobe_axes(
-        v3_of(p.x - downwind_m * LAYER.wind[0], p.y - downwind_m * LAYER.wind[1], 0.4f * p.z));
-    vf mottle = lobes_at(q, LAYER.lobe_m) * saturate(2.0f - width_m * (2.0f / LAYER.lobe_m));
-    vf grown = map.inside_m * (1.0f / LAYER.thickening_m) *
-               vexp(2.2f * map.vigour - 1.1f - LAYER.fill * mottle);
-    vf share = VEIL_DENSEST * square(grown) / (square(grown) + 5.0f * grown + 4.0f);
+    /* Fibres finer than the map's, which follow its bends, and a mottling across them. */
+    vf along_m = p.x * LAYER.wind[0] + p.y * LAYER.wind[1];
+    vf across_m = p.y * LAYER.wind[0] - p.x * LAYER.wind[1] + map.vigour;
+    vf kept = saturate(2.0f - width_m * (2.5f / LAYER.lobe_m));
+    if (some(both(icy, kept > 0.0f))) {
+        vf mottle =
+            lobes_at(lobe_axes(v3_of(0.4f * along_m, across_m, 0.3f * p.z)), 1.7f * LAYER.lobe_m);
+        across_m += 0.25f * LAYER.lobe_m * mottle;
+        vf fibres = lobes_at(lobe_axes(v3_of(0.07f * along_m, across_m, 0.3f * p.z)), LAYER.lobe_m);
+        grown = grown * vexp(-LAYER.fill * kept * (0.8f * mottle + 1.7f * fibres));
+    }
+    vf share = VEIL_DENSEST * square(grown) / (square(grown) + 5.0f * grown + 2.0f);
     c.extinction_per_m = pick(icy,
                               LAYER.extinction_per_m * LAYER.depth_m * share * 6.0f *
                                   vmax(up, 0.0f) * (1.0f - up) / thickness_m,

@@ -22,7 +22,7 @@
 #define HEAP_TOP_WATER 0.7f
 
 /* A veil's fibres are at least this thick, and at most this many times its optical depth. */
-#define VEIL_THINNEST_M 120.0f
+#define VEIL_THINNEST_M 80.0f
 #define VEIL_DENSEST 2.5f
 
 /* Cover is calibrated on a square of this many columns a side. */

@@ -8,7 +8,7 @@
 STRUCT(pattern)
 {
     vf inside_m; /* about the distance inside the outline, before the layer's threshold */
-    vf vigour;   /* from 0 to 1: how tall and firm the cloud is here */
+    vf vigour;   /* from 0 to 1: how tall a heap is here. In a veil, metres of bend */
 };
 
 /* Octaves of noise, each half as large as the last and `gain` times as strong. */
@@ -135,8 +135,8 @@ FN pattern veil_pattern(wk_cloud_layer layer, vf x_m, vf y_m, vf blur_m)
     /* Fibres shape the ice where there is some, and do not make any where there is none. */
     pattern p;
     p.inside_m =
-        1000.0f * (0.9f * bands + 0.6f * patches + layer.fill * (0.5f * tufts + 0.25f * fibres));
-    p.vigour = saturate(0.5f + 0.6f * fibres);
+        1000.0f * (0.9f * bands + 0.55f * patches + layer.fill * (0.45f * tufts + 0.3f * fibres));
+    p.vigour = across_m - y_m;
     return p;
 }
 

@@ -9,7 +9,7 @@
  * quite reaches white, and so keeps the detail of sunlit cloud. */
 FN vf film_curve(vf exposed)
 {
-    vf response = vpow(vmin(exposed, 1.0e6f), 1.18f);
+    vf response = vpow(vmin(exposed, 1.0e6f), 1.25f);
     return response / vsqrt(1.0f + square(response));
 }
 
