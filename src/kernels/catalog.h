@@ -42,6 +42,7 @@
     X(relax_means, ROW) \
     X(blur_ground, ROW) \
     X(average_slices, SQUARE) \
+    X(keep_wide_means, ROW) \
     X(keep_diffuse, ROW) \
     X(trace_picture, SQUARE) \
     X(plan_samples, SQUARE) \

@@ -103,6 +103,15 @@ static void guess(wk_device *device, wk_params *params)
     run(device, WK_KERNEL_relax_means, params, 0);
 }
 
+/* Light spreads about a cell in a round, so finer cells need more. These leave about 1% of error in
+ * cumulus, and 2% in a deck of optical depth 60. */
+static int rounds_for(const wk_params *params)
+{
+    const double cell = cell_m(params);
+    const int rounds = cell < 50.0 ? 12 : cell < 200.0 ? 9 : cell < 1000.0 ? 7 : 6;
+    return params->view.coarseness < 1.0f ? rounds + 5 : rounds;
+}
+
 static void iterate(wk_device *device, wk_params *params, int rounds)
 {
     wk_light_job *job = &params->light.job;
@@ -148,6 +157,7 @@ void wk_diffuse_solve(wk_device *device, wk_params *params, wk_light_turn turn)
 {
     const wk_nest *nest = &params->light.diffuse_nest;
     const int nodes = params->light.node_count;
+    const int wide_level = (int)wk_clamp(log2(OPEN_AIR_CELL_M / nest->cell_m), 0, nest->levels - 1);
     params->light.open_sky_mean =
         (float)((4.0 * sky_radiance(params, STEEP) + 5.0 * sky_radiance(params, FLAT)) /
                 (2.0 * DIRECTIONS));
@@ -160,11 +170,13 @@ void wk_diffuse_solve(wk_device *device, wk_params *params, wk_light_turn turn)
             run(device, WK_KERNEL_measure_depths, params, node);
         spread_sunlight(device, params);
         guess(device, params);
-        iterate(device, params, cell_m(params) > 300.0 ? 7 : 12);
+        iterate(device, params, rounds_for(params));
         blur_ground(device, params);
         if (params->light.is_ambient)
             wk_device_run(device, WK_KERNEL_average_slices, params, WORK_PLANES, nodes);
         for (int node = 0; node < nodes; node++)
             run(device, WK_KERNEL_keep_diffuse, params, node);
+        if (params->job.level == wide_level)
+            wk_device_run(device, WK_KERNEL_keep_wide_means, params, nodes, 1);
     }
 }

@@ -152,7 +152,8 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     const wk_nest *nest = &light->diffuse_nest;
     wk_device_reserve(device, WK_BUFFER_light_field,
                       (size_t)DIFFUSE_WORDS * nest->levels * light->node_count * nest->size *
-                          nest->size);
+                              nest->size +
+                          LIGHT_NODES);
     return wk_device_finish(device, err);
 }
 

@@ -199,6 +199,9 @@ static double depth_m(const sky *s, int index)
         return typical_m;
     if (cloud->amount == WK_FEW)
         typical_m *= 0.8;
+    /* Thermals from warm ground rise farther. */
+    if (genus == WK_CUMULUS && !isnan(s->metar->temperature_c))
+        typical_m *= wk_clamp(1.0 + (s->metar->temperature_c - 11.0) / 20.0, 0.8, 1.5);
     /* An observer saw the next ceiling as a layer apart, so this one ends beneath it. */
     for (int i = index + 1; i < s->count; i++)
         if (s->clouds[i].amount >= WK_BROKEN)

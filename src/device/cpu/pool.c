@@ -3,7 +3,18 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Each thread starts on a run of tasks of its own, and then helps with the others'. Successive
+ * kernels thus find their data in the same core's cache. */
+typedef struct share {
+    _Alignas(64) atomic_int next;
+    int end;
+    wk_pool *pool;
+    pthread_t thread;
+} share;
 
 struct wk_pool {
     pthread_mutex_t lock;
@@ -14,22 +25,25 @@ struct wk_pool {
 
     void (*task)(void *, int);
     void *context;
-    int count;
-    atomic_int next;
 
     int worker_count;
-    pthread_t workers[];
+    share shares[]; /* the caller's, then each worker's */
 };
 
-static void take_tasks(wk_pool *pool)
+static void take_tasks(wk_pool *pool, int own)
 {
-    for (int i; (i = atomic_fetch_add(&pool->next, 1)) < pool->count;)
-        pool->task(pool->context, i);
+    const int count = pool->worker_count + 1;
+    for (int k = 0; k < count; k++) {
+        share *from = &pool->shares[(own + k) % count];
+        for (int i; (i = atomic_fetch_add(&from->next, 1)) < from->end;)
+            pool->task(pool->context, i);
+    }
 }
 
 static void *work(void *argument)
 {
-    wk_pool *pool = argument;
+    const share *own = argument;
+    wk_pool *pool = own->pool;
     pthread_mutex_lock(&pool->lock);
     for (unsigned done = 0;; done++) {
         while (pool->round == done && !pool->closing)
@@ -37,7 +51,7 @@ static void *work(void *argument)
         if (pool->closing)
             break;
         pthread_mutex_unlock(&pool->lock);
-        take_tasks(pool);
+        take_tasks(pool, (int)(own - pool->shares));
         pthread_mutex_lock(&pool->lock);
         if (--pool->busy == 0)
             pthread_cond_signal(&pool->finished);
@@ -48,15 +62,20 @@ static void *work(void *argument)
 
 wk_pool *wk_pool_create(int threads)
 {
-    wk_pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(pthread_t));
+    const size_t size = sizeof(wk_pool) + (size_t)threads * sizeof(share);
+    wk_pool *pool = aligned_alloc(_Alignof(wk_pool), size);
     if (!pool)
         return NULL;
+    memset(pool, 0, size);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->started, NULL);
     pthread_cond_init(&pool->finished, NULL);
-    while (pool->worker_count < threads - 1 &&
-           pthread_create(&pool->workers[pool->worker_count], NULL, work, pool) == 0)
+    for (int i = 1; i < threads; i++) {
+        pool->shares[i].pool = pool;
+        if (pthread_create(&pool->shares[i].thread, NULL, work, &pool->shares[i]) != 0)
+            break;
         pool->worker_count++;
+    }
     return pool;
 }
 
@@ -69,7 +88,7 @@ void wk_pool_destroy(wk_pool *pool)
     pthread_cond_broadcast(&pool->started);
     pthread_mutex_unlock(&pool->lock);
     for (int i = 0; i < pool->worker_count; i++)
-        pthread_join(pool->workers[i], NULL);
+        pthread_join(pool->shares[i + 1].thread, NULL);
     pthread_cond_destroy(&pool->finished);
     pthread_cond_destroy(&pool->started);
     pthread_mutex_destroy(&pool->lock);
@@ -86,14 +105,17 @@ void wk_pool_run(wk_pool *pool, void (*task)(void *context, int index), void *co
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;
-    pool->count = count;
-    atomic_store(&pool->next, 0);
+    const int64_t threads = wk_pool_threads(pool);
+    for (int64_t i = 0; i < threads; i++) {
+        atomic_store(&pool->shares[i].next, (int)(count * i / threads));
+        pool->shares[i].end = (int)(count * (i + 1) / threads);
+    }
     pool->busy = pool->worker_count;
     pool->round++;
     pthread_cond_broadcast(&pool->started);
     pthread_mutex_unlock(&pool->lock);
 
-    take_tasks(pool);
+    take_tasks(pool, 0);
 
     pthread_mutex_lock(&pool->lock);
     while (pool->busy > 0)

@@ -13,15 +13,21 @@ STRUCT(field_place)
     vf cell_m;
 };
 
-/* `reach` picks the level. Each level has a slice for each node. */
-FN field_place field_place_at(wk_nest nest, v3 p, vf reach)
+/* The node at an altitude, and the way to the next as a fraction. */
+FN vf node_at(vf altitude_m)
 {
     vf node = splat(0.0f);
     for (int i = 0; i < P.light.band_count; i++) {
         wk_light_band band = P.light.bands[i];
-        node += (vclamp(p.z, band.bottom_m, band.top_m) - band.bottom_m) * band.links_per_m;
+        node += (vclamp(altitude_m, band.bottom_m, band.top_m) - band.bottom_m) * band.links_per_m;
     }
-    node = vmin(node, scalar_float(P.light.node_count) - 1.001f);
+    return vmin(node, scalar_float(P.light.node_count) - 1.001f);
+}
+
+/* `reach` picks the level. Each level has a slice for each node. */
+FN field_place field_place_at(wk_nest nest, v3 p, vf reach)
+{
+    vf node = node_at(p.z);
     vi below = to_int(node);
     vi level = nest_level(nest, reach);
     field_place place;
@@ -171,6 +177,33 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     d.sun_down = d.sun * trilinear(second_byte, words, place) * (MOST_DOWN / 255.0f);
     d.sky_down = d.sky * trilinear(third_byte, words, place) * (MOST_DOWN / 255.0f);
     d.cell_m = place.cell_m;
+    return d;
+}
+
+/* After the field come the mean radiances of each node over a wide area. */
+FN int diffuse_means_first(void)
+{
+    return DIFFUSE_WORDS * diffuse_plane_words();
+}
+
+/* Only the mean radiances. Air that is well above cloud sees a wide area of it, not what lies
+ * straight below. */
+FN diffuse diffuse_in_air(v3 p, vf jitter)
+{
+    diffuse d = diffuse_at(p, OPEN_AIR_CELL_M, jitter);
+    vf apart_m = vmax(p.z - light_top_m(), 0.0f);
+    for (int i = 1; i < P.light.band_count; i++) {
+        wk_light_band band = P.light.bands[i];
+        if (band.is_clear != 0)
+            apart_m = vmax(apart_m, vmin(p.z - band.bottom_m, band.top_m - p.z));
+    }
+    if (!some(apart_m > 0.0f))
+        return d;
+    vf node = node_at(p.z);
+    pair means = load_pair(light_field, diffuse_means_first() + to_int(node));
+    vf wide = saturate(apart_m * (1.0f / 600.0f));
+    d.sun = lerp(d.sun, lerp(high_of(means.first), high_of(means.second), vfract(node)), wide);
+    d.sky = lerp(d.sky, lerp(low_of(means.first), low_of(means.second), vfract(node)), wide);
     return d;
 }
 

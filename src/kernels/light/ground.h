@@ -5,10 +5,6 @@
 #include "kernels/light/beam.h"
 #include "kernels/sky/tables.h"
 
-/* The ground and the air see the clouds from afar. Finer cells would show the solver's few
- * directions as so many copies of each cloud. */
-#define OPEN_AIR_CELL_M 512.0f
-
 STRUCT(ground_light)
 {
     v3 sun; /* irradiance across the beam; the terrain's own shadows are not in it */

@@ -85,6 +85,19 @@ FN vi moment_byte(vf moment, int which)
     return to_byte((128.0f + moment * (1.0f / MOMENT_PER_STEP)) * (1.0f / 255.0f), which);
 }
 
+/* Keeps each node's mean radiances over this level, from every third point. */
+FN void keep_wide_means(vi node, vi row)
+{
+    vf sun = splat(0.0f);
+    vf sky = splat(0.0f);
+    for (int i = 0; i < SIDE * SIDE / 3; i++) {
+        sun += load_f(scratch, WORK(WORK_MEAN, node) + 3 * i);
+        sky += load_f(scratch, WORK(WORK_MEAN + 1, node) + 3 * i);
+    }
+    float share = 1.0f / scalar_float(SIDE * SIDE / 3);
+    store_i(light_field, diffuse_means_first() + node + row, pack_two(sun * share, sky * share));
+}
+
 /* Stores node P.job.step. */
 FN void keep_diffuse(vi column, vi row)
 {

@@ -35,6 +35,10 @@ STRUCT(wk_light_band)
     int is_clear; /* then it is a single link */
 };
 
+/* The ground and the air see the clouds from afar. Finer cells would show the solver's few
+ * directions as so many copies of each cloud. */
+#define OPEN_AIR_CELL_M 512.0f
+
 /* Of chains; they have equal weights, and each stands for its opposite too. */
 #define DIRECTIONS 9
 

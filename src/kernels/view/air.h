@@ -3,7 +3,7 @@
 #ifndef WK_KERNELS_VIEW_AIR_H
 #define WK_KERNELS_VIEW_AIR_H
 
-#include "kernels/light/ground.h"
+#include "kernels/light/field.h"
 #include "kernels/sky/beyond.h"
 #include "kernels/terrain/trace.h"
 
@@ -73,7 +73,7 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
 
             air a = air_at(middle.z);
             daylight light = daylight_at(middle);
-            diffuse d = diffuse_at(middle, 2.0f * OPEN_AIR_CELL_M, jitter);
+            diffuse d = diffuse_in_air(middle, jitter);
             vf lit = sunlit_share(r, walk.t_m, step_m, vfract(jitter + 0.618034f * scalar_float(i)),
                                   both(changed, shaded), changed);
             v3 beam_source = add_scaled(scaled(a.rayleigh, rayleigh_per_sr * lit), a.aerosol,

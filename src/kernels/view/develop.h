@@ -5,12 +5,12 @@
 #include "kernels/common/packing.h"
 #include "kernels/view/picture.h"
 
-/* A camera's curve: a little more contrast than life up to light grey, then a shoulder that never
- * quite reaches white, and so keeps the detail of sunlit cloud. */
+/* A camera's curve: a little more contrast than life up to light grey, then a long shoulder,
+ * which keeps the detail of sunlit cloud. */
 FN vf film_curve(vf exposed)
 {
-    vf response = vpow(vmin(exposed, 1.0e6f), 1.25f);
-    return response / vsqrt(1.0f + square(response));
+    vf response = vpow(vmin(exposed, 1.0e6f), 1.3f);
+    return vmin(1.02f * response / vpow(1.0f + vpow(response, 1.6f), 1.0f / 1.6f), 1.0f);
 }
 
 /* Shown as measured, the sky's blue looks lavender. Cameras turn it a few degrees toward cyan, as

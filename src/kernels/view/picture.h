@@ -23,12 +23,14 @@ FN void store_radiance(vi column, vi row, v3 radiance)
 }
 
 /* From 0 to 1, and as unlike its neighbours as may be: the R2 sequence (Roberts 2018) over pixels
- * and the golden ratio over samples, in integers so that every device agrees. */
+ * and the golden ratio over samples, in integers so that every device agrees. A little white
+ * noise breaks up its hatching. */
 FN vf pixel_jitter(vi column, vi row, int sample_index)
 {
     vu phase = to_unsigned(column) * 0xc13fa9a9u +
                to_unsigned(row + P.view.band_top) * 0x91e10da5u +
                to_unsigned(splat_i(sample_index)) * 0x9e3779b9u;
+    phase += hash_point(column, row + P.view.band_top, splat_i(2)) >> 2;
     return to_float(to_signed(phase >> 8)) * (1.0f / 16777216.0f);
 }
 

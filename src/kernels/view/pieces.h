@@ -36,7 +36,7 @@ FN pace view_pace(vf t_m, vf seen, vf jitter)
     how.width_m = cloud_detail_m(t_m);
     /* What little shows through cloud may be walked coarsely. */
     vf haste = P.view.coarseness * (3.0f - 2.0f * seen);
-    how.least_m = haste * (5.0f + 2.0f * how.width_m);
+    how.least_m = haste * (vmin(0.8f + 0.02f * t_m, 5.0f) + 2.0f * how.width_m);
     how.most_depth = 1.8f * haste;
     how.stride = 0.75f + 0.5f * jitter;
     return how;
