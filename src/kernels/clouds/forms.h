@@ -110,21 +110,31 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     c.inside_m = pick(near, inside_m, c.inside_m);
     c.stride_m =
         pick(near, (0.3f + 0.35f * h.firmness) * vabs(inside_m) + 0.12f * edge_m, c.stride_m);
-    c.clear_m = pick(near, vmax(-0.2f * inside_m, 0.0f), c.clear_m);
+    c.clear_m = pick(near, vmax(-(0.2f + 0.15f * h.firmness) * inside_m, 0.0f), c.clear_m);
     return c;
 }
 
+/* The share of VEIL_DENSEST that a veil has reached. */
+FN vf veil_density(vf grown)
+{
+    return square(grown) / (square(grown) + 5.0f * grown + 2.0f);
+}
+
+/* Fibres in a thin sheet at the base, where they stay sharp, under fainter ice up to the top. */
 FN cloud veil_at(int index, pattern map, v3 p, vf width_m, vm live)
 {
-    cloud c;
-    c.extinction_per_m = splat(0.0f);
-    c.inside_m = splat(FAR_M);
-    c.clear_m = splat(0.0f);
     vf grown = vmax(map.inside_m, 0.0f) * (1.0f / LAYER.thickening_m);
     vf thickness_m =
         vmin(splat(LAYER.depth_m), VEIL_THINNEST_M + 0.2f * LAYER.depth_m * grown / (grown + 1.5f));
-    vf up = (p.z - LAYER.base_m) / thickness_m;
-    c.stride_m = vmax(up - 1.0f, 0.5f) * thickness_m;
+    vf up = saturate((p.z - LAYER.base_m) / thickness_m);
+    vf high = saturate((p.z - LAYER.base_m) * (1.0f / LAYER.depth_m));
+    float densest_per_m = VEIL_DENSEST * LAYER.extinction_per_m * 6.0f;
+    cloud c;
+    c.extinction_per_m =
+        densest_per_m * VEIL_FAINT_SHARE * veil_density(grown) * high * (1.0f - high);
+    c.inside_m = splat(FAR_M);
+    c.stride_m = vmax(p.z - LAYER.base_m - thickness_m, 0.5f * thickness_m);
+    c.clear_m = vmax(-0.2f * map.inside_m, 0.0f);
     vm icy = both(both(live, map.inside_m > 0.0f), up < 1.0f);
     if (!some(icy))
         return c;
@@ -140,11 +150,8 @@ FN cloud veil_at(int index, pattern map, v3 p, vf width_m, vm live)
         vf fibres = lobes_at(lobe_axes(v3_of(0.07f * along_m, across_m, 0.3f * p.z)), LAYER.lobe_m);
         grown = grown * vexp(-LAYER.fill * kept * (0.8f * mottle + 1.7f * fibres));
     }
-    vf share = VEIL_DENSEST * square(grown) / (square(grown) + 5.0f * grown + 2.0f);
-    c.extinction_per_m = pick(icy,
-                              LAYER.extinction_per_m * LAYER.depth_m * share * 6.0f *
-                                  vmax(up, 0.0f) * (1.0f - up) / thickness_m,
-                              0.0f);
+    c.extinction_per_m += densest_per_m * (1.0f - VEIL_FAINT_SHARE) * LAYER.depth_m *
+                          veil_density(grown) * up * (1.0f - up) / thickness_m;
     return c;
 }
 

@@ -24,6 +24,7 @@
 /* A veil's fibres are at least this thick, and at most this many times its optical depth. */
 #define VEIL_THINNEST_M 80.0f
 #define VEIL_DENSEST 2.5f
+#define VEIL_FAINT_SHARE 0.15f /* of its optical depth, that lies above them */
 
 /* Cover is calibrated on a square of this many columns a side. */
 #define COVER_SIDE 96
