@@ -146,7 +146,7 @@ FN cloud veil_at(int index, pattern map, v3 p, vf width_m, vm live)
     if (some(both(icy, kept > 0.0f))) {
         vf mottle =
             lobes_at(lobe_axes(v3_of(0.4f * along_m, across_m, 0.3f * p.z)), 1.7f * LAYER.lobe_m);
-        across_m += 0.25f * LAYER.lobe_m * mottle;
+        across_m += 0.12f * LAYER.lobe_m * mottle;
         vf fibres = lobes_at(lobe_axes(v3_of(0.07f * along_m, across_m, 0.3f * p.z)), LAYER.lobe_m);
         grown = grown * vexp(-LAYER.fill * kept * (0.8f * mottle + 1.7f * fibres));
     }

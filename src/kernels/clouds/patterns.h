@@ -117,7 +117,7 @@ FN pattern veil_pattern(wk_cloud_layer layer, vf x_m, vf y_m, vf blur_m)
     vf along_m = x_m * layer.stretch;
     vf patches = fractal(x_m, y_m, patch_m, 6, 0.6f, blur_m, layer.seed);
     vf across_m = y_m + 0.6f * patch_m *
-                            fractal(along_m, y_m, 3.0f * patch_m, 7, 0.37f, blur_m, layer.seed + 8);
+                            fractal(along_m, y_m, 3.0f * patch_m, 6, 0.31f, blur_m, layer.seed + 8);
     vf bands = noise_at(along_m * (0.025f / patch_m),
                         (across_m + 0.2f * along_m) * (0.36f / patch_m), layer.seed + 32);
     vf tufts = fractal(0.5f * x_m, across_m, 2.0f * size_m, 2, 0.7f, blur_m, layer.seed + 16);

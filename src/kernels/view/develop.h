@@ -5,11 +5,12 @@
 #include "kernels/common/packing.h"
 #include "kernels/view/picture.h"
 
-/* A camera's curve: a little more contrast than life up to light grey, then a long shoulder,
- * which keeps the detail of sunlit cloud. */
+/* A camera's curve: a little more contrast than life from the shadows up to light grey, then a long
+ * shoulder, which keeps the detail of sunlit cloud. */
 FN vf film_curve(vf exposed)
 {
-    vf response = vpow(vmin(exposed, 1.0e6f), 1.3f);
+    vf response =
+        0.93f * vpow(vmin(exposed, 1.0e6f), 1.33f) + 0.2f * exposed / (1.0f + 4.0f * exposed);
     return vmin(1.02f * response / vpow(1.0f + vpow(response, 1.6f), 1.0f / 1.6f), 1.0f);
 }
 
