@@ -81,7 +81,7 @@ static void share_sunlight(wk_params *params)
  */
 static double sky_radiance(const wk_params *params, double height)
 {
-    const double low_sun = 1.0 - fmax(params->sun.direction[2], 0.0);
+    const double low_sun = 1.0 - params->light.sunshine * fmax(params->sun.direction[2], 0.0);
     const double flat_to_steep =
         params->sky.model == SKY_DOME ? 1.0 : 2.0 + 2.5 * pow(low_sun, 3.0);
     const double steep = DIRECTIONS / (2.0 * (4.0 * STEEP + 5.0 * FLAT * flat_to_steep));
@@ -157,7 +157,8 @@ void wk_diffuse_solve(wk_device *device, wk_params *params, wk_light_turn turn)
 {
     const wk_nest *nest = &params->light.diffuse_nest;
     const int nodes = params->light.node_count;
-    const int wide_level = (int)wk_clamp(log2(OPEN_AIR_CELL_M / nest->cell_m), 0, nest->levels - 1);
+    const int wide_level =
+        (int)wk_clamp(log2f(OPEN_AIR_CELL_M / nest->cell_m), 0, nest->levels - 1);
     params->light.open_sky_mean =
         (float)((4.0 * sky_radiance(params, STEEP) + 5.0 * sky_radiance(params, FLAT)) /
                 (2.0 * DIRECTIONS));

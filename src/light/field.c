@@ -125,7 +125,7 @@ static void fit_fields(wk_footprint view, wk_params *params)
 static float largest_lump_m(const wk_cloud_layer *layer)
 {
     if (layer->form == FORM_VOLUME)
-        return fminf(0.25f * layer->depth_m, 150.0f);
+        return fmaxf(fminf(0.25f * layer->depth_m, 170.0f) - layer->volume.cell_m[0], 0.0f);
     return layer->form == FORM_HEAP ? layer->element_m : 2.5f * layer->top_relief_m;
 }
 
@@ -135,6 +135,7 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     wk_light_params *light = &params->light;
     light->is_ground_grey = !isnan(world->ground_albedo);
     light->ground_albedo = light->is_ground_grey ? (float)world->ground_albedo : GROUND_ALBEDO;
+    light->sunshine = (float)wk_smooth_step(-5.0, -1.0, world->sun.elevation_deg);
     light->is_ambient = wk_lighting_is_ambient(world->lighting);
     double coarseness = params->view.coarseness;
     while (!place_nodes(params, coarseness, light))

@@ -99,13 +99,12 @@ static void add_blurred(const moments *m, double x, const wk_legendre *legendre,
 #define SECOND_LOBE_TERMS 32
 
 /* Where the beam is strong, diffuse light is too sharply aimed for the field's few moments. What
- * they miss looks like light that has left by the rest twice; these shares of it, by moment, are
- * fitted to Monte Carlo slabs of optical depth 1 to 30. */
+ * they miss looks like the higher moments of light that has left by the rest twice, which add no
+ * energy. Its share is fitted to Monte Carlo slabs of optical depth 1 to 30. */
 static void add_second_lobe(const moments *m, const wk_legendre *legendre, float *restrict per_sr)
 {
-    for (int l = 0; l < SECOND_LOBE_TERMS; l++) {
-        const double share = l == 0 ? 0.16 : l == 1 ? 0.28 : 0.4;
-        const double moment = share * m->rest[l] * m->rest[l] / m->rest[0];
+    for (int l = 2; l < SECOND_LOBE_TERMS; l++) {
+        const double moment = 0.4 * m->rest[l] * m->rest[l] / m->rest[0];
         const float term = (float)(moment * (2 * l + 1) / (4.0 * WK_PI));
         for (int i = 0; i < PHASE_COLUMNS; i++)
             per_sr[i] += term * legendre->at[l][i];
@@ -130,13 +129,9 @@ void wk_phase_tabulate_blurred(const wk_phase *phase, double peak_share,
             if (x > 0.0)
                 add_blurred(&m, x, legendre, blurred);
             const double unblurred = exp(-x);
-            /* A blurred beam wanders, so that it fades a little faster; fitted likewise, and to
-             * the path tracer. */
-            const double kept = 1.0 - 0.06 * x / (x + 2.0);
             for (int i = 0; i < PHASE_COLUMNS; i++)
                 *table++ =
-                    (float)((kept * (unblurred * phase->per_sr[c][i] + fmaxf(blurred[i], 0.0f)) +
-                             lobe[i]) /
+                    (float)((unblurred * phase->per_sr[c][i] + fmaxf(blurred[i], 0.0f) + lobe[i]) /
                             (1.0 - peak_share));
         }
     }

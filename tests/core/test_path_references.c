@@ -1,8 +1,6 @@
 /* The path tracer against closed forms, conservation laws and other people's solvers. */
 #include "support/paths.h"
 
-#define SLAB_TOP_M (CLOUD_BASE_M + 200.0)
-
 /* Chandrasekhar 1960, section 63, and the beam that the ground sends straight back up. */
 static void test_one_order_has_its_closed_form(void **state)
 {

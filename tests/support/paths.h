@@ -13,6 +13,7 @@
 #define BATCHES 16
 #define FISHEYE_SIDE 48
 #define CLOUD_BASE_M 100.0
+#define SLAB_TOP_M (CLOUD_BASE_M + 200.0)
 
 typedef struct estimate {
     double value, error;
@@ -103,15 +104,20 @@ static inline double flux_share(const wk_world *world, const float *radiance)
     return WK_PI * sum / weights / sun_height(world);
 }
 
-/* The diffuse flux that reaches an altitude from below (pitch -90) or from above (90). */
-static inline estimate measure_flux(wk_world world, double altitude_m, double pitch_deg,
-                                    int samples)
+static inline wk_world as_fisheye(wk_world world, double altitude_m, double pitch_deg)
 {
     world.camera.projection = WK_FISHEYE;
     world.camera.width = world.camera.height = FISHEYE_SIDE;
     world.camera.altitude_m = altitude_m;
     world.camera.pitch_deg = pitch_deg;
-    return measure(world, samples, flux_share);
+    return world;
+}
+
+/* The diffuse flux that reaches an altitude from below (pitch -90) or from above (90). */
+static inline estimate measure_flux(wk_world world, double altitude_m, double pitch_deg,
+                                    int samples)
+{
+    return measure(as_fisheye(world, altitude_m, pitch_deg), samples, flux_share);
 }
 
 /* The tolerance is a share of the reference. A quick run is allowed four of its standard errors if

@@ -227,7 +227,7 @@ FN vf diffuse_sky_toward(diffuse d, v3 looking, float g)
 FN vf open_air_share(diffuse d, vf sunlit)
 {
     vf sky = vmin(d.sky * (1.0f / P.light.open_sky_mean), 1.0f);
-    return vmax(sunlit, square(square(sky)));
+    return vmax(sunlit * P.light.sunshine, square(square(sky)));
 }
 
 #endif

@@ -90,11 +90,12 @@ FN void keep_wide_means(vi node, vi row)
 {
     vf sun = splat(0.0f);
     vf sky = splat(0.0f);
-    for (int i = 0; i < SIDE * SIDE / 3; i++) {
+    int count = SIDE * SIDE / 3;
+    for (int i = 0; i < count; i++) {
         sun += load_f(scratch, WORK(WORK_MEAN, node) + 3 * i);
         sky += load_f(scratch, WORK(WORK_MEAN + 1, node) + 3 * i);
     }
-    float share = 1.0f / scalar_float(SIDE * SIDE / 3);
+    float share = 1.0f / scalar_float(count);
     store_i(light_field, diffuse_means_first() + node + row, pack_two(sun * share, sky * share));
 }
 

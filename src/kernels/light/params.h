@@ -95,6 +95,7 @@ STRUCT(wk_light_params)
     float open_sky_mean; /* the mean radiance under a sky of irradiance pi, over black ground */
     float lump_m[CLOUD_LAYERS];     /* the size of each layer's largest lumps */
     float lump_per_m[CLOUD_LAYERS]; /* and their extinction */
+    float sunshine;                 /* 1 by day; 0 before the moon takes over the beam */
     float directions[3 * DIRECTIONS];
     float ground_albedo;
     int is_ground_grey; /* all of it is Lambertian, with that albedo */

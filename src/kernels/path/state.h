@@ -52,19 +52,19 @@ STRUCT(tracer)
 };
 
 /* clang-format off */
-#define V3_WORDS(REAL, v) REAL(v.x) REAL(v.y) REAL(v.z)
+#define V3_WORDS(REAL, v) REAL((v).x) REAL((v).y) REAL((v).z)
 #define WALKER_WORDS(REAL, WHOLE, w) \
-    V3_WORDS(REAL, w.origin) V3_WORDS(REAL, w.direction) REAL(w.t_m) V3_WORDS(REAL, w.weight) \
-    REAL(w.cos_sun) REAL(w.scouting) REAL(w.ground_m) REAL(w.clear_m) \
-    WHOLE(w.order) WHOLE(w.next)
+    V3_WORDS(REAL, (w).origin) V3_WORDS(REAL, (w).direction) REAL((w).t_m) V3_WORDS(REAL, (w).weight) \
+    REAL((w).cos_sun) REAL((w).scouting) REAL((w).ground_m) REAL((w).clear_m) \
+    WHOLE((w).order) WHOLE((w).next)
 #define TRACER_WORDS(REAL, WHOLE, t) \
-    WHOLE(t.slot) WHOLE(t.sample_index) WHOLE(t.key) WHOLE(t.draws) WHOLE(t.role) REAL(t.faintest) \
-    V3_WORDS(REAL, t.radiance) V3_WORDS(REAL, t.sum) REAL(t.squares) \
-    WALKER_WORDS(REAL, WHOLE, t.current) WALKER_WORDS(REAL, WHOLE, t.path) \
-    WALKER_WORDS(REAL, WHOLE, t.scout)
+    WHOLE((t).slot) WHOLE((t).sample_index) WHOLE((t).key) WHOLE((t).draws) WHOLE((t).role) REAL((t).faintest) \
+    V3_WORDS(REAL, (t).radiance) V3_WORDS(REAL, (t).sum) REAL((t).squares) \
+    WALKER_WORDS(REAL, WHOLE, (t).current) WALKER_WORDS(REAL, WHOLE, (t).path) \
+    WALKER_WORDS(REAL, WHOLE, (t).scout)
 
-#define LOAD_REAL(word) word = load_run_f(scratch, index); index += P.path.lane_count;
-#define LOAD_WHOLE(word) word = load_run(scratch, index); index += P.path.lane_count;
+#define LOAD_REAL(word) (word) = load_run_f(scratch, index); index += P.path.lane_count;
+#define LOAD_WHOLE(word) (word) = load_run(scratch, index); index += P.path.lane_count;
 #define STORE_REAL(word) store_run_f(scratch, index, word); index += P.path.lane_count;
 #define STORE_WHOLE(word) store_run(scratch, index, word); index += P.path.lane_count;
 /* clang-format on */
@@ -76,7 +76,10 @@ FN tracer load_tracer(vi index)
     return t;
 }
 
-FN void store_tracer(vi index, tracer t){TRACER_WORDS(STORE_REAL, STORE_WHOLE, t)}
+FN void store_tracer(vi index, tracer t)
+{
+    TRACER_WORDS(STORE_REAL, STORE_WHOLE, t);
+}
 
 FN walker pick_walker(vm mask, walker a, walker b)
 {

@@ -13,12 +13,20 @@ STRUCT(cloud_light)
     v3 passing;   /* the diffuse radiance along the ray */
 };
 
-/* The diffuse field smears out lumps that are smaller than its cells, and with them the light that
- * a dense lump throws back at once. This restores it; the figures are fitted to the path tracer. */
-FN vf reflected_by_lumps(vi layer, vf cell_m, vf cos_angle)
+/* A beam that has been through the forward peak wanders, and so fades a little faster than the
+ * theory of small angles says. Fitted to Monte Carlo slabs and to the path tracer. */
+FN vf wandering(vf scatterings)
 {
+    return 1.0f - 0.07f * scatterings / (scatterings + 2.0f);
+}
+
+/* Light that is scattered again so near to where it left the beam that the field's cells smear it
+ * out: in the skin of any cloud, and back from dense lumps smaller than a cell. Fitted likewise. */
+FN vf unresolved_per_sr(vi layer, vf cell_m, vf cos_angle)
+{
+    vf skin = (1.0f - share_of(P.light.view_share, layer)) * (0.22f + 0.45f * cos_angle);
     vf depth = vmin(cell_m, share_of(P.light.lump_m, layer)) * share_of(P.light.lump_per_m, layer);
-    return depth / (depth + 14.0f) * (0.42f - 0.3f * cos_angle) * (0.25f / PI);
+    return (skin + depth / (depth + 14.0f) * (0.42f - 0.3f * cos_angle)) * (0.25f / PI);
 }
 
 FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
@@ -42,11 +50,12 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     vf scatterings = (1.0f - view_share) * (depth / view_share + part.depth);
     vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
     vf sunlit = lit * vexp(-depth);
-    v3 direct = scaled(cloud_phase_per_sr(part.layer, cos_angle, scatterings), sunlit);
+    v3 direct = scaled(cloud_phase_per_sr(part.layer, cos_angle, scatterings),
+                       sunlit * wandering(scatterings));
 
     diffuse d = diffuse_at(p, 0.0f, jitter);
     v3 of_sun = add(direct, grey(diffuse_sun_toward(d, r.direction, P.light.scaled_g) +
-                                 sunlit * reflected_by_lumps(part.layer, d.cell_m, cos_angle)));
+                                 sunlit * unresolved_per_sr(part.layer, d.cell_m, cos_angle)));
     of_sun = v3_of(vmax(of_sun.x, 0.0f), vmax(of_sun.y, 0.0f), vmax(of_sun.z, 0.0f));
     daylight day = daylight_at(p);
     v3 skylight = scaled(skylight_at(p), 1.0f / PI);
