@@ -122,6 +122,8 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
         blow(layer, weather);
         if (!weather->layers[i].volume.data)
             WK_TRY(calibrate(device, params, i, weather->layers[i].cover, err));
+        else
+            params->features |= FEATURE_VOLUMES;
     }
     WK_TRY(wk_bricks_build(device, world, view, medium, err));
 

@@ -44,7 +44,9 @@
     X(average_slices, SQUARE) \
     X(keep_wide_means, ROW) \
     X(keep_diffuse, ROW) \
-    X(trace_picture, SQUARE) \
+    X(meet_ground, SQUARE) \
+    X(add_sky, SQUARE) \
+    X(add_ground, SQUARE) \
     X(plan_samples, SQUARE) \
     X(trace_paths, ROW) \
     X(develop_picture, ROW) \

@@ -13,8 +13,14 @@
 #include "kernels/terrain/params.h"
 #include "kernels/view/params.h"
 
+/* Much code that few scenes need. Kernels ask with uses(), which on the GPU is a constant: shaders
+ * then take a fraction of the time to compile. */
+#define FEATURE_VOLUMES 1
+#define FEATURE_TWILIGHT 2
+
 STRUCT(wk_params)
 {
+    int features;
     wk_job job;
     wk_view_params view;
     wk_sun_params sun;

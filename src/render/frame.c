@@ -81,6 +81,13 @@ static void run_band(wk_device *device, wk_kernel kernel, wk_params *params, int
     wk_device_run(device, kernel, params, params->view.width, params->view.band_rows);
 }
 
+static void add_sample(wk_device *device, wk_params *params, int number)
+{
+    run_band(device, WK_KERNEL_meet_ground, params, number);
+    run_band(device, WK_KERNEL_add_sky, params, number);
+    run_band(device, WK_KERNEL_add_ground, params, number);
+}
+
 /* Copies a pass out of the band, through room for one plane. */
 static void collect(wk_device *device, const wk_view_params *view, wk_frame *frame, wk_pass pass,
                     void *room)
@@ -111,7 +118,7 @@ static void collect(wk_device *device, const wk_view_params *view, wk_frame *fra
 static void draw_small(wk_device *device, wk_params *params, float *planes)
 {
     open_band(device, &params->view, 0);
-    run_band(device, WK_KERNEL_trace_picture, params, 0);
+    add_sample(device, params, 0);
     wk_device_read(device, WK_BUFFER_picture, 0, 3 * band_pixels(&params->view), planes);
 }
 
@@ -165,12 +172,12 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *
         return WK_FAIL_MEMORY(err);
     wk_view_params *view = &params->view;
     for (int top = 0; open_band(device, view, top); top += view->band_rows) {
-        run_band(device, WK_KERNEL_trace_picture, params, 0);
+        add_sample(device, params, 0);
         wk_device_run(device, WK_KERNEL_plan_samples, params,
                       (view->width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK,
                       (view->band_rows + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK);
         for (int sample = 1; sample < (int)view->most_samples; sample++)
-            run_band(device, WK_KERNEL_trace_picture, params, sample);
+            add_sample(device, params, sample);
         develop_band(device, params, frame, room);
     }
     free(room);

@@ -70,6 +70,8 @@ void wk_heavens_place(const wk_world *world, double turn_deg, wk_params *params)
     memcpy(params->sun.direction, sky->sun_direction, sizeof sky->sun_direction);
     if (world->sky == WK_SKY_PHYSICAL)
         place_night(world, turn_deg, params);
+    if (sky->twilight > 0.0f)
+        params->features |= FEATURE_TWILIGHT;
     else if (world->sky == WK_SKY_DOME)
         wk_dome_describe(world, turn_deg, sky);
 }

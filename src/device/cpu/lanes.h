@@ -37,6 +37,7 @@ typedef vi vm; /* what a comparison gives: all ones or all zeros in each lane */
 /* The dialect has no pointers, so kernels find their parameters and buffers here. */
 static _Thread_local const wk_launch *launch __attribute__((tls_model("initial-exec")));
 #define P (launch->params)
+#define uses(feature) ((P.features & (feature)) != 0)
 
 /* Each takes a scalar or a vector. */
 #define splat(x) ((x) - (vf){0})

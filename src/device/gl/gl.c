@@ -21,6 +21,7 @@ typedef struct gl_device {
     GLuint params;
     GLuint buffers[WK_BUFFER_COUNT];
     GLuint programs[WK_KERNEL_COUNT];
+    int features[WK_KERNEL_COUNT]; /* that each was compiled for */
 } gl_device;
 
 static gl_device *enter(wk_device *device)
@@ -66,16 +67,20 @@ static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_
     glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4, to);
 }
 
-static wk_status compile(gl_device *gpu, wk_kernel kernel)
+static wk_status compile(gl_device *gpu, wk_kernel kernel, int features)
 {
 #define MAIN_OF(name, shape) "void main() { RUN(" #name ") }\n",
     static const char *const mains[] = {WK_KERNELS(MAIN_OF)};
-    const char *const source[] = {wk_shader_source, mains[kernel]};
-    const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 2, source);
+    char head[64];
+    snprintf(head, sizeof head, "#version 430\n#define FEATURES %d\n", features);
+    const char *const source[] = {head, wk_shader_source, mains[kernel]};
+    const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 3, source);
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked) {
+        glDeleteProgram(gpu->programs[kernel]);
         gpu->programs[kernel] = program;
+        gpu->features[kernel] = features;
         return WK_OK;
     }
     char log[320] = "";
@@ -89,8 +94,8 @@ static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *param
                      int height)
 {
     gl_device *gpu = enter(device);
-    if (!gpu->programs[kernel])
-        WK_TRY(compile(gpu, kernel));
+    if (!gpu->programs[kernel] || gpu->features[kernel] != params->features)
+        WK_TRY(compile(gpu, kernel, params->features));
     glUseProgram(gpu->programs[kernel]);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, PARAMS_BINDING, gpu->params);
     glBufferData(GL_SHADER_STORAGE_BUFFER, sizeof *params, params, GL_STREAM_DRAW);

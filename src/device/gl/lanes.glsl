@@ -1,5 +1,5 @@
-#version 430
-/* The kernel dialect on the GPU: each invocation is one lane. src/device/cpu/lanes.h is its twin. */
+/* The kernel dialect on the GPU: each invocation is one lane. src/device/cpu/lanes.h is its twin.
+ * The device puts the version and FEATURES before this. */
 
 #define vf float
 #define vi int
@@ -8,6 +8,7 @@
 
 #define FN
 #define UNROLLED
+#define uses(feature) ((FEATURES & (feature)) != 0)
 #define STRUCT(name) struct name
 
 #define splat(x) (x)

@@ -14,6 +14,8 @@ FN vf cloud_detail_m(vf distance_m)
     return vmin(splat(P.view.pixel_m), 30.0f) + vmin(splat(P.view.pixel_rad), 0.002f) * distance_m;
 }
 
+#define is_volume(index) (uses(FEATURE_VOLUMES) && P.medium.layers[index].form == FORM_VOLUME)
+
 FN vm in_slab(int index, vf altitude_m)
 {
     return both(altitude_m >= LAYER.bottom_m, altitude_m <= LAYER.top_m);
@@ -40,7 +42,7 @@ FN cloud mapped_layer_at(int index, v3 p, vf width_m, vm live)
 /* For a point in the layer's slab. */
 FN cloud layer_at(int index, v3 p, vf width_m, vm live)
 {
-    if (LAYER.form == FORM_VOLUME)
+    if (is_volume(index))
         return volume_at(index, find_site(index, p), p, width_m, live);
     return mapped_layer_at(index, p, width_m, live);
 }
@@ -97,7 +99,7 @@ FN cloud step_in_layer(int index, ray r, vf t_m, pace how, vm live)
     step_wish wish;
     wish.least_m = vmin(how.least_m, LAYER.least_rise_m / (vabs(climb_along(r, t_m)) + 1.0e-4f));
     cloud c;
-    if (LAYER.form == FORM_VOLUME) {
+    if (is_volume(index)) {
         site s = find_site(index, p);
         c = volume_at(index, s, p, how.width_m, live);
         wish.most_m = how.most_depth / (c.extinction_per_m + 1.0e-9f);

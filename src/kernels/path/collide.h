@@ -41,7 +41,7 @@ FN collision collide(walker w, flight f, cloud_reading clouds, v3 p, vm is_beam,
     if (P.air.is_vacuum == 0) {
         air a = air_at(vmax(p.z, P.air.floor_m));
         v3 met = scaled(w.weight, pick(is_beam, 0.0f, free_m));
-        if (P.sky.twilight > 0.0f)
+        if (uses(FEATURE_TWILIGHT))
             c.glow = multiply(met, twilight_source(a, daylight_at(p).twilight, w.direction));
         if (P.sky.model == SKY_DOME) {
             vm grounded = both(w.ground_m >= 0.0f, w.ground_m < FAR_M);

@@ -44,7 +44,7 @@ FN cloud_reading read_clouds(v3 p, vf u, vm live)
         v3 inside = v3_of(p.x, p.y, vclamp(p.z, LAYER.bottom_m, LAYER.top_m));
         cloud c = layer_at(index, inside, cloud_detail_m(distance_from_eye_m(p)), near);
         vf clear_m = pick(c.extinction_per_m > 0.0f, 0.0f, vmax(c.clear_m - SLAB_MARGIN_M, 0.0f));
-        if (LAYER.form != FORM_VOLUME)
+        if (!is_volume(index))
             found.clear_m = vmin(found.clear_m, pick(near, clear_m, ESCAPE_M));
 
         vf here_per_m = pick(both(near, in_slab(index, p.z)), c.extinction_per_m, 0.0f);
@@ -95,7 +95,7 @@ FN cloud_bound bound_ahead(ray r, vf t_m, vf clear_m, vm live)
         vm near = both(live, near_slab(index, altitude_m));
         vf most_per_m = splat(LAYER.most_per_m);
         vf reach_m = splat(ESCAPE_M);
-        if (LAYER.form == FORM_VOLUME && some(near)) {
+        if (is_volume(index) && some(near)) {
             volume_bound local = cheaper_bound(index, r, t_m);
             most_per_m = local.most_per_m;
             reach_m = local.holds_m;

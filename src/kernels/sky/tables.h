@@ -116,7 +116,7 @@ FN daylight daylight_at(v3 p)
         light.sun = multiply(light.sun, strength);
         light.fluence = add(multiply(light.fluence, strength), xyz_of(P.sky.backdrop_fluence));
     }
-    if (P.sky.twilight > 0.0f) {
+    if (uses(FEATURE_TWILIGHT)) {
         daylight dusk =
             daylight_from(AIR_TABLE_DAYLIGHT, p.z, height_at(p, xyz_of(P.sky.sun_direction)));
         light.twilight = scaled(dusk.sun, P.sky.twilight);
@@ -157,7 +157,7 @@ FN v3 skylight_at(v3 p)
     v3 irradiance = xyz_of(P.sky.backdrop_irradiance);
     if (P.sky.model == SKY_DOME)
         return irradiance;
-    if (P.sky.twilight > 0.0f) {
+    if (uses(FEATURE_TWILIGHT)) {
         vf height = height_at(p, xyz_of(P.sky.sun_direction));
         irradiance = add_scaled(irradiance, air_table_at(AIR_TABLE_IRRADIANCE, p.z, height).first,
                                 P.sky.twilight);

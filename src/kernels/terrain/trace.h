@@ -16,9 +16,10 @@
 /* What counts as meeting the ground. */
 STRUCT(feeler)
 {
-    float lift_m;   /* the ground counts as this much higher, */
-    vf onset_per_m; /* from 1 over this distance on; nearer, by less */
-    vf grace_m;     /* near the origin it counts as this much lower, for rays that start on it */
+    vf grace_m; /* near the origin the ground counts as this much lower, for rays that start on it
+                 */
+    vf onset_per_m; /* from 1 over this distance on, */
+    float lift_m;   /* it counts as this much higher; nearer, by less */
     float spread;   /* the ray is a cone of this half angle, and ends when all of it is hidden */
 };
 

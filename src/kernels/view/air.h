@@ -91,7 +91,7 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
                 skylight = pick3(under, skylight_at(middle), skylight);
             source = add_scaled(source, multiply(scattering, skylight),
                                 (d.sky - open * P.light.open_sky_mean) * (1.0f / PI));
-            if (P.sky.twilight > 0.0f)
+            if (uses(FEATURE_TWILIGHT))
                 source = add(source, twilight_source(a, light.twilight, r.direction));
             walk.extinction = pick3(changed, a.extinction, walk.extinction);
             walk.radiance = pick3(changed, divide(source, a.extinction), walk.radiance);

@@ -76,7 +76,7 @@ FN vf srgb_of(vf linear)
 FN void develop_picture(vi column, vi row)
 {
     vf weight = load_f(picture, picture_index(PLANE_WEIGHT, column, row));
-    v3 radiance = scaled(load_radiance(column, row), 1.0f / weight);
+    v3 radiance = scaled(load_colour(PLANE_RADIANCE, column, row), 1.0f / weight);
     v3 shown = shown_colour(radiance);
 
     /* Triangular noise of one step each way hides the bands of 8 bits at every level. */
@@ -87,7 +87,7 @@ FN void develop_picture(vi column, vi row)
               to_byte(srgb_of(shown.x) + dither, 0) | to_byte(srgb_of(shown.y) + dither, 1) |
                   to_byte(srgb_of(shown.z) + dither, 2));
     radiance = multiply(radiance, xyz_of(P.view.unit));
-    store_radiance(column, row, pick3(seen, radiance, grey(NOT_A_NUMBER)));
+    store_colour(PLANE_RADIANCE, column, row, pick3(seen, radiance, grey(NOT_A_NUMBER)));
 }
 
 #endif

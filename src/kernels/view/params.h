@@ -23,8 +23,9 @@
 #define PLANE_NEAREST 6 /* no ground lies nearer than this */
 #define PLANE_CLOUD_START 7
 #define PLANE_NEAREST_CLOUD 8
-#define PLANE_COLOUR 9
-#define PLANE_COUNT 10
+#define PLANE_OF_GROUND 9 /* red, green, blue: what the sky lets through, in one sample */
+#define PLANE_COLOUR PLANE_OF_GROUND
+#define PLANE_COUNT 12
 
 /* The same planes, as trace_passes fills them. */
 #define PLANE_CLASS 0

@@ -3,23 +3,24 @@
 #define WK_KERNELS_VIEW_PICTURE_H
 
 #include "kernels/common/noise.h"
+#include "kernels/view/ground.h"
 #include "kernels/view/radiance.h"
 
 /* The contrast that earns one more sample, on a scale where white is about 1. */
 #define CONTRAST_PER_SAMPLE 0.009f
 
-FN v3 load_radiance(vi column, vi row)
+FN v3 load_colour(int plane, vi column, vi row)
 {
-    return v3_of(load_f(picture, picture_index(PLANE_RADIANCE, column, row)),
-                 load_f(picture, picture_index(PLANE_RADIANCE + 1, column, row)),
-                 load_f(picture, picture_index(PLANE_RADIANCE + 2, column, row)));
+    return v3_of(load_f(picture, picture_index(plane, column, row)),
+                 load_f(picture, picture_index(plane + 1, column, row)),
+                 load_f(picture, picture_index(plane + 2, column, row)));
 }
 
-FN void store_radiance(vi column, vi row, v3 radiance)
+FN void store_colour(int plane, vi column, vi row, v3 colour)
 {
-    store_f(picture, picture_index(PLANE_RADIANCE, column, row), radiance.x);
-    store_f(picture, picture_index(PLANE_RADIANCE + 1, column, row), radiance.y);
-    store_f(picture, picture_index(PLANE_RADIANCE + 2, column, row), radiance.z);
+    store_f(picture, picture_index(plane, column, row), colour.x);
+    store_f(picture, picture_index(plane + 1, column, row), colour.y);
+    store_f(picture, picture_index(plane + 2, column, row), colour.z);
 }
 
 /* From 0 to 1, and as unlike its neighbours as may be: the R2 sequence (Roberts 2018) over pixels
@@ -47,47 +48,86 @@ FN v3 sample_offset(int number)
     return xyz(radius * cos_turns(turns), radius * sin_turns(turns), 0.0f);
 }
 
-/* Adds sample number P.job.step to each pixel that wants it. */
-FN void trace_picture(vi column, vi row)
+/* What plan_samples left for a pixel's block. */
+FN vf planned(int plane, vi column, vi row)
+{
+    if (P.job.step == 0)
+        return splat(0.0f);
+    return load_f(picture, picture_index(plane, column & -SAMPLE_BLOCK, row & -SAMPLE_BLOCK));
+}
+
+/* Sample number P.job.step of a pixel. It takes three kernels in turn: as one, they are more than
+ * a shader compiler can digest in a minute. */
+STRUCT(shot)
+{
+    ray r;
+    vf weight; /* 0 if the pixel does not want it */
+    vm live;
+};
+
+FN shot shot_at(vi column, vi row)
 {
     int number = P.job.step;
-    vf weight = splat(1.0f);
-    vf nearest_m = splat(0.0f);
-    vf clear_m = splat(0.0f);
-    if (number > 0) {
-        vi left = column & -SAMPLE_BLOCK;
-        vi top = row & -SAMPLE_BLOCK;
-        weight = saturate(load_f(picture, picture_index(PLANE_SAMPLES, left, top)) -
-                          scalar_float(number));
-        if (!some(weight > 0.0f))
-            return;
-        nearest_m = load_f(picture, picture_index(PLANE_NEAREST, left, top));
-        clear_m = load_f(picture, picture_index(PLANE_NEAREST_CLOUD, left, top));
-    }
-    vm live = both(weight > 0.0f, camera_sees(column, row));
-
     v3 offset = sample_offset(number);
-    ray r = camera_ray(to_float(column) + offset.x, to_float(row) + offset.y);
+    shot s;
+    s.r = camera_ray(to_float(column) + offset.x, to_float(row) + offset.y);
+    s.weight = saturate(vmax(planned(PLANE_SAMPLES, column, row), 1.0f) - scalar_float(number));
+    s.live = both(s.weight > 0.0f, camera_sees(column, row));
+    return s;
+}
+
+FN void meet_ground(vi column, vi row)
+{
+    shot s = shot_at(column, row);
+    if (!some(s.weight > 0.0f))
+        return;
     vf ground_m = splat(FAR_M);
     if (P.view.projection != VIEW_MIRROR)
-        ground_m = scenery_trace(r, nearest_m, live);
-    sighting sight = radiance_along(r, clear_m, ground_m, pixel_jitter(column, row, number), live);
-    v3 radiance = pick3(live, scaled(sight.radiance, weight), grey(splat(0.0f)));
+        ground_m = scenery_trace(s.r, planned(PLANE_NEAREST, column, row), s.live);
+    store_f(picture, picture_index(PLANE_DEPTH, column, row), ground_m);
+}
 
-    if (number == 0) {
-        store_f(picture, picture_index(PLANE_DEPTH, column, row), ground_m);
+FN void add_sky(vi column, vi row)
+{
+    shot s = shot_at(column, row);
+    if (!some(s.weight > 0.0f))
+        return;
+    sighting sight = radiance_along(s.r, planned(PLANE_NEAREST_CLOUD, column, row),
+                                    load_f(picture, picture_index(PLANE_DEPTH, column, row)),
+                                    pixel_jitter(column, row, P.job.step), s.live);
+    v3 radiance = pick3(s.live, scaled(sight.radiance, s.weight), grey(splat(0.0f)));
+    vf weight = s.weight;
+    if (P.job.step == 0) {
         store_f(picture, picture_index(PLANE_CLOUD_START, column, row), sight.cloud_m);
     } else {
-        radiance = add(radiance, load_radiance(column, row));
+        radiance = add(radiance, load_colour(PLANE_RADIANCE, column, row));
         weight += load_f(picture, picture_index(PLANE_WEIGHT, column, row));
     }
-    store_radiance(column, row, radiance);
+    store_colour(PLANE_RADIANCE, column, row, radiance);
     store_f(picture, picture_index(PLANE_WEIGHT, column, row), weight);
+    store_colour(PLANE_OF_GROUND, column, row, sight.of_ground);
+}
+
+FN void add_ground(vi column, vi row)
+{
+    shot s = shot_at(column, row);
+    if (!some(s.live))
+        return;
+    v3 share = load_colour(PLANE_OF_GROUND, column, row);
+    vm shows = both(s.live, share.x > 0.0f);
+    if (!some(shows))
+        return;
+    vf at_m = pick(shows, load_f(picture, picture_index(PLANE_DEPTH, column, row)), 0.0f);
+    v3 ground = ground_radiance(s.r, at_m, pixel_width_m(at_m),
+                                pixel_jitter(column, row, P.job.step), shows);
+    v3 sum = load_colour(PLANE_RADIANCE, column, row);
+    store_colour(PLANE_RADIANCE, column, row,
+                 pick3(shows, add_scaled(sum, multiply(ground, share), s.weight), sum));
 }
 
 FN vf apparent_brightness(vi column, vi row)
 {
-    vf exposed = luminance(multiply(load_radiance(column, row), xyz_of(P.view.gain)));
+    vf exposed = luminance(multiply(load_colour(PLANE_RADIANCE, column, row), xyz_of(P.view.gain)));
     return vsqrt(vmin(exposed, 4.0f));
 }
 

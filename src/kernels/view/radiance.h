@@ -1,15 +1,15 @@
-/* The light that arrives along one ray. */
+/* The light that arrives along one ray, all but that of the ground. */
 #ifndef WK_KERNELS_VIEW_RADIANCE_H
 #define WK_KERNELS_VIEW_RADIANCE_H
 
 #include "kernels/view/air.h"
 #include "kernels/view/cloud.h"
-#include "kernels/view/ground.h"
 
 STRUCT(sighting)
 {
     v3 radiance;
-    vf cloud_m; /* where the first cloud began, or else where the ray ended */
+    v3 of_ground; /* the share of the ground's radiance that is to be added */
+    vf cloud_m;   /* where the first cloud began, or else where the ray ended */
 };
 
 /* No cloud is nearer than clear_m. */
@@ -47,16 +47,11 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
      * phase function counts, and of the ground, which blurs into the diffuse light. */
     vf sharp = vmin(vexp(-view.depth), view.seen);
     v3 behind = add_scaled(scaled(discs, sharp), backdrop_radiance(r.direction), view.seen);
-    grounded = both(grounded, view.seen > 0.0f);
-    if (some(grounded)) {
-        vf at_m = pick(grounded, ground_m, 0.0f);
-        v3 ground = ground_radiance(r, at_m, pixel_width_m(at_m), jitter, grounded);
-        v3 blurred = lerp3(last.passing, ground, vexp(-0.5f * view.depth));
-        behind =
-            pick3(grounded, add_scaled(scaled(ground, sharp), blurred, view.seen - sharp), behind);
-    }
+    vf blurred = (view.seen - sharp) * opacity_of(0.5f * view.depth);
+    behind = pick3(grounded, scaled(last.passing, blurred), behind);
     sighting sight;
     sight.radiance = add(add(clouds, haze.glow), multiply(behind, haze.through));
+    sight.of_ground = scaled(haze.through, pick(grounded, view.seen - blurred, 0.0f));
     sight.cloud_m = vmin(view.start_m, end_m);
     return sight;
 }
