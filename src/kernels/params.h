@@ -1,5 +1,5 @@
 /* All that kernels know of a scene, as P. Members are 32-bit scalars, and arrays and structs of
- * them, which C and GLSL's std430 lay out alike. */
+ * them: no vectors, and at most 16 KiB when each element of an array takes 16 bytes. */
 #ifndef WK_KERNELS_PARAMS_H
 #define WK_KERNELS_PARAMS_H
 

@@ -2,13 +2,12 @@
 #include "base/error.h"
 #include "device/device.h"
 #include "device/gl/context.h"
+#include "device/gl/layout.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-/* As lanes.glsl declares them. */
-#define GROUP_SIDE 8
-#define PARAMS_BINDING 15
+#define GROUP_SIDE 8 /* local_size in lanes.glsl */
 
 /* Desktop drivers reset a GPU that spends seconds on one dispatch. */
 #define MAX_DISPATCH_POINTS (1 << 20)
@@ -19,6 +18,7 @@ typedef struct gl_device {
     wk_device base;
     wk_gl_context gl;
     GLuint params;
+    wk_gl_layout layout;
     GLuint buffers[WK_BUFFER_COUNT];
     GLuint programs[WK_KERNEL_COUNT];
     int features[WK_KERNEL_COUNT]; /* that each was compiled for */
@@ -97,8 +97,10 @@ static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *param
     if (!gpu->programs[kernel] || gpu->features[kernel] != params->features)
         WK_TRY(compile(gpu, kernel, params->features));
     glUseProgram(gpu->programs[kernel]);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, PARAMS_BINDING, gpu->params);
-    glBufferData(GL_SHADER_STORAGE_BUFFER, sizeof *params, params, GL_STREAM_DRAW);
+    int32_t block[WK_BLOCK_WORDS];
+    wk_gl_layout_spread(&gpu->layout, params, block);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, gpu->params);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof block, block, GL_STREAM_DRAW);
 
     const int band = (MAX_DISPATCH_POINTS / width / GROUP_SIDE + 1) * GROUP_SIDE;
     for (int top = 0; top < height; top += band) {
@@ -128,6 +130,16 @@ static void destroy(wk_device *device)
     free(device);
 }
 
+/* From a kernel that every picture needs. A driver that fails here is passed over by "auto". */
+static wk_status learn_layout(gl_device *gpu)
+{
+    WK_TRY(compile(gpu, WK_KERNEL_tabulate_air, 0));
+    if (wk_gl_layout_learn(gpu->programs[WK_KERNEL_tabulate_air], &gpu->layout))
+        return WK_OK;
+    return WK_FAIL(&gpu->base.error, WK_ERR_DEVICE, "%s lays out uniform blocks in an unknown way",
+                   gpu->base.name);
+}
+
 wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *err)
 {
     wk_gl_context gl;
@@ -148,6 +160,7 @@ wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *er
     snprintf(gpu->base.name, sizeof gpu->base.name, "%s", (const char *)glGetString(GL_RENDERER));
     glGenBuffers(1, &gpu->params);
     glGenBuffers(WK_BUFFER_COUNT, gpu->buffers);
+    gpu->base.status = learn_layout(gpu);
     /* A shader may name a buffer that its scene never reads; it must still be bound. */
     for (int buffer = 0; buffer < WK_BUFFER_COUNT; buffer++)
         wk_device_reserve(&gpu->base, (wk_buffer)buffer, 16);

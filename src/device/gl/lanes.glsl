@@ -44,7 +44,7 @@
 #include "kernels/catalog.h"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(std430, binding = 15) readonly buffer params_block { wk_params P; };
+layout(std140, binding = 0) uniform params_block { wk_params P; };
 layout(location = 0) uniform ivec3 domain; /* width, first row, end row */
 
 #define DECLARE_BUFFER(slot, name) \
