@@ -11,30 +11,36 @@
 #define WIDTH 96
 #define HEIGHT 54
 #define PIXELS (WIDTH * HEIGHT)
-#define COMMON "terrain=flat|ground-albedo=0.1|size=96x54|samples=1024|visibility=100km"
+#define COMMON "terrain=flat|ground-albedo=0.1|size=96x54|samples=256|visibility=100km|seed=7"
 
-#define DECK(depth, thickness)                                                                     \
-    "cloud=stratus:base=1000,top=" #thickness ",optical-depth=" #depth "|"
+#define DECK(depth, top) "cloud=stratus:base=1000,top=" #top ",optical-depth=" #depth "|"
+#define STCU "cloud=@/les/i3rc_les_stcu.lwc:periodic=1,turn=40|"
+#define CUMULUS "cloud=cumulus:base=1200,cover=0.35|"
 #define BELOW "at=47,8|look=0,20"
-#define ABOVE "at=47,8,3000|look=0,-15"
+#define ABOVE "at=47,8,3500|look=0,-15"
 
+/* Few paths get through a deck to the sun, so pictures are compared in square blocks that are large
+ * enough to bring the reference's own noise to about 4%. */
 static const struct {
-    const char *name, *options;
+    const char *name;
+    int block;
+    const char *options;
 } skies[] = {
-    {"rico", "cloud=@/les/rico122x106x39.txt:north=3000|at=47,8,300|look=0,14|fov=50"},
-    {"stcu-below", "cloud=@/les/i3rc_les_stcu.lwc:periodic=1|" BELOW},
-    {"stcu-above", "cloud=@/les/i3rc_les_stcu.lwc:periodic=1|at=47,8,1500|look=0,-15"},
-    {"deck3-below", DECK(3, 1300) BELOW},
-    {"deck3-above", DECK(3, 1300) ABOVE},
-    {"deck30-below", DECK(30, 1600) BELOW},
-    {"deck30-above", DECK(30, 1600) ABOVE},
-    {"deck100-below", DECK(100, 2200) BELOW},
-    {"deck100-above", DECK(100, 2200) ABOVE},
-    {"two-layers",
+    {"rico", 1,
+     "cloud=@/les/rico122x106x39.txt:north=3000,turn=120|at=47,8,300|look=0,14|fov=50|samples=768"},
+    {"stcu-below", 3, STCU BELOW},
+    {"stcu-above", 2, STCU "at=47,8,1500|look=0,-15"},
+    {"deck3-below", 3, DECK(3, 1300) BELOW},
+    {"deck3-above", 2, DECK(3, 1300) ABOVE},
+    {"deck30-below", 6, DECK(30, 1600) BELOW},
+    {"deck30-above", 2, DECK(30, 1600) ABOVE},
+    {"deck100-below", 6, DECK(100, 2200) BELOW "|samples=384"},
+    {"deck100-above", 2, DECK(100, 2200) ABOVE},
+    {"two-layers", 3,
      "cloud=cumulus:base=1000,top=1800,cover=0.3|cloud=altocumulus:base=3500,cover=0.6|" BELOW},
-    {"cumulus-below", "cloud=cumulus:base=1200,cover=0.35|" BELOW},
-    {"cumulus-above", "cloud=cumulus:base=1200,cover=0.35|at=47,8,3500|look=0,-15"},
-    {"cirrus", "cloud=cirrus|" BELOW},
+    {"cumulus-below", 2, CUMULUS BELOW},
+    {"cumulus-above", 2, CUMULUS ABOVE},
+    {"cirrus", 2, "cloud=cirrus|" BELOW},
 };
 
 /* Every camera looks north. */
@@ -105,7 +111,8 @@ static bool is_glare(const wk_world *world, int pixel)
                  row + 0.5 - 0.5 * HEIGHT + focal * (up * cos(pitch) - north * sin(pitch))) < 2.5;
 }
 
-static void compare_clouds(wk_renderer *renderer, const wk_world *world, const char *stem)
+static void compare_clouds(wk_renderer *renderer, const wk_world *world, int block,
+                           const char *stem)
 {
     char path[1100];
     snprintf(path, sizeof path, "%s.path", stem);
@@ -114,13 +121,18 @@ static void compare_clouds(wk_renderer *renderer, const wk_world *world, const c
     snprintf(path, sizeof path, "%s.fast", stem);
     keep(&fast, path);
     const float *depths = draw(renderer, *world, WK_PASS_CLOUD_OPTICAL_DEPTH);
-    double total = 0.0, error = 0.0, bias = 0.0;
+    double total = 0.0, differences[PIXELS] = {0};
     for (int i = 0; i < PIXELS; i++) {
         if (depths[i] > 0.1f && !is_glare(world, i)) {
             total += traced.luminance[i];
-            error += fabsf(fast.luminance[i] - traced.luminance[i]);
-            bias += fast.luminance[i] - traced.luminance[i];
+            differences[i / WIDTH / block * WIDTH + i % WIDTH / block] +=
+                fast.luminance[i] - traced.luminance[i];
         }
+    }
+    double error = 0.0, bias = 0.0;
+    for (int i = 0; i < PIXELS; i++) {
+        error += fabs(differences[i]);
+        bias += differences[i];
     }
     printf(" %4.1f %+5.1f", 100.0 * error / total, 100.0 * bias / total);
 }
@@ -134,7 +146,7 @@ static void compare_ground(wk_renderer *renderer, wk_world world, const char *st
     world.camera.altitude_m = 350.0;
     world.camera.pitch_deg = -90.0;
     world.camera.fov_deg = 120.0;
-    world.samples = world.samples / 16 + 1;
+    world.samples = world.samples / 6 + 1;
     const picture traced = reference(renderer, world, path), fast = draw_luminance(renderer, world);
     double total = 0.0, bias = 0.0;
     for (int i = 0; i < PIXELS; i++) {
@@ -172,7 +184,7 @@ int main(int argc, char **argv)
                 char stem[1024];
                 snprintf(stem, sizeof stem, "%s/%s-%s", argv[1], skies[i].name, suns[k].name);
                 const wk_world *world = load_world(scene);
-                compare_clouds(renderer, world, stem);
+                compare_clouds(renderer, world, skies[i].block, stem);
                 if (world->camera.pitch_deg > 0.0)
                     compare_ground(renderer, *world, stem);
                 else
