@@ -92,7 +92,7 @@ typedef enum wk_pass {
     WK_PASS_CLOUD_OPTICAL_DEPTH, /* 1 float: from the eye to the surface */
     WK_PASS_TRANSMITTANCE,       /* 1 float: at 550 nm, eye to surface, through air and cloud */
     WK_PASS_SUN_VISIBILITY,      /* 1 float: the share of the sun's beam that terrain and cloud
-                                    let reach the surface; NaN for sky */
+                                    let reach the surface; 0 for sky */
     WK_PASS_COUNT,
 } wk_pass;
 

@@ -15,7 +15,8 @@
 
 enum {
     path_size = 4352,
-    deepest_mosaic = 4
+    deepest_mosaic = 4,
+    most_siblings = 1000 /* in a larger folder, GDAL too tries only lower and upper case */
 };
 
 /* Formats that hold their own cells, unlike those that describe a web service. */
@@ -78,6 +79,12 @@ static bool is_remote(const char *name)
     return remote || strstr(name, "/vsicurl");
 }
 
+static bool exists(const char *name)
+{
+    VSIStatBufL facts;
+    return VSIStatL(name, &facts) == 0;
+}
+
 /* The file that a part of a mosaic comes from; NETCDF:"file":variable names one too. */
 static void name_source(const char *mosaic, const CPLXMLNode *node, char name[path_size])
 {
@@ -94,7 +101,22 @@ static void name_source(const char *mosaic, const CPLXMLNode *node, char name[pa
         CPLStrlcpy(name, CPLProjectRelativeFilename(CPLGetPath(mosaic), name), path_size);
 }
 
-static wk_status check_source(const char *path, const char *name, int depth, wk_error *err);
+typedef wk_status checker(const char *path, const char *name, int depth, wk_error *err);
+static checker check_source;
+
+/* Metadata can name a file of overviews. One beside the raster may be lost without harm. */
+static wk_status check_overview_file(const char *path, const char *owner, const char *value,
+                                     int depth, wk_error *err)
+{
+    static const char beside[] = ":::BASE:::";
+    if (!value)
+        return WK_OK;
+    if (!STARTS_WITH_CI(value, beside) || is_remote(value))
+        return check_source(path, value, depth + 1, err);
+    char name[path_size];
+    CPLStrlcpy(name, CPLFormFilename(CPLGetPath(owner), value + strlen(beside), NULL), sizeof name);
+    return exists(name) ? check_source(path, name, depth + 1, err) : WK_OK;
+}
 
 static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLNode *node,
                              int depth, wk_error *err)
@@ -102,6 +124,8 @@ static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLN
     for (; node; node = node->psNext) {
         if (node->eType == CXT_Text)
             continue;
+        if (EQUAL(CPLGetXMLValue(node, "key", ""), "OVERVIEW_FILE"))
+            WK_TRY(check_overview_file(path, mosaic, CPLGetXMLValue(node, "", NULL), depth, err));
         if (!EQUAL(node->pszValue, "SourceFilename") && !EQUAL(node->pszValue, "SourceDataset")) {
             WK_TRY(check_nodes(path, mosaic, node->psChild, depth, err));
             continue;
@@ -113,7 +137,50 @@ static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLN
     return WK_OK;
 }
 
-/* A mosaic opens its parts with any driver and from anywhere, so they are looked at first. */
+static wk_status check_xml(const char *path, const char *name, int depth, wk_error *err)
+{
+    CPLXMLNode *tree = CPLParseXMLFile(name);
+    const wk_status status = check_nodes(path, name, tree, depth, err);
+    CPLDestroyXMLNode(tree);
+    return status;
+}
+
+static wk_status check_tiff(const char *path, const char *name, int depth, wk_error *err)
+{
+    GDALDatasetH tiff = GDALOpenEx(name, GDAL_OF_RASTER, file_drivers, NULL, NULL);
+    if (!tiff)
+        return WK_OK;
+    const char *value = GDALGetMetadataItem(tiff, "OVERVIEW_FILE", "OVERVIEWS");
+    const wk_status status = check_overview_file(path, name, value, depth, err);
+    GDALClose(tiff);
+    return status;
+}
+
+/* Overviews, masks and metadata lie beside a raster, under its name in any letter case. */
+static wk_status check_sidecars(const char *path, const char *name, int depth, wk_error *err)
+{
+    static const char *const endings[] = {"aux.xml", "ovr", "OVR", "msk", "MSK"};
+    char **siblings = VSIReadDirEx(CPLGetDirname(name), most_siblings);
+    wk_status status = WK_OK;
+    for (int i = 0; i < WK_COUNT(endings) && status == WK_OK; i++) {
+        char sidecar[path_size + 16];
+        snprintf(sidecar, sizeof sidecar, "%s.%s", name, endings[i]);
+        char *file = sidecar + strlen(sidecar) - strlen(CPLGetFilename(sidecar));
+        checker *check = i == 0 ? check_xml : check_source;
+        if (exists(sidecar))
+            status = check(path, sidecar, depth + 1, err);
+        const int found = CSLFindString(siblings, file);
+        if (status == WK_OK && found >= 0 && strcmp(siblings[found], file) != 0) {
+            memcpy(file, siblings[found], strlen(file) + 1);
+            status = check(path, sidecar, depth + 1, err);
+        }
+    }
+    CSLDestroy(siblings);
+    return status;
+}
+
+/* GDAL opens the parts of a mosaic, and sidecars, with any driver and from anywhere, so they are
+ * looked at first. */
 static wk_status check_source(const char *path, const char *name, int depth, wk_error *err)
 {
     if (is_remote(name))
@@ -121,18 +188,15 @@ static wk_status check_source(const char *path, const char *name, int depth, wk_
     if (depth > deepest_mosaic)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: mosaics lie more than %d deep within each other",
                        path, deepest_mosaic);
+    WK_TRY(check_sidecars(path, name, depth, err));
     GDALDriverH driver = GDALIdentifyDriverEx(name, GDAL_OF_RASTER, file_drivers, NULL);
     if (!driver && depth > 0)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: its part %s is missing or not a raster file", path,
                        name);
-    if (!driver || !EQUAL(GDALGetDriverShortName(driver), "VRT"))
-        return WK_OK;
-    CPLXMLNode *tree = CPLParseXMLFile(name);
-    if (!tree)
-        return WK_FAIL(err, WK_ERR_INPUT, "%s: %s", path, CPLGetLastErrorMsg());
-    const wk_status status = check_nodes(path, name, tree, depth, err);
-    CPLDestroyXMLNode(tree);
-    return status;
+    const char *format = driver ? GDALGetDriverShortName(driver) : "";
+    if (EQUAL(format, "GTiff"))
+        return check_tiff(path, name, depth, err);
+    return EQUAL(format, "VRT") ? check_xml(path, name, depth, err) : WK_OK;
 }
 
 /* Turns the name of a zip file into that of the largest raster in it: others are previews. */

@@ -50,6 +50,43 @@ static void test_no_input_gives_a_picture_and_statistics(void **state)
     check_is_not_blank("sky.png");
 }
 
+static void test_a_machine_with_no_gl_driver_still_renders(void **state)
+{
+    (void)state;
+    assert_int_equal(setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent", 1), 0);
+    const outcome *result =
+        RUN(0, "render", SMALL, "--device", "auto", "--stats", "-", "-o", "auto.png");
+    assert_string_equal(result->errors, "");
+    assert_string_equal(text_at(result, "device"), "cpu");
+    CHECK_REFUSED(1, "device is gpu, but", "render", SMALL, "--device", "gpu", "-o", "gpu.png");
+    assert_int_equal(unsetenv("__EGL_VENDOR_LIBRARY_FILENAMES"), 0);
+    check_is_not_blank("auto.png");
+    assert_int_equal(access("gpu.png", F_OK), -1);
+}
+
+/* The wide map reaches from day into night. */
+static void test_float_passes_are_never_negative_or_nan(void **state)
+{
+    (void)state;
+    static const char *const passes[] = {"radiance",      "depth",
+                                         "cloud-depth",   "cloud-optical-depth",
+                                         "transmittance", "sun-visibility"};
+    static const char *const projections[] = {"panorama", "map"};
+    for (int view = 0; view < WK_COUNT(projections); view++) {
+        RUN(0, "render", SMALL, "--at", "47,8", "--sun", "270,-2", "--projection",
+            projections[view], "--extent", "1000km", "--pass", passes[0], passes[1], passes[2],
+            passes[3], passes[4], passes[5], "-o", "{pass}.tif");
+        for (int i = 0; i < WK_COUNT(passes); i++) {
+            char path[64];
+            float pixels[HEIGHT][WIDTH];
+            snprintf(path, sizeof path, "%s.tif", passes[i]);
+            read_picture(path, i == 0 ? 3 : 1, pixels);
+            for (int n = 0; n < WIDTH * HEIGHT; n++)
+                assert_true(pixels[n / WIDTH][n % WIDTH] >= 0.0f);
+        }
+    }
+}
+
 static void test_traced_paths_report_their_noise(void **state)
 {
     (void)state;
@@ -182,6 +219,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_no_input_gives_a_picture_and_statistics),
+        cmocka_unit_test(test_a_machine_with_no_gl_driver_still_renders),
+        cmocka_unit_test(test_float_passes_are_never_negative_or_nan),
         cmocka_unit_test(test_traced_paths_report_their_noise),
         cmocka_unit_test(test_each_pass_gets_its_own_file),
         cmocka_unit_test(test_outputs_are_checked_before_drawing),

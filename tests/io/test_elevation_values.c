@@ -185,6 +185,26 @@ static void write_mosaic_of(const char *path, const char *part)
     write_text(path, text);
 }
 
+static void check_sidecars_are_refused(const char *url)
+{
+    const char *const rasters[] = {"here.tif.ovr", "here.tif.MSK", "HERE.tif.Ovr"};
+    write_mosaic_of("whole.vrt", "here.tif");
+    for (int i = 0; i < 3; i++) {
+        write_mosaic_of(rasters[i], url);
+        check_refused("here.tif", NO_OPTIONS, "expected a local file");
+        check_refused("whole.vrt", NO_OPTIONS, "expected a local file");
+        assert_int_equal(remove(rasters[i]), 0);
+    }
+    /* Read-only, the metadata goes into here.tif.aux.xml; else into the file itself. */
+    for (int writable = 0; writable < 2; writable++) {
+        GDALDatasetH file = GDALOpen("here.tif", writable ? GA_Update : GA_ReadOnly);
+        assert_int_equal(GDALSetMetadataItem(file, "OVERVIEW_FILE", url, "OVERVIEWS"), CE_None);
+        GDALClose(file);
+        check_refused("here.tif", NO_OPTIONS, "expected a local file");
+        assert_int_equal(remove(writable ? "here.tif" : "here.tif.aux.xml"), 0);
+    }
+}
+
 /* Every address here is that of the test's own listener. */
 static void nothing_reaches_the_network(void **state)
 {
@@ -207,6 +227,7 @@ static void nothing_reaches_the_network(void **state)
         check_refused("outer.vrt", NO_OPTIONS, "expected a local file");
         write_raster("here.tif", raster_at(47.0, 8.0, 4));
         check_refused("here.tif", (wk_terrain_file_desc){.crs = url}, "--terrain-crs is");
+        check_sidecars_are_refused(url);
     }
     assert_int_equal(poll(&(struct pollfd){.fd = listener, .events = POLLIN}, 1, 0), 0);
     close(listener);

@@ -77,6 +77,10 @@ FN void develop_picture(vi column, vi row)
 {
     vf weight = load_f(picture, picture_index(PLANE_WEIGHT, column, row));
     v3 radiance = scaled(load_colour(PLANE_RADIANCE, column, row), 1.0f / weight);
+    /* Rounding can leave the darkest pixels a hair below zero. A fault's NaN stays in sight. */
+    radiance =
+        v3_of(pick(radiance.x < 0.0f, 0.0f, radiance.x), pick(radiance.y < 0.0f, 0.0f, radiance.y),
+              pick(radiance.z < 0.0f, 0.0f, radiance.z));
     v3 shown = shown_colour(radiance);
 
     /* Triangular noise of one step each way hides the bands of 8 bits at every level. */

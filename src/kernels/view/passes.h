@@ -84,7 +84,7 @@ FN void trace_passes(vi column, vi row)
                pick(clouds.opaque_m < FAR_M, clouds.opaque_m, INFINITE));
     store_pass(PLANE_CLOUD_OPTICAL_DEPTH, column, row, clouds.depth);
     store_pass(PLANE_TRANSMITTANCE, column, row, vexp(-clouds.depth - air_depth_550));
-    store_pass(PLANE_SUN_VISIBILITY, column, row, pick(grounded, sun, NOT_A_NUMBER));
+    store_pass(PLANE_SUN_VISIBILITY, column, row, pick(grounded, sun, 0.0f));
 }
 
 #endif
