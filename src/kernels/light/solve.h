@@ -53,9 +53,12 @@ FN void trace_chains(vi column, vi row)
         vf mass = coupling * (high_of(depths) + low_of(depths));
         resistance += (slant * (1.0f - P.light.scaled_g)) * high_of(depths);
         drive[0] += push * high_of(sunlight);
-        sources[2 * node] =
-            mass * load_work(WORK_MEAN, node, cell) + even * (high_of(sunlight) + low_of(sunlight));
-        sources[2 * node + 1] = mass * load_work(WORK_MEAN + 1, node, cell);
+        sources[2 * node] = even * (high_of(sunlight) + low_of(sunlight));
+        sources[2 * node + 1] = splat(0.0f);
+        if (some(mass > 0.0f)) {
+            sources[2 * node] += mass * load_work(WORK_MEAN, node, cell);
+            sources[2 * node + 1] = mass * load_work(WORK_MEAN + 1, node, cell);
+        }
         vf shunted = 1.0f / (1.0f + mass * resistance);
         UNROLLED
         for (int k = 0; k < 2; k++) {
@@ -86,7 +89,11 @@ FN void trace_chains(vi column, vi row)
             vf entering = flow[k] + masses[node] * mean[k] - sources[2 * node + k];
             through[k] = flow[k];
             flow[k] = entering;
-            add_work(WORK_SUM + k, node, cell, weight * mean[k]);
+        }
+        /* Clear air trades no light, so its mean radiance is not needed until the end. */
+        if (purpose == CHAINS_GUESS || purpose == CHAINS_LAST || some(masses[node] > 0.0f)) {
+            add_work(WORK_SUM, node, cell, weight * mean[0]);
+            add_work(WORK_SUM + 1, node, cell, weight * mean[1]);
         }
         if (purpose == CHAINS_FIRST) {
             vi depths = load_run(scratch, WORK(WORK_DEPTH, node) + cell);
