@@ -44,7 +44,7 @@ static int check_file(const char *name, double least_share_known)
     print_message("%s: %d reports, %d with no unknown group, %d placed\n", name, count, known,
                   placed);
     CHECK_BETWEEN(known, least_share_known * count, count);
-    CHECK_BETWEEN(placed, 0.94 * count, count);
+    CHECK_BETWEEN(placed, 0.96 * count, count);
     return count;
 }
 
