@@ -5,10 +5,9 @@ python3 scripts/make_night_reference.py > tests/core/night_reference.inc
 """
 
 import math
-import random
 
 import ephem  # type: ignore[import]
-from make_sun_reference import FIRST_S, LAST_S, observer_at
+from make_sun_reference import observer_at, print_rows
 
 ROWS = 100
 
@@ -32,15 +31,8 @@ def row(time_s: int, lat_deg: float, lon_deg: float) -> str:
 
 
 def main() -> None:
-    rng = random.Random(2)
     print(CREDIT)
-    for _ in range(ROWS):
-        time_s = rng.randrange(FIRST_S, LAST_S)
-        print(
-            row(
-                time_s, round(rng.uniform(-90, 90), 3), round(rng.uniform(-180, 180), 3)
-            )
-        )
+    print_rows(row, ROWS, seed=2)
 
 
 if __name__ == "__main__":

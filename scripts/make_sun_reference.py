@@ -6,6 +6,7 @@ python3 scripts/make_sun_reference.py > tests/core/sun_reference.inc
 
 import math
 import random
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 import ephem  # type: ignore[import]
@@ -37,13 +38,20 @@ def row(time_s: int, lat_deg: float, lon_deg: float) -> str:
     )
 
 
-def main() -> None:
-    rng = random.Random(1)
-    print(CREDIT)
-    for _ in range(ROWS):
+def print_rows(
+    row_at: Callable[[int, float, float], str], count: int, seed: int
+) -> None:
+    """One row for each of some random times and places."""
+    rng = random.Random(seed)
+    for _ in range(count):
         time_s = rng.randrange(FIRST_S, LAST_S)
         lat_deg, lon_deg = rng.uniform(-90, 90), rng.uniform(-180, 180)
-        print(row(time_s, round(lat_deg, 3), round(lon_deg, 3)))
+        print(row_at(time_s, round(lat_deg, 3), round(lon_deg, 3)))
+
+
+def main() -> None:
+    print(CREDIT)
+    print_rows(row, ROWS, seed=1)
 
 
 if __name__ == "__main__":

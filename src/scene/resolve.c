@@ -190,7 +190,7 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
     if (wk_entry_is(entry, "cell") && !is_export(&resolver->settings))
         return "an export to .nc";
     if ((wk_entry_is(entry, "look") || wk_entry_is(entry, "look-at")) && projection == WK_MAP)
-        return "a projection other than map";
+        return "--projection perspective, panorama or fisheye";
     if ((wk_entry_is(entry, "samples") || wk_entry_is(entry, "orders")) &&
         resolver->settings.lighting != WK_LIGHTING_PATH)
         return "--lighting path";
