@@ -23,7 +23,7 @@ static const genus genera[WK_GENUS_COUNT] = {
     [WK_STRATOCUMULUS] = {FORM_DECK,  1000,  5000,  0.8, 1.2,    260, 380,  150,  50, 14},
     [WK_STRATUS]       = {FORM_DECK,  1400,  4500,  0.0, 1.3,    260, 420,   70,  25, 22},
     [WK_CUMULUS]       = {FORM_HEAP,     0,     0,  0.0, 1.15,     0,   0,    0,  40,  7},
-    [WK_CUMULONIMBUS]  = {FORM_HEAP,     0,     0,  0.0, 1.0,      0,   0,    0,  40, 10},
+    [WK_CUMULONIMBUS]  = {FORM_HEAP,     0,     0,  0.0, 1.0,      0,   0,    0,  32, 10},
     [WK_FOG]           = {FORM_DECK,   900,  4000,  0.0, 1.3,     12, 260,   30,   0,  6},
 };
 /* clang-format on */

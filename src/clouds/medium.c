@@ -43,7 +43,8 @@ static wk_status calibrate(wk_device *device, wk_params *params, int index, doub
     const int rank = (int)((1.0 - fmin(cover, 0.995)) * (count - 1));
     layer->threshold_m = thresholds_m[rank];
     if (cover >= CLOSED_COVER) {
-        layer->least_m = 0.3f * layer->thickening_m + 0.8f * layer->top_relief_m;
+        layer->least_m = (layer->form == FORM_VEIL ? 1.3f : 0.3f) * layer->thickening_m +
+                         0.8f * layer->top_relief_m;
         layer->threshold_m -= 0.3f * layer->least_m;
     }
     free(thresholds_m);

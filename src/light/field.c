@@ -19,7 +19,8 @@ static double wanted_link_m(const wk_cloud_layer *layer, double coarseness)
     if (layer->form == FORM_VEIL)
         return height_m / 2.0;
     if (layer->form == FORM_HEAP)
-        return fmax(height_m / 18.0, 20.0) * fmax(coarseness, 0.8);
+        return fmax(height_m / wk_clamp(height_m / 150.0, 18.0, 36.0), 20.0) *
+               fmax(coarseness, 0.8);
     /* Links of a scaled depth of about 1 follow the light as it enters a deck. */
     const double links = wk_clamp(0.33 * layer->extinction_per_m * layer->depth_m, 8.0, 24.0);
     if (layer->form == FORM_VOLUME)
@@ -146,7 +147,12 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     for (int i = 0; i < params->medium.layer_count; i++) {
         const wk_cloud_layer *layer = &params->medium.layers[i];
         light->lump_m[i] = light->is_ambient ? 0.0f : largest_lump_m(layer);
-        light->lump_per_m[i] = layer->extinction_per_m;
+        /* Heaps that are very large, or have grown together, are no longer lumps. */
+        const double gaps = layer->form == FORM_HEAP
+                                ? (1.0 - pow(world->weather.layers[i].cover, 2.0)) *
+                                      fmin(pow(5000.0 / layer->element_m, 2.0), 1.0)
+                                : 1.0;
+        light->lump_per_m[i] = (float)(layer->extinction_per_m * gaps);
         if (layer->form != FORM_VEIL)
             light->shadows_top_m = fmaxf(light->shadows_top_m, layer->top_m);
     }

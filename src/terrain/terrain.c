@@ -20,9 +20,6 @@
 /* The coarsest level is never finer than this, so that invented land has relief of every size. */
 #define TOP_CELL_M 512.0
 
-/* An eye that was at least this high above the data stays this high above the ground as drawn. */
-#define CLEARANCE_M 1.7
-
 typedef struct {
     wk_device *device;
     const wk_terrain_source *source;
@@ -155,7 +152,7 @@ static void build_blocks(builder *b)
     run(b, WK_KERNEL_overlook_terrain, 0, blocks, levels * blocks);
 }
 
-static void unbury_eye(builder *b, const wk_camera *camera)
+static void stand_eye(builder *b, const wk_camera *camera)
 {
     const wk_nest *nest = &b->params->terrain.nest;
     float *eye_m = &b->params->view.eye_altitude_m;
@@ -170,8 +167,10 @@ static void unbury_eye(builder *b, const wk_camera *camera)
                        corners_m[row]);
     const float ground_m =
         fmaxf(fmaxf(corners_m[0][0], corners_m[0][1]), fmaxf(corners_m[1][0], corners_m[1][1]));
-    const double clearance_m = wk_clamp(camera->altitude_m - camera->ground_m, 0.05, CLEARANCE_M);
-    *eye_m = fmaxf(*eye_m, ground_m + (float)clearance_m);
+    /* A low eye keeps its height over the ground as drawn; a high one keeps its altitude. */
+    const double height_m = camera->altitude_m - camera->ground_m;
+    *eye_m += (float)((ground_m - camera->ground_m) * wk_smooth_step(500.0, 100.0, height_m));
+    *eye_m = fmaxf(*eye_m, ground_m + 0.05f);
 }
 
 static wk_status build_grids(builder *b, const wk_world *world, const wk_footprint *view,
@@ -197,7 +196,7 @@ static wk_status build_grids(builder *b, const wk_world *world, const wk_footpri
     for (int level = nest->levels - 1; level >= 0; level--)
         WK_TRY(build_level(b, level, err));
     build_blocks(b);
-    unbury_eye(b, &world->camera);
+    stand_eye(b, &world->camera);
     return WK_OK;
 }
 

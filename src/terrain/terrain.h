@@ -5,8 +5,8 @@
 #include "base/footprint.h"
 #include "device/device.h"
 
-/* Fills params->terrain and the terrain's buffers, given params->view and params->sun. Raises
- * params->view.eye_altitude_m if the ground as drawn would bury the eye. */
+/* Fills params->terrain and the terrain's buffers, given params->view and params->sun. Moves
+ * params->view.eye_altitude_m with the ground as drawn, if the eye is near it. */
 wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_footprint *view,
                            wk_params *params, wk_error *err);
 

@@ -368,7 +368,7 @@ static void only_level_ground_in_a_basin_is_a_lake(void **state)
     }
 }
 
-static void the_eye_is_never_buried(void **state)
+static void a_low_eye_keeps_its_height(void **state)
 {
     land l = {.height_m = ramp, .half_side_m = 5e3};
     for (uint64_t seed = 0; seed < 6; seed++) {
@@ -376,7 +376,7 @@ static void the_eye_is_never_buried(void **state)
         world.seed = seed;
         world.camera.pitch_deg = -90.0;
         float *depths_m = draw_floats(world, WK_PASS_DEPTH);
-        CHECK_BETWEEN(depths_m[PIXELS / 2 + WIDTH / 2], 1.6, 15.0);
+        CHECK_BETWEEN(depths_m[PIXELS / 2 + WIDTH / 2], 1.9, 3.0);
         free(depths_m);
     }
 }
@@ -418,7 +418,7 @@ int main(void)
         SCENE_TEST(a_grazing_sun_leaves_no_specks_on_open_ground),
         SCENE_TEST(the_sea_is_level_and_goes_on_past_the_edge),
         SCENE_TEST(only_level_ground_in_a_basin_is_a_lake),
-        SCENE_TEST(the_eye_is_never_buried),
+        SCENE_TEST(a_low_eye_keeps_its_height),
         SCENE_TEST(a_failing_source_fails_the_frame),
         SCENE_TEST(the_built_in_view_is_mostly_sky_over_land_and_a_lake),
     };

@@ -13,20 +13,20 @@ STRUCT(cloud_light)
     v3 passing;   /* the diffuse radiance along the ray */
 };
 
-/* A beam that has been through the forward peak wanders, and so fades a little faster than the
- * theory of small angles says. Fitted to Monte Carlo slabs and to the path tracer. */
+/* A beam that the forward peak has spread finds thinner ways through real cloud than the straight
+ * one. Fitted to the path tracer. */
 FN vf wandering(vf scatterings)
 {
-    return 1.0f - 0.07f * scatterings / (scatterings + 2.0f);
+    return 1.0f + 0.1f * scatterings / (scatterings + 2.0f);
 }
 
 /* Light that is scattered again so near to where it left the beam that the field's cells smear it
- * out: in the skin of any cloud, and back from dense lumps smaller than a cell. Fitted likewise. */
+ * out: in the skin of any cloud, and in dense lumps smaller than a cell. Fitted likewise. */
 FN vf unresolved_per_sr(vi layer, vf cell_m, vf cos_angle)
 {
-    vf skin = (1.0f - share_of(P.light.view_share, layer)) * (0.22f + 0.45f * cos_angle);
+    vf skin = (1.0f - share_of(P.light.view_share, layer)) * (0.09f + 0.2f * cos_angle);
     vf depth = vmin(cell_m, share_of(P.light.lump_m, layer)) * share_of(P.light.lump_per_m, layer);
-    return (skin + depth / (depth + 14.0f) * (0.42f - 0.3f * cos_angle)) * (0.25f / PI);
+    return (skin + depth / (depth + 14.0f) * (0.72f + 0.2f * cos_angle)) * (0.25f / PI);
 }
 
 FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
