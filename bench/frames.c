@@ -2,14 +2,14 @@
  *
  *     bench_frames [SCENE [NAME=VALUE ...]]
  *
- * Each figure is the median of several frames, after one that compiles the shaders. */
+ * The CPU's figures are the median of several frames. OpenGL draws one, after a tiny one that
+ * compiles the shaders. */
 #include "scenes.h"
 
-#define FRAMES 3
+#define FRAMES 5
 
 #define RAINIER                                                                                    \
     "terrain=@/terrain/N46W122.hgt|at=46.935,-121.5005,30|look=245,6|time=2025-06-21T19:53Z|"
-#define PLAIN "terrain=flat|at=47,8|look=90,12|sun=200,45|"
 
 static const struct {
     const char *name, *options;
@@ -17,8 +17,6 @@ static const struct {
     {"rainier", RAINIER "weather=KSEA 211953Z 24012KT 10SM SCT040 SCT250 21/11 A3004"},
     {"overcast", RAINIER "weather=KSEA 211953Z 24012KT 10SM OVC080 14/09 A3004"},
     {"deep", RAINIER "cloud=cumulonimbus:base=2500,top=14500,cover=0.3"},
-    {"fair", PLAIN "weather=fair"},
-    {"builtin", ""},
 };
 
 static int by_frame_time(const void *a, const void *b)
@@ -32,14 +30,17 @@ static wk_stats measure(const wk_world *world, wk_device_kind device)
     wk_error err;
     wk_renderer *renderer;
     must(wk_renderer_create(&(wk_renderer_desc){.device = device}, &renderer, &err), &err);
+    wk_world tiny = *world;
+    tiny.camera.width = tiny.camera.height = 8;
+    must(wk_render(renderer, &tiny, &err), &err);
     wk_stats frames[FRAMES];
-    for (int i = -1; i < FRAMES; i++) {
+    const int count = device == WK_DEVICE_CPU ? FRAMES : 1;
+    for (int i = 0; i < count; i++) {
         must(wk_render(renderer, world, &err), &err);
-        if (i >= 0)
-            frames[i] = *wk_renderer_stats(renderer);
+        frames[i] = *wk_renderer_stats(renderer);
     }
-    qsort(frames, FRAMES, sizeof frames[0], by_frame_time);
-    const wk_stats median = frames[FRAMES / 2];
+    qsort(frames, (size_t)count, sizeof frames[0], by_frame_time);
+    const wk_stats median = frames[count / 2];
     printf("  %s: set-up %.0f ms, frame %.0f ms (", median.device_name, median.setup_ms,
            median.frame_ms);
     for (int i = 1; i < median.stage_count; i++)

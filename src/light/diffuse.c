@@ -43,6 +43,13 @@ static void aim(wk_params *params, double height, double east, double north)
     job->direction[1] = (float)north;
     job->direction[2] = (float)height;
     job->cells_per_rise_m = (float)(1.0 / (height * cell_m(params)));
+    const double side = params->light.diffuse_nest.size;
+    for (int node = 0; node < params->light.node_count; node++) {
+        const double cells =
+            (params->light.node_m[node] - params->light.node_m[0]) * job->cells_per_rise_m;
+        const double shift = round(cells * north) * side + round(cells * east);
+        job->shifts[node] = (int)(shift - side * side * floor(shift / (side * side)));
+    }
 }
 
 static void spread_sunlight(wk_device *device, wk_params *params)
@@ -100,7 +107,7 @@ static void guess(wk_device *device, wk_params *params)
     share_sunlight(params);
     job->even_sunlight = 1.0f;
     run(device, WK_KERNEL_trace_chains, params, CHAINS_GUESS);
-    run(device, WK_KERNEL_relax_means, params, 0);
+    run(device, WK_KERNEL_relax_means, params, CHAINS_GUESS);
 }
 
 /* Light spreads about a cell in a round, so finer cells need more. These leave about 1% of error in
@@ -139,7 +146,7 @@ static void iterate(wk_device *device, wk_params *params, int rounds)
         if (purpose == CHAINS_MIDDLE)
             momentum = 1.0 / (1.0 - 0.25 * SPECTRAL_RADIUS * SPECTRAL_RADIUS * momentum);
         job->momentum = purpose == CHAINS_MIDDLE ? (float)momentum : 1.0f;
-        run(device, WK_KERNEL_relax_means, params, 0);
+        run(device, WK_KERNEL_relax_means, params, purpose);
     }
 }
 

@@ -80,6 +80,7 @@ STRUCT(wk_light_job)
     int ray;             /* which of the directions it is */
     int parts;           /* into which the beam's way across a link is cut */
     float momentum;
+    int shifts[LIGHT_NODES]; /* how many cells on, wrapping, a chain is at each node */
 };
 
 STRUCT(wk_light_params)

@@ -12,16 +12,10 @@
 
 #include "kernels/light/work.h"
 
-/* The cell that a chain from `cell` on the ground has reached at an altitude. */
-FN vi chain_cell(vi cell, float altitude_m)
+/* The cell that a chain from `cell` on the ground has reached at a node. */
+FN vi chain_cell(vi cell, int node)
 {
-    float cells = (altitude_m - P.light.node_m[0]) * P.light.job.cells_per_rise_m;
-    vf east = vfloor(splat(cells * P.light.job.direction[0] + 0.5f));
-    vf north = vfloor(splat(cells * P.light.job.direction[1] + 0.5f));
-    float side = scalar_float(SIDE);
-    east -= side * vfloor((east + 0.5f) * (1.0f / side));
-    north -= side * vfloor((north + 0.5f) * (1.0f / side));
-    cell += to_int(north * side + east);
+    cell += P.light.job.shifts[node];
     return pick_i(cell >= SIDE * SIDE, cell - SIDE * SIDE, cell);
 }
 
@@ -47,7 +41,7 @@ FN void trace_chains(vi column, vi row)
     drive[0] = load_work(WORK_MEAN, GROUND, start);
     drive[1] = load_work(WORK_MEAN + 1, GROUND, start);
     for (int node = 0; node < NODES; node++) {
-        vi cell = chain_cell(start, P.light.node_m[node]);
+        vi cell = chain_cell(start, node);
         vi depths = load_run(scratch, WORK(WORK_DEPTH, node) + cell);
         vi sunlight = load_run(scratch, WORK(WORK_SUNLIGHT, node) + cell);
         vf mass = coupling * (high_of(depths) + low_of(depths));
@@ -91,9 +85,12 @@ FN void trace_chains(vi column, vi row)
             flow[k] = entering;
         }
         /* Clear air trades no light, so its mean radiance is not needed until the end. */
-        if (purpose == CHAINS_GUESS || purpose == CHAINS_LAST || some(masses[node] > 0.0f)) {
-            add_work(WORK_SUM, node, cell, weight * mean[0]);
-            add_work(WORK_SUM + 1, node, cell, weight * mean[1]);
+        vm needed = masses[node] > 0.0f;
+        if (purpose != CHAINS_MIDDLE)
+            needed = ALL_LANES;
+        if (some(needed)) {
+            add_work(WORK_SUM, node, cell, pick(needed, weight * mean[0], 0.0f));
+            add_work(WORK_SUM + 1, node, cell, pick(needed, weight * mean[1], 0.0f));
         }
         if (purpose == CHAINS_FIRST) {
             vi depths = load_run(scratch, WORK(WORK_DEPTH, node) + cell);
@@ -120,11 +117,15 @@ FN void trace_chains(vi column, vi row)
         add_work(WORK_SUM + k, GROUND, start, P.light.job.ground_weight * (mean[k] - flow[k]));
 }
 
-/* Turns the sums of all directions into the next estimate. */
+/* Turns the sums of all directions into the next estimate, after chains with the purpose
+ * P.job.step. */
 FN void relax_means(vi column, vi row)
 {
     vi cell = row * SIDE + column;
     for (int node = 0; node < NODES; node++) {
+        if (P.job.step == CHAINS_MIDDLE &&
+            !some(load_run(scratch, WORK(WORK_DEPTH, node) + cell) != 0))
+            continue;
         vf gain = 1.0f / vmax(1.0f - load_work(WORK_OWN, node, cell), 1.0e-4f);
         UNROLLED
         for (int k = 0; k < 2; k++) {

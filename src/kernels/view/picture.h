@@ -7,7 +7,7 @@
 #include "kernels/view/radiance.h"
 
 /* The contrast that earns one more sample, on a scale where white is about 1. */
-#define CONTRAST_PER_SAMPLE 0.009f
+#define CONTRAST_PER_SAMPLE 0.011f
 
 FN v3 load_colour(int plane, vi column, vi row)
 {
@@ -165,7 +165,7 @@ FN void plan_samples(vi block_column, vi block_row)
     /* At the picture's edge, samples stray outside the centres that were traced. */
     vm edge = either(either(left == 0, left + SAMPLE_BLOCK >= P.view.width),
                      either(top == 0, top + SAMPLE_BLOCK >= P.view.band_rows));
-    store_f(picture, picture_index(PLANE_NEAREST, left, top), pick(edge, 0.0f, 0.9f * nearest_m));
+    store_f(picture, picture_index(PLANE_NEAREST, left, top), pick(edge, 0.0f, 0.96f * nearest_m));
     store_f(picture, picture_index(PLANE_NEAREST_CLOUD, left, top),
             pick(edge, 0.0f, 0.97f * cloud_m));
 }
