@@ -381,6 +381,23 @@ static void a_low_eye_keeps_its_height(void **state)
     }
 }
 
+static double knife_edge(double x_m, double y_m)
+{
+    (void)x_m;
+    return PLAIN_M + fmax(900.0 - 3.5 * fabs(y_m - 1500.0), 0.0);
+}
+
+/* Every ray that is 60 m under the crest meets it. */
+static void no_ray_leaps_a_steep_ridge(void **state)
+{
+    land l = {.height_m = knife_edge, .half_side_m = 4e3};
+    wk_world world = world_on(state, &l, 5.0, 840.0);
+    float *depths_m = draw_floats(world, WK_PASS_DEPTH);
+    for (int i = PIXELS / 2; i < PIXELS; i++)
+        CHECK_BETWEEN(depths_m[i], 1000.0, 2000.0);
+    free(depths_m);
+}
+
 static void a_failing_source_fails_the_frame(void **state)
 {
     land l = {.height_m = ramp, .half_side_m = 5e3};
@@ -418,6 +435,7 @@ int main(void)
         SCENE_TEST(a_grazing_sun_leaves_no_specks_on_open_ground),
         SCENE_TEST(the_sea_is_level_and_goes_on_past_the_edge),
         SCENE_TEST(only_level_ground_in_a_basin_is_a_lake),
+        SCENE_TEST(no_ray_leaps_a_steep_ridge),
         SCENE_TEST(a_low_eye_keeps_its_height),
         SCENE_TEST(a_failing_source_fails_the_frame),
         SCENE_TEST(the_built_in_view_is_mostly_sky_over_land_and_a_lake),

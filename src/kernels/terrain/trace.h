@@ -8,7 +8,10 @@
 #define SUN_RADIUS_RAD 0.00465f
 
 /* A step over the heights is safe on slopes up to this; steeper ground is found by overshooting. */
-#define SAFE_SLOPE 1.3f
+#define SAFE_SLOPE 2.0f
+
+/* Nor is it longer than this many cells, or it could leap a knife-edge ridge. */
+#define LONGEST_STEP 3.5f
 
 /* So many steps are taken over the heights before the blocks are tried again. */
 #define FINE_STEPS 4
@@ -88,9 +91,12 @@ FN approach terrain_march(ray r, vf from_m, feeler shape, vm live)
             vm hit = both(fine, gap_m <= -edge_m);
             found.hit_m = pick(hit, t_m, found.hit_m);
             live = unless(live, hit);
+            vf most_m = LONGEST_STEP * nest_cell_m(nest, base) / sideways;
             vf least_m = vmax(0.6f * nest_cell_m(nest, base), 2.0f * edge_m);
-            step_m = pick(fine, vmax(gap_m / (SAFE_SLOPE * sideways + vmax(sink, 0.0f)), least_m),
-                          step_m);
+            step_m = pick(
+                fine,
+                vmax(vmin(gap_m / (SAFE_SLOPE * sideways + vmax(sink, 0.0f)), most_m), least_m),
+                step_m);
             rise = pick_i(fine, rise + 1, rise);
         }
         found.clear_m = pick(both(live, step_m > 0.0f), t_m, found.clear_m);

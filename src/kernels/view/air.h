@@ -30,10 +30,11 @@ FN air_walk air_from(vf t_m)
 /* How much of the sun's beam reaches a stretch of air. This draws the shafts of light. */
 FN vf sunlit_share(ray r, vf from_m, vf length_m, vf jitter, vm shaded, vm live)
 {
-    vf probes =
-        pick(both(shaded, length_m > 0.2f * from_m), vfloor(splat(3.2f / P.view.coarseness)), 1.0f);
+    /* Shafts show in haze, and so would the noise of few probes. */
+    vf wanted = vmin(splat(3.2f + 5.0e4f * P.air.haze_per_m), 7.2f) / P.view.coarseness;
+    vf probes = pick(both(shaded, length_m > 0.2f * from_m), vfloor(wanted), 1.0f);
     vf sum = splat(0.0f);
-    for (int i = 0; i < 8 && some(live); i++) {
+    for (int i = 0; i < 16 && some(live); i++) {
         v3 p = along(r, from_m + (scalar_float(i) + jitter) / probes * length_m);
         sum += pick(live, beam_at(p, jitter, live).transmittance * terrain_shadow_at(p), 0.0f);
         live = both(live, probes > scalar_float(i + 1));

@@ -23,15 +23,15 @@ FN void store_colour(int plane, vi column, vi row, v3 colour)
     store_f(picture, picture_index(plane + 2, column, row), colour.z);
 }
 
-/* From 0 to 1, and as unlike its neighbours as may be: the R2 sequence (Roberts 2018) over pixels
- * and the golden ratio over samples, in integers so that every device agrees. A little white
- * noise breaks up its hatching. */
+/* From 0 to 1. The pixels of each 2 by 2 square share out the quarters of that range at random,
+ * which is fine noise with no hatching; samples step on by the golden ratio. It is in integers, so
+ * that every device agrees. */
 FN vf pixel_jitter(vi column, vi row, int sample_index)
 {
-    vu phase = to_unsigned(column) * 0xc13fa9a9u +
-               to_unsigned(row + P.view.band_top) * 0x91e10da5u +
-               to_unsigned(splat_i(sample_index)) * 0x9e3779b9u;
-    phase += hash_point(column, row + P.view.band_top, splat_i(2)) >> 2;
+    row += P.view.band_top;
+    vu shuffle = hash_point(column >> 1, row >> 1, splat_i(2));
+    vu quarter = (to_unsigned(2 * ((column ^ row) & 1) + (row & 1)) ^ shuffle) << 30;
+    vu phase = quarter + (shuffle >> 2) + to_unsigned(splat_i(sample_index)) * 0x9e3779b9u;
     return to_float(to_signed(phase >> 8)) * (1.0f / 16777216.0f);
 }
 
