@@ -130,12 +130,25 @@ static float largest_lump_m(const wk_cloud_layer *layer)
     return layer->form == FORM_HEAP ? layer->element_m : 2.5f * layer->top_relief_m;
 }
 
+static float diffusing_altitude_m(const wk_weather *weather)
+{
+    double clear = 1.0, sum_m = 0.0;
+    for (int i = weather->layer_count - 1; i >= 0; i--) {
+        const wk_layer *layer = &weather->layers[i];
+        const double stopped = clear * layer->cover * -expm1(-0.15 * layer->optical_depth);
+        sum_m += stopped * (0.25 * layer->base_m + 0.75 * layer->top_m);
+        clear -= stopped;
+    }
+    return (float)(sum_m / fmax(1.0 - clear, 1e-9));
+}
+
 wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_footprint *view,
                            wk_params *params, wk_error *err)
 {
     wk_light_params *light = &params->light;
     light->is_ground_grey = !isnan(world->ground_albedo);
     light->ground_albedo = light->is_ground_grey ? (float)world->ground_albedo : GROUND_ALBEDO;
+    light->diffusing_m = diffusing_altitude_m(&world->weather);
     light->sunshine = (float)wk_smooth_step(-5.0, -1.0, world->sun.elevation_deg);
     light->is_ambient = wk_lighting_is_ambient(world->lighting);
     double coarseness = params->view.coarseness;

@@ -222,6 +222,15 @@ FN vf diffuse_sky_toward(diffuse d, v3 looking, float g)
     return d.sky * vmax(1.0f - 3.0f * g * d.sky_drift * looking.z, 0.1f);
 }
 
+/* Light that has come through thick cloud crossed the air below as diffuse light, which loses far
+ * less than a low sun's beam. So it has the colour that daylight has on top of the cloud. */
+FN v3 where_coloured(v3 p, diffuse d)
+{
+    vf hidden = smooth_step(0.85f, 0.35f, d.sky * (1.0f / P.light.open_sky_mean));
+    p.z = lerp(p.z, vmax(p.z, P.light.diffusing_m), hidden * P.light.sunshine);
+    return p;
+}
+
 /* The field passes on the sky's irradiance from above. The rest of the clear air's light (the glow
  * around the sun, and from the air below) needs sunshine and an open view; this is its share. */
 FN vf open_air_share(diffuse d, vf sunlit)

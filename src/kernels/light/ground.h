@@ -19,10 +19,13 @@ FN ground_light ground_light_at(v3 p, vf jitter, vm sunny)
     pace how = beam_pace(width_m, 30.0f + width_m, jitter);
     vf depth =
         beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.2f, sunny);
-    diffuse d = diffuse_at(p, OPEN_AIR_CELL_M, jitter);
+    diffuse d = diffuse_at(p, 0.5f * OPEN_AIR_CELL_M, jitter);
     ground_light light;
     light.sun = scaled(sun, vexp(-depth));
-    light.sky = add_scaled(scaled(sun, PI * d.sun_down), skylight_at(p), d.sky_down);
+    v3 above = where_coloured(p, d);
+    if (some(above.z > p.z))
+        sun = daylight_at(above).sun;
+    light.sky = add_scaled(scaled(sun, PI * d.sun_down), skylight_at(above), d.sky_down);
     return light;
 }
 

@@ -97,6 +97,7 @@ STRUCT(wk_light_params)
     float lump_m[CLOUD_LAYERS];     /* the size of each layer's largest lumps */
     float lump_per_m[CLOUD_LAYERS]; /* and their extinction */
     float sunshine;                 /* 1 by day; 0 before the moon takes over the beam */
+    float diffusing_m;              /* the mean altitude at which cloud first stops the sun */
     float directions[3 * DIRECTIONS];
     float ground_albedo;
     int is_ground_grey; /* all of it is Lambertian, with that albedo */

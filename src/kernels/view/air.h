@@ -73,10 +73,11 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
             v3 middle = along(r, walk.t_m + 0.5f * step_m);
 
             air a = air_at(middle.z);
-            daylight light = daylight_at(middle);
             diffuse d = diffuse_in_air(middle, jitter);
             vf lit = sunlit_share(r, walk.t_m, step_m, vfract(jitter + 0.618034f * scalar_float(i)),
                                   both(changed, shaded), changed);
+            v3 coloured = lerp3(where_coloured(middle, d), middle, lit);
+            daylight light = daylight_at(coloured);
             v3 beam_source = add_scaled(scaled(a.rayleigh, rayleigh_per_sr * lit), a.aerosol,
                                         aerosol_per_sr * lit);
             v3 scattering = add(a.rayleigh, a.aerosol);
@@ -89,7 +90,7 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
             v3 skylight = scaled(light.fluence, 0.15f);
             vm under = both(changed, middle.z < light_top_m());
             if (P.medium.layer_count > 0 && some(under))
-                skylight = pick3(under, skylight_at(middle), skylight);
+                skylight = pick3(under, skylight_at(coloured), skylight);
             source = add_scaled(source, multiply(scattering, skylight),
                                 (d.sky - open * P.light.open_sky_mean) * (1.0f / PI));
             if (uses(FEATURE_TWILIGHT))

@@ -57,6 +57,7 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     v3 of_sun = add(direct, grey(diffuse_sun_toward(d, r.direction, P.light.scaled_g) +
                                  sunlit * unresolved_per_sr(part.layer, d.cell_m, cos_angle)));
     of_sun = v3_of(vmax(of_sun.x, 0.0f), vmax(of_sun.y, 0.0f), vmax(of_sun.z, 0.0f));
+    p = lerp3(where_coloured(p, d), p, sunlit);
     daylight day = daylight_at(p);
     v3 skylight = scaled(skylight_at(p), 1.0f / PI);
     v3 glow = add_scaled(scaled(day.fluence, 0.25f / PI), skylight, -P.light.open_sky_mean);
