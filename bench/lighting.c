@@ -12,10 +12,10 @@
 #define WIDTH 96
 #define HEIGHT 54
 #define PIXELS (WIDTH * HEIGHT)
-#define COMMON "terrain=flat|ground-albedo=0.1|size=96x54|samples=256|visibility=100km|seed=11"
+#define COMMON "terrain=flat|ground-albedo=0.1|size=96x54|samples=256|visibility=100km|seed=23"
 
 #define DECK(depth, top) "cloud=stratus:base=1000,top=" #top ",optical-depth=" #depth "|"
-#define STCU "cloud=@/les/i3rc_les_stcu.lwc:periodic=1,turn=75|"
+#define STCU "cloud=@/les/i3rc_les_stcu.lwc:periodic=1,turn=160|"
 #define CUMULUS "cloud=cumulus:base=1200,cover=0.35|"
 #define BELOW "at=47,8|look=0,20"
 #define ABOVE "at=47,8,3500|look=0,-15"
@@ -28,7 +28,7 @@ static const struct {
     const char *options;
 } skies[] = {
     {"rico", 1,
-     "cloud=@/les/rico122x106x39.txt:north=3000,turn=250|at=47,8,300|look=0,14|fov=50|samples=768"},
+     "cloud=@/les/rico122x106x39.txt:north=3000,turn=40|at=47,8,300|look=0,14|fov=50|samples=768"},
     {"stcu-below", 3, STCU BELOW},
     {"stcu-above", 2, STCU "at=47,8,1500|look=0,-15"},
     {"deck3-below", 3, DECK(3, 1300) BELOW},

@@ -39,10 +39,10 @@ typedef struct wk_stats {
     const char *device;      /* "cpu" or "gpu" */
     const char *device_name; /* the GPU's name; for the CPU, the same as isa */
     const char *isa;         /* "baseline", "avx2" or "avx512"; NULL on a GPU */
-    int threads;
-    double setup_ms; /* the device, terrain, medium and light */
-    double frame_ms; /* the view and its passes */
+    double setup_ms;         /* the device, terrain, medium and light */
+    double frame_ms;         /* the view and its passes */
     wk_noise noise;
+    int threads;
     int stage_count;
     struct {
         const char *name;

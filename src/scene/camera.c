@@ -80,7 +80,7 @@ static wk_status stand_on_file(wk_resolver *resolver, wk_error *err)
     WK_TRY(wk_find_viewpoint(terrain, sun, &place, &resolver->summit, err));
     resolver->has_found_view = true;
     return stand_by_default(resolver, "a raised point with a good view of the terrain", place,
-                            (wk_height){WK_VIEWPOINT_HEIGHT_M, false}, err);
+                            (wk_height){wk_viewpoint_height_m(terrain), false}, err);
 }
 
 wk_status wk_place_camera(wk_resolver *resolver, wk_error *err)

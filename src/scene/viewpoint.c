@@ -176,9 +176,9 @@ wk_status wk_find_viewpoint(const wk_terrain_source *terrain, wk_sun sun, wk_pla
 
     WK_TRY(climb(terrain, 0.7 * cell_m, 8, place, &ground_m, err));
     const wk_offset to = wk_project(*place, top);
-    *summit = (wk_direction){
-        atan2(to.east_m, to.north_m) / WK_RAD_PER_DEG,
-        wk_sight_pitch_deg(ground_m + WK_VIEWPOINT_HEIGHT_M, hypot(to.east_m, to.north_m), top_m)};
+    *summit = (wk_direction){atan2(to.east_m, to.north_m) / WK_RAD_PER_DEG,
+                             wk_sight_pitch_deg(ground_m + wk_viewpoint_height_m(terrain),
+                                                hypot(to.east_m, to.north_m), top_m)};
     return WK_OK;
 }
 

@@ -9,6 +9,13 @@
 /* The height above the ground from which a found viewpoint has its clear line of sight. */
 #define WK_VIEWPOINT_HEIGHT_M 30.0
 
+/* Coarse data is drawn with larger added relief, which the camera must also clear. */
+static inline double wk_viewpoint_height_m(const wk_terrain_source *terrain)
+{
+    const double over_relief_m = terrain->resolution_m / 20.0;
+    return over_relief_m > WK_VIEWPOINT_HEIGHT_M ? over_relief_m : WK_VIEWPOINT_HEIGHT_M;
+}
+
 typedef struct wk_direction {
     double heading_deg, pitch_deg; /* both NaN: there is nothing to look at */
 } wk_direction;

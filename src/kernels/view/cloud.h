@@ -13,11 +13,11 @@ STRUCT(cloud_light)
     v3 passing;   /* the diffuse radiance along the ray */
 };
 
-/* A beam that the forward peak has spread finds thinner ways through real cloud than the straight
- * one. Fitted to the path tracer. */
-FN vf wandering(vf scatterings)
+/* A beam that the forward peak has spread gives more light ahead than the theory of small angles
+ * says, and less back. Fitted to the path tracer. */
+FN vf wandering(vf scatterings, vf cos_angle)
 {
-    return 1.0f + 0.1f * scatterings / (scatterings + 2.0f);
+    return 1.0f + (0.21f * cos_angle - 0.11f) * scatterings / (scatterings + 2.0f);
 }
 
 /* Light that is scattered again so near to where it left the beam that the field's cells smear it
@@ -51,7 +51,7 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
     vf sunlit = lit * vexp(-depth);
     v3 direct = scaled(cloud_phase_per_sr(part.layer, cos_angle, scatterings),
-                       sunlit * wandering(scatterings));
+                       sunlit * wandering(scatterings, cos_angle));
 
     diffuse d = diffuse_at(p, 0.0f, jitter);
     v3 of_sun = add(direct, grey(diffuse_sun_toward(d, r.direction, P.light.scaled_g) +
