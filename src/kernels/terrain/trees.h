@@ -201,6 +201,10 @@ FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps,
     return hit_m;
 }
 
+/* Enough to cross all the ground on which trees show. A ray that gave up sooner would disagree with
+ * its pixel's later samples, which start farther on, and leave blocks along a wooded skyline. */
+#define MOST_TREE_STEPS 2048
+
 /* Like terrain_trace, but trees count too. */
 FN vf scenery_trace(ray r, vf from_m, vm live)
 {
@@ -217,7 +221,8 @@ FN vf scenery_trace(ray r, vf from_m, vm live)
     vf shown_m = (TREELESS_PIXEL_M - P.view.pixel_m) / vmax(splat(P.view.pixel_rad), 1.0e-8f);
     part.from_m = vmax(part.from_m, 0.9f / onset_per_m);
     part.to_m = vmin(vmin(part.to_m, ground_m), shown_m);
-    return vmin(ground_m, tree_walk(r, part, splat(P.view.pixel_m), P.view.pixel_rad, 256, live));
+    return vmin(ground_m,
+                tree_walk(r, part, splat(P.view.pixel_m), P.view.pixel_rad, MOST_TREE_STEPS, live));
 }
 
 /* 0 where a tree nearby hides the sun, else 1. */
