@@ -10,15 +10,21 @@ endif()
 
 set(WELKIN_ISAS ${isas} CACHE STRING "The instruction sets to compile the kernels for")
 
+file(GLOB group_headers CONFIGURE_DEPENDS src/kernels/*/kernels.h)
 foreach(isa ${WELKIN_ISAS})
   set_property(SOURCE src/device/cpu/cpu.c APPEND PROPERTY COMPILE_DEFINITIONS WK_HAS_${isa})
-  add_library(kernels_${isa} OBJECT src/device/cpu/kernel_set.c)
-  target_include_directories(kernels_${isa} PRIVATE include src)
-  target_compile_definitions(kernels_${isa} PRIVATE WK_KERNEL_SET=wk_kernels_${isa}
-                             $<$<BOOL:${WELKIN_SANITIZE}>:WK_SANITIZE>)
-  target_compile_options(kernels_${isa} PRIVATE ${isa_flags_${isa}} -O2 -ffp-contract=fast
-                         $<$<C_COMPILER_ID:Clang>:-flax-vector-conversions=none>)
-  target_sources(welkin PRIVATE $<TARGET_OBJECTS:kernels_${isa}>)
+  foreach(header ${group_headers})
+    string(REGEX REPLACE ".*/([^/]+)/kernels.h" "\\1" group ${header})
+    set(target kernels_${isa}_${group})
+    add_library(${target} OBJECT src/device/cpu/kernel_set.c)
+    target_include_directories(${target} PRIVATE include src)
+    target_compile_definitions(${target} PRIVATE WK_ISA=${isa} WK_GROUP=WK_KERNELS_${group}
+                               WK_GROUP_HEADER="kernels/${group}/kernels.h"
+                               $<$<BOOL:${WELKIN_SANITIZE}>:WK_SANITIZE>)
+    target_compile_options(${target} PRIVATE ${isa_flags_${isa}} -O2 -ffp-contract=fast
+                           $<$<C_COMPILER_ID:Clang>:-flax-vector-conversions=none>)
+    target_sources(welkin PRIVATE $<TARGET_OBJECTS:${target}>)
+  endforeach()
 endforeach()
 
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/kernels/*.h)

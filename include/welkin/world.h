@@ -105,8 +105,9 @@ typedef enum wk_class {
 } wk_class;
 
 typedef struct wk_world {
-    double time_s;   /* UTC, as seconds since 1970 without leap seconds */
-    int day_of_year; /* from 1 */
+    double time_s;    /* UTC, as seconds since 1970 without leap seconds */
+    double elapsed_s; /* of weather, since the scene's start: 0 in a still */
+    int day_of_year;  /* from 1 */
     wk_camera camera;
     wk_sun sun;
     wk_moon moon;

@@ -18,22 +18,35 @@
     X(11, stars) \
     X(12, cloud_volumes)
 
-/* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
+/* A group is a folder, whose kernels.h includes its kernels. The CPU compiles each apart. */
 #define WK_KERNELS(X) \
-    X(tabulate_air, SQUARE) \
-    \
+    WK_KERNELS_sky(X) \
+    WK_KERNELS_terrain(X) \
+    WK_KERNELS_clouds(X) \
+    WK_KERNELS_light(X) \
+    WK_KERNELS_path(X) \
+    WK_KERNELS_view(X)
+
+/* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
+#define WK_KERNELS_sky(X) \
+    X(tabulate_air, SQUARE)
+
+#define WK_KERNELS_terrain(X) \
     X(found_terrain, ROW) \
     X(refine_terrain, ROW) \
     X(merge_terrain, ROW) \
     X(describe_terrain, ROW) \
     X(bound_terrain, ROW) \
-    X(overlook_terrain, ROW) \
-    \
+    X(overlook_terrain, ROW)
+
+#define WK_KERNELS_clouds(X) \
     X(grow_lobes, ROW) \
     X(pack_lobes, ROW) \
     X(find_cover_thresholds, SQUARE) \
     X(bake_cloud_map, ROW) \
-    X(sample_clouds, SQUARE) \
+    X(sample_clouds, SQUARE)
+
+#define WK_KERNELS_light(X) \
     X(bake_beam, SQUARE) \
     X(measure_depths, SQUARE) \
     X(spread_sunlight, ROW) \
@@ -43,12 +56,16 @@
     X(blur_ground, ROW) \
     X(average_slices, SQUARE) \
     X(keep_wide_means, ROW) \
-    X(keep_diffuse, ROW) \
+    X(keep_diffuse, ROW)
+
+#define WK_KERNELS_path(X) \
+    X(trace_paths, ROW)
+
+#define WK_KERNELS_view(X) \
     X(meet_ground, SQUARE) \
     X(add_sky, SQUARE) \
     X(add_ground, SQUARE) \
     X(plan_samples, SQUARE) \
-    X(trace_paths, ROW) \
     X(develop_picture, ROW) \
     X(trace_passes, SQUARE)
 /* clang-format on */

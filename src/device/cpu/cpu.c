@@ -20,10 +20,10 @@
 
 typedef struct cpu_device {
     wk_device base;
-    const wk_tile_function *kernels;
+    wk_tile_function *const *kernels;
     wk_pool *pool;
     wk_launch launch;
-    wk_tile_function running;
+    wk_tile_function *running;
     int tile_columns;
 } cpu_device;
 
@@ -100,22 +100,29 @@ static void destroy(wk_device *device)
     free(cpu);
 }
 
+#define BASELINE_TILE(name, shape) WK_TILE(baseline, name),
+#define AVX2_TILE(name, shape) WK_TILE(avx2, name),
+#define AVX512_TILE(name, shape) WK_TILE(avx512, name),
+
 /* The widest instruction set that the processor has and WELKIN_ISA allows. */
 static wk_status choose_kernels(cpu_device *cpu, wk_error *err)
 {
     static const char *const names[] = {"baseline", "avx2", "avx512"};
-    const wk_tile_function *usable[WK_COUNT(names)] = {NULL};
+    wk_tile_function *const *usable[WK_COUNT(names)] = {NULL};
 #if defined(WK_HAS_baseline)
-    usable[0] = wk_kernels_baseline;
+    static wk_tile_function *const baseline[] = {WK_KERNELS(BASELINE_TILE)};
+    usable[0] = baseline;
 #endif
 #if defined(WK_HAS_avx2)
+    static wk_tile_function *const avx2[] = {WK_KERNELS(AVX2_TILE)};
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        usable[1] = wk_kernels_avx2;
+        usable[1] = avx2;
 #endif
 #if defined(WK_HAS_avx512)
+    static wk_tile_function *const avx512[] = {WK_KERNELS(AVX512_TILE)};
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
-        usable[2] = wk_kernels_avx512;
+        usable[2] = avx512;
 #endif
     const char *cap = getenv("WELKIN_ISA");
     if (!cap || !*cap)

@@ -1,7 +1,7 @@
-/* Compiled once for each instruction set, as the table WK_KERNEL_SET. */
+/* Compiled once for each instruction set (WK_ISA) and group of kernels (WK_GROUP). */
 #include "device/cpu/lanes.h"
 
-#include "kernels/all.h"
+#include WK_GROUP_HEADER
 
 /* Structs of vectors pass through memory, so every call inside a kernel is inlined; except under
  * sanitizers, where that takes minutes to compile. */
@@ -31,14 +31,11 @@ static inline vi packet_row(int top, int width)
 }
 
 #define DEFINE_TILE(name, shape)                                                                   \
-    static INLINE_ALL void name##_tile(const wk_launch *given, int left, int top)                  \
+    INLINE_ALL void WK_TILE(WK_ISA, name)(const wk_launch *given, int left, int top)               \
     {                                                                                              \
         launch = given;                                                                            \
         for (int y = top; y < top + WK_TILE_HEIGHT && y < given->height; y += LANES / (shape))     \
             for (int x = left; x < left + WK_TILE_WIDTH && x < given->width; x += (shape))         \
                 name(packet_column(x, shape), packet_row(y, shape));                               \
     }
-WK_KERNELS(DEFINE_TILE)
-
-#define LIST_TILE(name, shape) name##_tile,
-const wk_tile_function WK_KERNEL_SET[WK_KERNEL_COUNT] = {WK_KERNELS(LIST_TILE)};
+WK_GROUP(DEFINE_TILE)

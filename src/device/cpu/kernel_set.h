@@ -14,10 +14,13 @@ typedef struct wk_launch {
     int width, height;
 } wk_launch;
 
-typedef void (*wk_tile_function)(const wk_launch *launch, int left, int top);
+typedef void wk_tile_function(const wk_launch *launch, int left, int top);
 
-extern const wk_tile_function wk_kernels_baseline[WK_KERNEL_COUNT];
-extern const wk_tile_function wk_kernels_avx2[WK_KERNEL_COUNT];
-extern const wk_tile_function wk_kernels_avx512[WK_KERNEL_COUNT];
+#define WK_TILE(isa, name) WK_TILE_OF(isa, name)
+#define WK_TILE_OF(isa, name) wk_##isa##_##name
+
+#define WK_DECLARE_TILES(name, shape)                                                              \
+    wk_tile_function WK_TILE(baseline, name), WK_TILE(avx2, name), WK_TILE(avx512, name);
+WK_KERNELS(WK_DECLARE_TILES)
 
 #endif

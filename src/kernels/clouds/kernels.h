@@ -1,0 +1,3 @@
+/* The files that hold WK_KERNELS_clouds. */
+#include "kernels/clouds/export.h"
+#include "kernels/clouds/maps.h"

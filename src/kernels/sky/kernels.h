@@ -1,0 +1,2 @@
+/* The files that hold WK_KERNELS_sky. */
+#include "kernels/sky/tabulate.h"
