@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_WIDTH_M 5000e3
-
 wk_status wk_volume_check_size(const double size[3], wk_error *err)
 {
     if (size[0] >= 1 && size[1] >= 1 && size[2] >= 1 &&
@@ -68,18 +66,8 @@ static wk_status check_levels(const wk_volume_desc *desc, wk_error *err)
     return WK_OK;
 }
 
-static wk_status check_desc(const wk_volume_desc *desc, wk_error *err)
+wk_status wk_volume_check_setting(const wk_volume_desc *desc, wk_error *err)
 {
-    WK_TRY(wk_volume_check_size((double[]){desc->size[0], desc->size[1], desc->size[2]}, err));
-    for (int axis = 0; axis < 2; axis++) {
-        const double from_m = desc->corner_m[axis], cell_m = desc->cell_m[axis];
-        if (!(cell_m >= WK_VOLUME_MIN_CELL_M && from_m >= -MAX_WIDTH_M &&
-              from_m + desc->size[axis] * cell_m <= MAX_WIDTH_M))
-            return WK_FAIL(err, WK_ERR_INPUT,
-                           "%c has cells of %g m from %g m; expected cells of at least %g m, "
-                           "within %g km of 0",
-                           'x' + axis, cell_m, from_m, WK_VOLUME_MIN_CELL_M, MAX_WIDTH_M / 1000);
-    }
     if (desc->radius_um != 0.0 && !(desc->radius_um >= 0.1 && desc->radius_um <= 1000.0))
         return WK_FAIL(err, WK_ERR_INPUT, "the effective radius is %g um; expected 0.1 to 1000 um",
                        desc->radius_um);
@@ -88,6 +76,23 @@ static wk_status check_desc(const wk_volume_desc *desc, wk_error *err)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "the grid lies at %g,%g, turned by %g degrees; expected a place on Earth",
                        desc->lat_deg, desc->lon_deg, desc->turn_deg);
+    return WK_OK;
+}
+
+static wk_status check_desc(const wk_volume_desc *desc, wk_error *err)
+{
+    WK_TRY(wk_volume_check_size((double[]){desc->size[0], desc->size[1], desc->size[2]}, err));
+    for (int axis = 0; axis < 2; axis++) {
+        const double from_m = desc->corner_m[axis], cell_m = desc->cell_m[axis];
+        if (!(cell_m >= WK_VOLUME_MIN_CELL_M && from_m >= -WK_VOLUME_FARTHEST_M &&
+              from_m + desc->size[axis] * cell_m <= WK_VOLUME_FARTHEST_M))
+            return WK_FAIL(err, WK_ERR_INPUT,
+                           "%c has cells of %g m from %g m; expected cells of at least %g m, "
+                           "within %g km of 0",
+                           'x' + axis, cell_m, from_m, WK_VOLUME_MIN_CELL_M,
+                           WK_VOLUME_FARTHEST_M / 1000);
+    }
+    WK_TRY(wk_volume_check_setting(desc, err));
     return check_levels(desc, err);
 }
 

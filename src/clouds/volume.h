@@ -9,6 +9,7 @@
 #define WK_VOLUME_MIN_CELL_M 0.1
 #define WK_VOLUME_LOWEST_M (-2000.0)
 #define WK_VOLUME_HIGHEST_M 50000.0
+#define WK_VOLUME_FARTHEST_M 5000e3
 
 struct wk_volume {
     wk_volume_desc desc; /* points to the two arrays below */
@@ -23,6 +24,9 @@ struct wk_volume {
 
 /* Whether a grid is within the limits; readers ask before they allocate. */
 wk_status wk_volume_check_size(const double size[3], wk_error *err);
+
+/* Checks the droplets' radius, the place and the turn alone. */
+wk_status wk_volume_check_setting(const wk_volume_desc *desc, wk_error *err);
 
 static inline size_t wk_volume_cell_count(const int size[3])
 {

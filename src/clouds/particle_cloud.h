@@ -1,0 +1,34 @@
+/* The inside of a particle cloud. */
+#ifndef WK_CLOUDS_PARTICLE_CLOUD_H
+#define WK_CLOUDS_PARTICLE_CLOUD_H
+
+#include <welkin/particle_cloud.h>
+
+#define WK_PARTICLE_MIN_RADIUS_M 0.1
+#define WK_PARTICLE_MAX_RADIUS_M 20e3
+
+/* A particle's cross section over its density and the cube of its radius: (pi / 2)^(3/2). */
+#define WK_PARTICLE_VOLUME 1.9687012432153024
+
+struct wk_particle_cloud {
+    wk_particle_cloud_desc desc; /* points to the array below */
+    wk_cloud_particle *particles;
+    wk_particle_group *groups;
+    int group_count;
+    wk_particle_group all; /* its box is zeros if there are no particles */
+};
+
+static inline double wk_particle_cross_section_m2(const wk_cloud_particle *particle)
+{
+    const double radius_m = particle->radius_m;
+    return WK_PARTICLE_VOLUME * radius_m * radius_m * radius_m * particle->density_per_m;
+}
+
+/* Whether that many are within the limit; makers ask before they allocate. */
+wk_status wk_particle_cloud_check_count(double count, wk_error *err);
+
+/* As wk_particle_cloud_create, but takes over the particles, from malloc, even if it fails. */
+wk_status wk_particle_cloud_adopt(const wk_particle_cloud_desc *desc, wk_cloud_particle *particles,
+                                  wk_particle_cloud **out, wk_error *err);
+
+#endif
