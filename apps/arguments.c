@@ -68,6 +68,14 @@ static void add_flag(parser *p, const wk_option *option, const char *value)
     p->out->flags[p->out->flag_count++] = (flag){option, value};
 }
 
+static bool is_word_of(const wk_option *option, const char *argument)
+{
+    for (int i = 0; i < option->word_count; i++)
+        if (strcasecmp(argument, option->words[i]) == 0)
+            return true;
+    return false;
+}
+
 static wk_status take_option(parser *p, const char *argument)
 {
     const wk_option *option;
@@ -75,6 +83,8 @@ static wk_status take_option(parser *p, const char *argument)
     const wk_status status = find_option(argument, &option, &value, p->err);
     if (status != WK_OK)
         return status;
+    if (!value && option->is_switch && !(*p->next && is_word_of(option, *p->next)))
+        value = "true";
     if (!value && (!*p->next || is_flag(*p->next)))
         return FAIL(p->err, WK_ERR_ARGUMENT, "--%s has no value; expected %s", option->name,
                     option->form);

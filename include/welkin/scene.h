@@ -15,6 +15,7 @@ typedef struct wk_option {
     const char *const *words;  /* that the value may be, for completion */
     int word_count;
     int max_repeats;  /* 0: a second value replaces the first */
+    bool is_switch;   /* its flag needs no value, and then means "true" */
     bool reads_file;  /* the value may name a file to read */
     bool writes_file; /* or one to write */
 } wk_option;
@@ -59,6 +60,26 @@ WK_API wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const c
 /* Applies defaults and understands the weather. *world belongs to the scene, and is valid until
  * the scene is changed or destroyed. */
 WK_API wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err);
+
+/* Moves the scene to elapsed_s seconds of weather after its start, for every wk_scene_resolve from
+ * now on. The time, the sun, the moon and a flight follow. The anchor, the report and a default
+ * camera stay those of the start, so nothing jumps. video_s is elapsed_s over the option "speed".
+ */
+WK_API void wk_scene_seek(wk_scene *scene, double elapsed_s);
+
+/* The same by seconds of video, which also works at a speed of 0. Frame n is at n / fps. */
+WK_API void wk_scene_seek_video(wk_scene *scene, double video_s);
+
+/* The options "duration", "fps", "speed", "frames" and "resume". */
+typedef struct wk_film {
+    double duration_s; /* NaN if it is not set */
+    double fps, speed;
+    int frame_count;             /* of the whole film: by the duration, else by "frames", else 0 */
+    int first_frame, last_frame; /* to draw, inclusive; they may lie past the film's end */
+    bool resumes;
+} wk_film;
+
+WK_API wk_film wk_scene_film(const wk_scene *scene);
 
 /* What the last wk_scene_resolve assumed and warned of, one line each; NULL past the last. */
 WK_API const char *wk_scene_assumption(const wk_scene *scene, int index);

@@ -20,9 +20,10 @@ typedef struct wk_camera {
      * with north up and east left has heading 180 and pitch 90. */
     double heading_deg, pitch_deg, roll_deg;
     wk_projection projection;
-    double fov_deg;    /* perspective: from the left edge to the right */
-    double extent_m;   /* map: from the left edge to the right; pixels are square */
-    int width, height; /* pixels */
+    double fov_deg;         /* perspective: from the left edge to the right */
+    double extent_m;        /* map: from the left edge to the right; pixels are square */
+    int width, height;      /* pixels */
+    double velocity_m_s[3]; /* east, north and up, in metres a second of video */
 } wk_camera;
 
 typedef struct wk_sun {
@@ -107,7 +108,8 @@ typedef enum wk_class {
 typedef struct wk_world {
     double time_s;    /* UTC, as seconds since 1970 without leap seconds */
     double elapsed_s; /* of weather, since the scene's start: 0 in a still */
-    int day_of_year;  /* from 1 */
+    double video_s;   /* of video since the start; rain falls by this clock, at any speed */
+    int day_of_year;  /* from 1, at the start: the season does not jump at midnight */
     wk_camera camera;
     wk_sun sun;
     wk_moon moon;

@@ -30,6 +30,11 @@ static const struct {
     {WK_SPEED, " mph ", M_PER_MILE / 3600.0},
     {WK_ANGLE, " deg degrees \xc2\xb0 ", 1.0},
     {WK_ANGLE, " rad ", 1.0 / WK_RAD_PER_DEG},
+    {WK_DURATION, " s sec second seconds ", 1.0},
+    {WK_DURATION, " ms ", 1e-3},
+    {WK_DURATION, " min minute minutes ", 60.0},
+    {WK_DURATION, " h hr hour hours ", 3600.0},
+    {WK_DURATION, " d day days ", 86400.0},
 };
 
 static const struct {
@@ -42,6 +47,7 @@ static const struct {
     [WK_MICRONS] = {"", " um"},
     [WK_SPEED] = {"", " m/s (units: m/s, kt, km/h, mph)"},
     [WK_ANGLE] = {"", " degrees"},
+    [WK_DURATION] = {"", " s (units: s, ms, min, h, d)"},
 };
 
 static const char *skip_spaces(const char *text)

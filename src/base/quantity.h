@@ -15,6 +15,7 @@ typedef enum wk_dimension {
     WK_MICRONS,  /* um */
     WK_SPEED,    /* m/s, kt, km/h, mph */
     WK_ANGLE,    /* degrees, rad */
+    WK_DURATION, /* s, ms, min, h, d */
 } wk_dimension;
 
 /* Reads the decimal number that text starts with. Returns what follows it, or NULL if there is no

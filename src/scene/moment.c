@@ -1,7 +1,9 @@
 /* The time and the sun of a scene. No default depends on today's date. */
+#include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
 #include "scene/resolve.h"
+#include "sky/moon.h"
 #include "sky/sun.h"
 
 #define ASSUMED_YEAR 2025
@@ -76,4 +78,28 @@ wk_sun wk_choose_sun(const wk_settings *settings, double time_s, wk_place place)
         sun.elevation_deg = settings->sun_elevation_deg;
     }
     return sun;
+}
+
+void wk_place_sun_and_moon(wk_resolver *resolver)
+{
+    wk_world *world = resolver->world;
+    const wk_place place = wk_camera_place(&world->camera);
+    world->sun = wk_choose_sun(&resolver->settings, world->time_s, place);
+    world->moon = wk_moon_at(world->time_s, place, world->sun);
+}
+
+wk_status wk_advance_clocks(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
+{
+    wk_world *world = resolver->world;
+    const double speed = resolver->settings.speed;
+    world->elapsed_s = wk_given_or(scene->elapsed_s, scene->video_s * speed);
+    world->video_s = wk_given_or(scene->video_s, speed > 0.0 ? scene->elapsed_s / speed : 0.0);
+    world->time_s += world->elapsed_s;
+    /* A typed offset may put the start a day outside these years. */
+    if (!(world->time_s >= wk_midnight_s(1799, 12, 30) &&
+          world->time_s <= wk_midnight_s(2201, 1, 2)))
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "the time is %.6g s after the scene's start; expected one from 1800 to 2200",
+                       world->elapsed_s);
+    return WK_OK;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <welkin/dome.h>
 
+#define MAX_FRAME 1e9
 #define MAX_SIDE 16384
 #define MAX_PIXELS (8192.0 * 8192.0)
 
@@ -35,6 +36,7 @@ static const char *const passes[WK_PASS_COUNT] = {
     [WK_PASS_TRANSMITTANCE] = "transmittance",
     [WK_PASS_SUN_VISIBILITY] = "sun-visibility",
 };
+static const char *const switches[] = {"false", "true"};
 static const char *const terrains[] = {
     [WK_TERRAIN_FLAT] = "flat", [WK_TERRAIN_BUILTIN] = "builtin"};
 
@@ -79,6 +81,12 @@ static const char *check_terrain_range(const wk_settings *settings)
 {
     const double *range_m = settings->terrain.range_m;
     return range_m[0] == range_m[1] ? "two different heights" : NULL;
+}
+
+static const char *check_frames(const wk_settings *settings)
+{
+    return settings->last_frame < settings->first_frame ? "the first frame, then a later one"
+                                                        : NULL;
 }
 
 /* clang-format off */
@@ -162,6 +170,22 @@ static const wk_option_row rows[] = {
      .parts = {QUANTITY(sun_azimuth_deg, "azimuth", WK_ANGLE, -360, 360),
                QUANTITY(sun_elevation_deg, "elevation", WK_ANGLE, -90, 90)}},
 
+    {{"duration", .form = "TIME", .help = "How long a film or a simulation lasts."},
+     .parts = {QUANTITY(duration_s, NULL, WK_DURATION, 0.001, 1e6)}},
+    {{"fps", .form = "N", .default_value = "24", .help = "Frames in a second of video."},
+     .parts = {QUANTITY(fps, NULL, WK_NUMBER, 0.001, 1000)}},
+    {{"speed", .form = "X", .default_value = "1",
+      .help = "Seconds of weather in a second of video. 0 holds the weather still."},
+     .parts = {QUANTITY(speed, NULL, WK_NUMBER, 0, 1e6)}},
+    {{"frames", .form = "FIRST[:LAST]",
+      .help = "Draws only these frames of a film, both included. The film's first is 0."},
+     .parts = {QUANTITY(first_frame, "first", WK_INTEGER, 0, MAX_FRAME),
+               QUANTITY(last_frame, "last", WK_INTEGER, 0, MAX_FRAME)},
+     .last_part_is_optional = true, .separators = ":,", .check = check_frames},
+    {{"resume", .form = "[true|false]", WORDS(switches), .is_switch = true,
+      .help = "Keeps what an earlier run of the same command wrote, and does the rest."},
+     .parts = {PART(WORD, resumes, NULL)}},
+
     {{"terrain", .form = "FILE|flat|builtin", WORDS(terrains), .reads_file = true,
       .help = "An elevation raster or a height map. By default, built-in mountains when no place "
               "is known, else flat ground at the station's elevation, or at 0."},
@@ -182,7 +206,7 @@ static const wk_option_row rows[] = {
               "are not square."},
      .parts = {QUANTITY(terrain.size_m[0], "width", WK_LENGTH, 1, 5000e3),
                QUANTITY(terrain.size_m[1], "length", WK_LENGTH, 1, 5000e3)},
-     .last_part_is_optional = true, .splits_at_x = true, .check = check_terrain_size},
+     .last_part_is_optional = true, .separators = ",xX", .check = check_terrain_size},
     {{"terrain-range", .form = "LOW,HIGH",
       .help = "The heights of black and of white in a height map."},
      .parts = {QUANTITY(terrain.range_m[0], "low", WK_LENGTH, -12e3, 12e3),
@@ -197,7 +221,7 @@ static const wk_option_row rows[] = {
     {{"size", .form = "WIDTHxHEIGHT", .default_value = "1280x720", .help = "In pixels."},
      .parts = {QUANTITY(width, "width", WK_INTEGER, 1, MAX_SIDE),
                QUANTITY(height, "height", WK_INTEGER, 1, MAX_SIDE)},
-     .splits_at_x = true, .check = check_size},
+     .separators = ",xX", .check = check_size},
     {{"quality", .form = "draft|normal|high", WORDS(qualities), .default_value = "normal",
       .help = "Trades time for detail."},
      .parts = {PART(WORD, quality, NULL)}},

@@ -41,8 +41,8 @@ typedef struct wk_option_row {
     wk_option option;
     wk_part parts[WK_MAX_PARTS];
     bool last_part_is_optional;
-    bool splits_at_x;  /* as well as at commas */
-    const char *rival; /* an option that says the same thing in another way */
+    const char *separators; /* of the parts; NULL: a comma */
+    const char *rival;      /* an option that says the same thing in another way */
     /* What else the parts must satisfy together: the expectation that they fail, or NULL. */
     const char *(*check)(const wk_settings *settings);
     bool (*is_inline)(const char *value); /* true for a value that is not a file's name */

@@ -6,7 +6,6 @@
 #include "base/timestamp.h"
 #include "clouds/volume.h"
 #include "scene/survey.h"
-#include "sky/moon.h"
 #include "terrain/builtin.h"
 
 #include <stdlib.h>
@@ -138,8 +137,7 @@ static void set_anchor_time_and_sun(wk_resolver *resolver)
     world->anchor_lon_deg = anchor.lon_deg;
     world->time_s = wk_choose_time_s(resolver, anchor, &resolver->notes->assumed);
     world->day_of_year = wk_date_at(world->time_s).day_of_year;
-    world->sun = wk_choose_sun(&resolver->settings, world->time_s, wk_camera_place(&world->camera));
-    world->moon = wk_moon_at(world->time_s, wk_camera_place(&world->camera), world->sun);
+    wk_place_sun_and_moon(resolver);
 }
 
 static wk_status build_weather(wk_resolver *resolver, wk_error *err)
@@ -242,6 +240,8 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     set_anchor_time_and_sun(&resolver);
     WK_TRY(wk_aim_camera(&resolver, err));
     WK_TRY(build_weather(&resolver, err));
+    WK_TRY(wk_advance_clocks(scene, &resolver, err));
+    wk_place_sun_and_moon(&resolver);
     lift_map_above_clouds(&scene->world);
     warn_of_unused_options(scene, &resolver);
     *world = &scene->world;

@@ -30,6 +30,12 @@ double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list
 /* The option, else the true sun. */
 wk_sun wk_choose_sun(const wk_settings *settings, double time_s, wk_place place);
 
+/* Moves the world's clocks on from the scene's start, to where the scene was sought. */
+wk_status wk_advance_clocks(const wk_scene *scene, wk_resolver *resolver, wk_error *err);
+
+/* Sets the sun and the moon for the world's time and the camera's place. */
+void wk_place_sun_and_moon(wk_resolver *resolver);
+
 /* Sets the camera's position. Needs the terrain. */
 wk_status wk_place_camera(wk_resolver *resolver, wk_error *err);
 

@@ -198,6 +198,34 @@ wk_grid_desc wk_scene_grid_desc(const wk_scene *scene)
                           wk_given_or(settings.cell_m, 0.0), wk_given_or(settings.level_m, 0.0)};
 }
 
+void wk_scene_seek(wk_scene *scene, double elapsed_s)
+{
+    scene->elapsed_s = elapsed_s;
+    scene->video_s = NAN;
+}
+
+void wk_scene_seek_video(wk_scene *scene, double video_s)
+{
+    scene->elapsed_s = NAN;
+    scene->video_s = video_s;
+}
+
+wk_film wk_scene_film(const wk_scene *scene)
+{
+    const wk_settings settings = wk_scene_settings(scene);
+    const double last = wk_given_or(settings.last_frame, settings.first_frame);
+    /* 1.1 s at 10 a second is 11 frames, though the product rounds to more. */
+    const double count = wk_given_or(ceil(settings.duration_s * settings.fps * (1.0 - 1e-12)),
+                                     wk_given_or(last + 1.0, 0.0));
+    return (wk_film){.duration_s = settings.duration_s,
+                     .fps = settings.fps,
+                     .speed = settings.speed,
+                     .frame_count = (int)count,
+                     .first_frame = (int)wk_given_or(settings.first_frame, 0.0),
+                     .last_frame = (int)wk_given_or(last, count - 1.0),
+                     .resumes = settings.resumes};
+}
+
 static const char *line_at(const wk_note_list *list, int index)
 {
     return index >= 0 && index < list->count ? list->lines[index] : NULL;

@@ -24,6 +24,7 @@ struct wk_scene {
     wk_terrain_source builtin; /* made when first needed */
     wk_camera builtin_view;
 
+    double elapsed_s, video_s; /* as sought; one may be NaN, and then follows from the other */
     wk_world world;
     wk_notes notes;
 };

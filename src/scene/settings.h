@@ -45,6 +45,9 @@ typedef struct wk_settings {
     double time_s;
     double sun_azimuth_deg, sun_elevation_deg;
 
+    double duration_s, fps, speed, first_frame, last_frame;
+    int resumes;
+
     struct {
         const char *name, *crs, *unit, *encoding, *tile;
         double size_m[2], range_m[2];

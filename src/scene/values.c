@@ -174,7 +174,7 @@ static int split(const wk_option_row *row, const char *value, char parts[WK_MAX_
 {
     for (int count = 0; count < WK_MAX_PARTS; count++) {
         value += strspn(value, " ");
-        const size_t length = strcspn(value, row->splits_at_x ? ",xX" : ",");
+        const size_t length = strcspn(value, row->separators ? row->separators : ",");
         if (length >= MAX_PART)
             break;
         snprintf(parts[count], MAX_PART, "%.*s", (int)length, value);
