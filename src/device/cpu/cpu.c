@@ -1,6 +1,6 @@
 /* The CPU as a device: tiles of a kernel are shared among threads. */
 #include "base/error.h"
-#include "base/numbers.h"
+#include "device/cpu/isa.h"
 #include "device/cpu/kernel_set.h"
 #include "device/cpu/pool.h"
 
@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/mman.h>
 
 #if defined(__x86_64__)
@@ -104,41 +103,33 @@ static void destroy(wk_device *device)
 #define AVX2_TILE(name, shape) WK_TILE(avx2, name),
 #define AVX512_TILE(name, shape) WK_TILE(avx512, name),
 
-/* The widest instruction set that the processor has and WELKIN_ISA allows. */
+/* The widest that this build has, of the instruction sets that may be used. */
 static wk_status choose_kernels(cpu_device *cpu, wk_error *err)
 {
-    static const char *const names[] = {"baseline", "avx2", "avx512"};
-    wk_tile_function *const *usable[WK_COUNT(names)] = {NULL};
+    wk_tile_function *const *built[WK_ISA_COUNT] = {NULL};
 #if defined(WK_HAS_baseline)
     static wk_tile_function *const baseline[] = {WK_KERNELS(BASELINE_TILE)};
-    usable[0] = baseline;
+    built[WK_ISA_BASELINE] = baseline;
 #endif
 #if defined(WK_HAS_avx2)
     static wk_tile_function *const avx2[] = {WK_KERNELS(AVX2_TILE)};
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        usable[1] = avx2;
+    built[WK_ISA_AVX2] = avx2;
 #endif
 #if defined(WK_HAS_avx512)
     static wk_tile_function *const avx512[] = {WK_KERNELS(AVX512_TILE)};
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
-        usable[2] = avx512;
+    built[WK_ISA_AVX512] = avx512;
 #endif
-    const char *cap = getenv("WELKIN_ISA");
-    if (!cap || !*cap)
-        cap = "avx512";
-    for (int i = 0; i < WK_COUNT(names); i++) {
-        if (usable[i]) {
-            cpu->kernels = usable[i];
-            cpu->base.isa = names[i];
+    wk_isa widest;
+    WK_TRY(wk_isa_choose(&widest, err));
+    for (wk_isa isa = 0; isa <= widest; isa++) {
+        if (built[isa]) {
+            cpu->kernels = built[isa];
+            cpu->base.isa = wk_isa_name(isa);
         }
-        if (strcasecmp(cap, names[i]) == 0)
-            return cpu->kernels
-                       ? WK_OK
-                       : WK_FAIL(err, WK_ERR_DEVICE, "this build has no kernels for the processor");
     }
-    return WK_FAIL(err, WK_ERR_ARGUMENT, "WELKIN_ISA is '%s'; expected baseline, avx2 or avx512",
-                   cap);
+    return cpu->kernels
+               ? WK_OK
+               : WK_FAIL(err, WK_ERR_DEVICE, "this build has no kernels for the processor");
 }
 
 static int usable_cores(void)
