@@ -3,5 +3,6 @@
 #include "kernels/light/kernels.h"
 #include "kernels/path/kernels.h"
 #include "kernels/sky/kernels.h"
+#include "kernels/splats/kernels.h"
 #include "kernels/terrain/kernels.h"
 #include "kernels/view/kernels.h"

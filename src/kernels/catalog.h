@@ -25,6 +25,7 @@
     WK_KERNELS_clouds(X) \
     WK_KERNELS_light(X) \
     WK_KERNELS_path(X) \
+    WK_KERNELS_splats(X) \
     WK_KERNELS_view(X)
 
 /* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
@@ -60,6 +61,9 @@
 
 #define WK_KERNELS_path(X) \
     X(trace_paths, ROW)
+
+#define WK_KERNELS_splats(X) \
+    X(composite_splats, SQUARE)
 
 #define WK_KERNELS_view(X) \
     X(meet_ground, SQUARE) \

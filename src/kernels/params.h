@@ -10,6 +10,7 @@
 #include "kernels/path/params.h"
 #include "kernels/sky/beyond_params.h"
 #include "kernels/sky/params.h"
+#include "kernels/splats/params.h"
 #include "kernels/terrain/params.h"
 #include "kernels/view/params.h"
 
@@ -30,6 +31,7 @@ STRUCT(wk_params)
     wk_medium_params medium;
     wk_light_params light;
     wk_path_params path;
+    wk_splat_params splats;
 };
 
 #endif

@@ -49,6 +49,7 @@ void wk_frame_release(wk_frame *frame)
 {
     for (int pass = 0; pass < WK_PASS_COUNT; pass++)
         free(frame->pixels[pass]);
+    wk_splats_release(&frame->splats);
     *frame = (wk_frame){0};
 }
 
@@ -159,6 +160,7 @@ wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *
 
 static void develop_band(wk_device *device, wk_params *params, wk_frame *frame, void *room)
 {
+    wk_splats_draw(device, WK_KERNEL_composite_splats, params, &frame->splats);
     run_band(device, WK_KERNEL_develop_picture, params, 0);
     collect(device, &params->view, frame, WK_PASS_COLOR, room);
     collect(device, &params->view, frame, WK_PASS_RADIANCE, room);
@@ -227,6 +229,8 @@ wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *
     wk_exposure_apply(view, ev, world);
     for (int top = 0; open_band(device, view, top); top += view->band_rows) {
         load_band(device, view, radiance, room);
+        if (frame->splats.count > 0)
+            run_band(device, WK_KERNEL_meet_ground, params, 0);
         develop_band(device, params, frame, room);
     }
     free(room);

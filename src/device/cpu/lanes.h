@@ -51,6 +51,7 @@ static _Thread_local const wk_launch *launch __attribute__((tls_model("initial-e
 #define to_unsigned(i) ((vu)(i))
 #define to_signed(u) ((vi)(u))
 #define scalar_float(i) ((float)(i))
+#define first_lane(i) ((i)[0]) /* of what is the same in all */
 
 #define ALL_LANES splat_i(-1)
 #define NO_LANES splat_i(0)
@@ -207,6 +208,7 @@ FN void lanes_store_run(int32_t *words, vi index, vi value)
 
 #define WORDS(buffer) (launch->buffers[WK_BUFFER_##buffer])
 #define load_i(buffer, index) lanes_load(WORDS(buffer), index)
+#define load_one(buffer, index) (WORDS(buffer)[index]) /* an int, at an int */
 #define load_pair(buffer, index) lanes_load_pair(WORDS(buffer), index)
 #define load_run(buffer, index) lanes_load_run(WORDS(buffer), index)
 #define store_i(buffer, index, value) lanes_store(WORDS(buffer), index, value)

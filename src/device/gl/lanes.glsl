@@ -22,6 +22,7 @@
 #define to_unsigned(i) uint(i)
 #define to_signed(u) int(u)
 #define scalar_float(i) float(i)
+#define first_lane(i) (i)
 
 #define ALL_LANES true
 #define NO_LANES false
@@ -54,6 +55,7 @@ WK_BUFFERS(DECLARE_BUFFER)
 struct pair { int first; int second; };
 
 #define load_i(name, index) name##_words[index]
+#define load_one(name, index) load_i(name, index)
 #define load_pair(name, index) pair(name##_words[index], name##_words[(index) + 1])
 #define store_i(name, index, value) name##_words[index] = (value)
 #define load_run(name, index) load_i(name, index)

@@ -59,4 +59,18 @@ FN vi picture_index(int plane, vi column, vi row)
     return (plane * P.view.band_rows + row) * P.view.width + column;
 }
 
+FN v3 load_colour(int plane, vi column, vi row)
+{
+    return v3_of(load_f(picture, picture_index(plane, column, row)),
+                 load_f(picture, picture_index(plane + 1, column, row)),
+                 load_f(picture, picture_index(plane + 2, column, row)));
+}
+
+FN void store_colour(int plane, vi column, vi row, v3 colour)
+{
+    store_f(picture, picture_index(plane, column, row), colour.x);
+    store_f(picture, picture_index(plane + 1, column, row), colour.y);
+    store_f(picture, picture_index(plane + 2, column, row), colour.z);
+}
+
 #endif

@@ -9,20 +9,6 @@
 /* The contrast that earns one more sample, on a scale where white is about 1. */
 #define CONTRAST_PER_SAMPLE 0.011f
 
-FN v3 load_colour(int plane, vi column, vi row)
-{
-    return v3_of(load_f(picture, picture_index(plane, column, row)),
-                 load_f(picture, picture_index(plane + 1, column, row)),
-                 load_f(picture, picture_index(plane + 2, column, row)));
-}
-
-FN void store_colour(int plane, vi column, vi row, v3 colour)
-{
-    store_f(picture, picture_index(plane, column, row), colour.x);
-    store_f(picture, picture_index(plane + 1, column, row), colour.y);
-    store_f(picture, picture_index(plane + 2, column, row), colour.z);
-}
-
 /* From 0 to 1. The pixels of each 2 by 2 square share out the quarters of that range at random,
  * which is fine noise with no hatching; samples step on by the golden ratio. It is in integers, so
  * that every device agrees. */
