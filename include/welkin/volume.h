@@ -4,6 +4,7 @@
 #define WELKIN_VOLUME_H
 
 #include <stdbool.h>
+#include <welkin/particle_cloud.h>
 #include <welkin/status.h>
 
 #define WK_VOLUME_MAX_SIDE 4096
@@ -45,6 +46,14 @@ typedef struct wk_volume_use {
     double turn_deg;
     double density; /* multiplies the extinction */
     bool is_periodic, has_detail;
+
+    double drift_m[2]; /* how far its pattern has travelled along x and y since it began */
+    const char *model; /* the name of the model that made it, or NULL */
+
+    bool draws_particles; /* draw=particles */
+    /* NULL, or the same cloud as particles. They lie in the axes of the data, and are moved and
+     * scaled as that is. */
+    const wk_particle_cloud *particles;
 } wk_volume_use;
 
 #endif

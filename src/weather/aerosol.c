@@ -5,10 +5,10 @@
 wk_status wk_aerosol_parse(const char *text, wk_aerosol *aerosol, wk_error *err)
 {
     static const wk_key keys[] = {
-        {"depth", offsetof(wk_aerosol, depth), WK_NUMBER, 0, 5, NULL},
-        {"angstrom", offsetof(wk_aerosol, angstrom), WK_NUMBER, -0.5, 4, NULL},
-        {"g", offsetof(wk_aerosol, g), WK_NUMBER, 0.3, 0.85, NULL},
-        {"albedo", offsetof(wk_aerosol, albedo), WK_FRACTION, 0, 1, NULL},
+        WK_NUMBER_KEY("depth", wk_aerosol, depth, WK_NUMBER, 0, 5),
+        WK_NUMBER_KEY("angstrom", wk_aerosol, angstrom, WK_NUMBER, -0.5, 4),
+        WK_NUMBER_KEY("g", wk_aerosol, g, WK_NUMBER, 0.3, 0.85),
+        WK_NUMBER_KEY("albedo", wk_aerosol, albedo, WK_FRACTION, 0, 1),
     };
     return wk_keys_parse("aerosol", text, keys, WK_COUNT(keys), aerosol, err);
 }

@@ -21,19 +21,10 @@ enum {
     KEY_COUNT
 };
 
-#define KEY(name, field, ...)                                                                      \
+#define KEY(key, field, ...)                                                                       \
     {                                                                                              \
-        name, offsetof(wk_cloud_spec, field), __VA_ARGS__                                          \
+        .name = key, offsetof(wk_cloud_spec, field), __VA_ARGS__                                   \
     }
-
-static wk_status read_switch(const char *what, const char *text, double *value, wk_error *err)
-{
-    static const char *const words[] = {"0", "1", "no", "yes", "false", "true"};
-    int index;
-    WK_TRY(wk_parse_choice(what, text, words, WK_COUNT(words), &index, err));
-    *value = index % 2;
-    return WK_OK;
-}
 
 static wk_status read_genus(const char *what, const char *text, double *value, wk_error *err)
 {
@@ -52,8 +43,8 @@ static const wk_key keys[] = {
     KEY("optical-depth", optical_depth, WK_NUMBER, 0.125, 2000, NULL),
     KEY("radius", radius_um, WK_MICRONS, WK_LEAST_RADIUS_UM, WK_MOST_CRYSTAL_UM, NULL),
     /* and from here on only volumes. */
-    KEY("periodic", volume.periodic, .read_word = read_switch),
-    KEY("detail", volume.detail, .read_word = read_switch),
+    KEY("periodic", volume.periodic, .read_word = wk_read_switch),
+    KEY("detail", volume.detail, .read_word = wk_read_switch),
     KEY("east", volume.east_m, WK_LENGTH, -5000e3, 5000e3, NULL),
     KEY("north", volume.north_m, WK_LENGTH, -5000e3, 5000e3, NULL),
     KEY("turn", volume.turn_deg, WK_ANGLE, -360, 360, NULL),
