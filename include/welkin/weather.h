@@ -31,6 +31,8 @@ typedef struct wk_layer {
     double optical_depth; /* at 550 nm, from base to top through a typical full-grown cloud */
     double radius_um;     /* the effective radius of its droplets or crystals */
     wk_volume_use volume;
+    int overhead; /* a large cloud at the start: 1 over the camera, -1 only in view, 0 by chance */
+    double fall_mm_h; /* the precipitation beneath its full-grown clouds; 0 for none */
 } wk_layer;
 
 typedef enum wk_precipitation {
@@ -42,12 +44,59 @@ typedef enum wk_precipitation {
     WK_HAIL,
 } wk_precipitation;
 
+#define WK_PRECIPITATION_KINDS 6
+
+typedef enum wk_nearness {
+    WK_ABSENT,
+    WK_NEARBY, /* in sight, but not at the station */
+    WK_HERE,
+} wk_nearness;
+
+typedef enum wk_fall_manner {
+    WK_FALL_NONE,
+    WK_FALL_STEADY,
+    WK_FALL_SHOWERS, /* one of them at the station */
+    WK_FALL_NEARBY,  /* showers in sight, but none at the station */
+    WK_FALL_VIRGA,   /* evaporates before it lands */
+} wk_fall_manner;
+
+/* What falls, at the station or in sight of it. Each layer says how much falls from it. */
+typedef struct wk_fall {
+    wk_fall_manner manner;
+    wk_precipitation kind;
+    /* Of the water at the surface, by kind; their sum is 1. Here WK_SLEET is pellets of ice. */
+    double shares[WK_PRECIPITATION_KINDS];
+    bool is_freezing;        /* it is liquid, and glazes what it lands on */
+    double melting_m;        /* snow starts to melt beneath this altitude */
+    double extinction_per_m; /* at the station: its part of the visibility */
+} wk_fall;
+
+typedef enum wk_low_kind {
+    WK_LOW_NONE,
+    WK_DRIFTING_SNOW, /* below the eye */
+    WK_BLOWING_SNOW,
+    WK_DRIFTING_DUST, /* or sand */
+    WK_BLOWING_DUST,
+    WK_SHALLOW_FOG,
+    WK_FOG_PATCHES,
+    WK_FOG_BANK, /* over part of the field, or nearby */
+} wk_low_kind;
+
+/* What lies or streams along the ground. */
+typedef struct wk_low_layer {
+    wk_low_kind kind;
+    double depth_m;
+    double extinction_per_m; /* within it */
+    bool is_at_eye;          /* the station is within it, so that it is part of the visibility */
+} wk_low_layer;
+
 /* What dims the air between the clouds. */
 typedef enum wk_haze {
     WK_HAZE_DRY,
     WK_HAZE_WET, /* mist, or falling rain or snow: white, and absorbs nothing */
     WK_HAZE_SMOKE,
     WK_HAZE_DUST,
+    WK_HAZE_ASH,
 } wk_haze;
 
 /* What the user states of the particles in the air. NaN leaves a value to the weather. */
@@ -66,15 +115,20 @@ typedef struct wk_weather {
     /* Visibility is the distance over which transmittance falls to 5%. */
     double visibility_m; /* as reported or set */
     bool visibility_is_lower_bound;
-    double air_visibility_m; /* as drawn at surface_m, fog layers apart; always known */
+    double air_visibility_m; /* at surface_m, without fog, `fall` and `low`; always known */
     wk_haze haze;
     double haze_top_m; /* haze is even up to about here and thins out above; always known */
     wk_aerosol aerosol;
 
     double temperature_c, dewpoint_c;
     double wind_from_deg, wind_speed_m_s;
-    wk_precipitation precipitation;
+    wk_precipitation precipitation; /* at the station; rain with snow is WK_SLEET */
     double precipitation_mm_h;
+    wk_fall fall;
+    wk_low_layer low;
+    wk_nearness thunder;
+    wk_precipitation recent; /* what has fallen within the hour, and stopped */
+    double snow_depth_m;     /* lying at the station */
 
     double total_cover; /* of all layers, overlapping at random */
     int layer_count;
@@ -84,5 +138,8 @@ typedef struct wk_weather {
 /* Lower-case names, as options and descriptions spell them. */
 WK_API const char *wk_genus_name(wk_genus genus);
 WK_API const char *wk_precipitation_name(wk_precipitation precipitation);
+WK_API const char *wk_fall_manner_name(wk_fall_manner manner);
+WK_API const char *wk_low_kind_name(wk_low_kind kind);
+WK_API const char *wk_haze_name(wk_haze haze);
 
 #endif

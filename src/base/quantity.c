@@ -28,6 +28,8 @@ static const struct {
     {WK_SPEED, " kt kts kn knots ", M_PER_NAUTICAL_MILE / 3600.0},
     {WK_SPEED, " km/h kmh kph ", 1000.0 / 3600.0},
     {WK_SPEED, " mph ", M_PER_MILE / 3600.0},
+    {WK_RATE, " mm/h mm/hr mmh ", 1.0},
+    {WK_RATE, " in/h in/hr ", 25.4},
     {WK_ANGLE, " deg degrees \xc2\xb0 ", 1.0},
     {WK_ANGLE, " rad ", 1.0 / WK_RAD_PER_DEG},
     {WK_DURATION, " s sec second seconds ", 1.0},
@@ -46,6 +48,7 @@ static const struct {
     [WK_LENGTH] = {"", " m (units: m, km, ft, mi, nm)"},
     [WK_MICRONS] = {"", " um"},
     [WK_SPEED] = {"", " m/s (units: m/s, kt, km/h, mph)"},
+    [WK_RATE] = {"", " mm/h (units: mm/h, in/h)"},
     [WK_ANGLE] = {"", " degrees"},
     [WK_DURATION] = {"", " s (units: s, ms, min, h, d)"},
 };

@@ -16,6 +16,7 @@ typedef enum wk_dimension {
     WK_SPEED,    /* m/s, kt, km/h, mph */
     WK_ANGLE,    /* degrees, rad */
     WK_DURATION, /* s, ms, min, h, d */
+    WK_RATE,     /* mm/h, in/h */
 } wk_dimension;
 
 /* Reads the decimal number that text starts with. Returns what follows it, or NULL if there is no

@@ -131,7 +131,7 @@ static json_t *volume_json(const wk_volume_use *use)
 static json_t *layer_json(const wk_weather *weather, int index)
 {
     const wk_layer *layer = &weather->layers[index];
-    return json_pack("{ss so so so so so so si so}",
+    return json_pack("{ss so so so so so so so si so}",
         "genus", wk_genus_name(layer->genus),
         "cover", number(layer->cover),
         "base_m", number(layer->base_m),
@@ -139,8 +139,39 @@ static json_t *layer_json(const wk_weather *weather, int index)
         "top_m", number(layer->top_m),
         "optical_depth", number(layer->optical_depth),
         "radius_um", number(layer->radius_um),
+        "precipitation_mm_h", number(layer->fall_mm_h),
         "class", WK_CLASS_CLOUD + index,
         "volume", volume_json(&layer->volume));
+}
+
+static json_t *precipitation_json(const wk_weather *weather)
+{
+    const wk_fall *fall = &weather->fall;
+    return json_pack("{ss so ss ss s{so so so so so} sb so so ss}",
+        "type", wk_precipitation_name(weather->precipitation),
+        "rate_mm_h", number(weather->precipitation_mm_h),
+        "manner", wk_fall_manner_name(fall->manner),
+        "type_in_sight", wk_precipitation_name(fall->kind),
+        "shares",
+            "drizzle", number(fall->shares[WK_DRIZZLE]),
+            "rain", number(fall->shares[WK_RAIN]),
+            "snow", number(fall->shares[WK_SNOW]),
+            "pellets", number(fall->shares[WK_SLEET]),
+            "hail", number(fall->shares[WK_HAIL]),
+        "freezing", fall->is_freezing,
+        "melting_level_m", number(fall->melting_m),
+        "extinction_per_m", number(fall->extinction_per_m),
+        "recent", wk_precipitation_name(weather->recent));
+}
+
+static json_t *low_layer_json(const wk_low_layer *low)
+{
+    if (low->kind == WK_LOW_NONE)
+        return json_null();
+    return json_pack("{ss so so}",
+        "kind", wk_low_kind_name(low->kind),
+        "depth_m", number(low->depth_m),
+        "extinction_per_m", number(low->extinction_per_m));
 }
 
 static json_t *weather_json(const wk_weather *weather)
@@ -148,7 +179,7 @@ static json_t *weather_json(const wk_weather *weather)
     json_t *layers = json_array();
     for (int i = 0; i < weather->layer_count; i++)
         layers = appended(layers, layer_json(weather, i));
-    return json_pack("{so so so so so sb so so so so s{so so} s{ss so} so}",
+    return json_pack("{so so so so so sb so so so so s{so so} so ss so ss so so}",
         "station", string(weather->station),
         "station_lat", number(weather->station_lat_deg),
         "station_lon", number(weather->station_lon_deg),
@@ -162,9 +193,11 @@ static json_t *weather_json(const wk_weather *weather)
         "wind",
             "from_deg", number(weather->wind_from_deg),
             "speed_m_s", number(weather->wind_speed_m_s),
-        "precipitation",
-            "type", wk_precipitation_name(weather->precipitation),
-            "rate_mm_h", number(weather->precipitation_mm_h),
+        "precipitation", precipitation_json(weather),
+        "thunder", (const char *[]){"none", "nearby", "here"}[weather->thunder],
+        "snow_depth_m", number(weather->snow_depth_m),
+        "haze", wk_haze_name(weather->haze),
+        "low_layer", low_layer_json(&weather->low),
         "layers", layers);
 }
 

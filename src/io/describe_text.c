@@ -67,11 +67,33 @@ static void print_air(FILE *out, const wk_weather *weather)
     if (!isnan(weather->wind_from_deg))
         snprintf(unit, sizeof unit, "m/s from %.0f degrees", weather->wind_from_deg);
     print_value(out, "Wind", weather->wind_speed_m_s, unit);
+}
+
+static void print_present_weather(FILE *out, const wk_weather *weather)
+{
+    const wk_fall *fall = &weather->fall;
     print_label(out, "Precipitation");
     fputs(wk_precipitation_name(weather->precipitation), out);
     if (weather->precipitation_mm_h > 0.0)
-        fprintf(out, ", %g mm/h", weather->precipitation_mm_h);
+        fprintf(out, ", %g mm/h, %s%s", weather->precipitation_mm_h,
+                wk_fall_manner_name(fall->manner), fall->is_freezing ? ", freezing" : "");
+    else if (fall->manner != WK_FALL_NONE)
+        fprintf(out, "; %s in sight",
+                fall->manner == WK_FALL_VIRGA ? "virga" : wk_precipitation_name(fall->kind));
+    if (weather->recent != WK_PRECIPITATION_NONE)
+        fprintf(out, "; recent %s", wk_precipitation_name(weather->recent));
+    if (weather->thunder != WK_ABSENT)
+        fputs(weather->thunder == WK_HERE ? "; thunder" : "; thunder nearby", out);
     fputc('\n', out);
+    if (fall->manner != WK_FALL_NONE)
+        print_value(out, "Melting level", round(fall->melting_m), "m above sea level");
+    if (!isnan(weather->snow_depth_m))
+        print_value(out, "Lying snow", 100.0 * weather->snow_depth_m, "cm");
+    if (weather->low.kind != WK_LOW_NONE) {
+        print_label(out, "On the ground");
+        fprintf(out, "%s, %.3g m deep\n", wk_low_kind_name(weather->low.kind),
+                weather->low.depth_m);
+    }
 }
 
 static void print_volume(FILE *out, const wk_volume_use *use)
@@ -111,6 +133,7 @@ static void print_scene(FILE *out, const wk_scene *scene, const wk_world *world)
     print_camera(out, &world->camera);
     print_terrain(out, world->terrain);
     print_air(out, &world->weather);
+    print_present_weather(out, &world->weather);
     print_clouds(out, &world->weather);
     for (int i = 0; wk_scene_assumption(scene, i); i++)
         fprintf(out, "%s  %s\n", i ? "" : "\nAssumed\n", wk_scene_assumption(scene, i));

@@ -113,6 +113,13 @@ static const wk_option_row rows[] = {
       .help = "Adds a layer. Keys include base and top, above sea level, and cover, from 0 to 1. "
               "A file holds a volume: periodic=1 repeats it, and detail=1 adds fine relief."},
      .parts = {PART(CLOUD, clouds, NULL)}, .is_inline = names_no_cloud_file},
+    {{"rain", .form = "RATE",
+      .help = "Rain at the camera, in mm/h. Overrides the weather, and brings a cloud if none can "
+              "give it."},
+     .parts = {QUANTITY(fall.rain_mm_h, NULL, WK_RATE, 0, 300)}},
+    {{"snow", .form = "RATE",
+      .help = "Snow at the camera, in mm/h of water, as for rain. It makes the air freeze."},
+     .parts = {QUANTITY(fall.snow_mm_h, NULL, WK_RATE, 0, 50)}},
     {{"visibility", .form = "DISTANCE",
       .help = "How far light goes at the surface before 5% is left. Overrides the weather."},
      .parts = {QUANTITY(visibility_m, NULL, WK_LENGTH, 1, 500e3)}},

@@ -154,6 +154,7 @@ static wk_status build_weather(wk_resolver *resolver, wk_error *err)
         .cloud_count = settings->clouds.count,
         .visibility_m = settings->visibility_m,
         .aerosol = &settings->aerosol,
+        .fall = &settings->fall,
         .wind_from_deg = settings->wind_from_deg,
         .wind_speed_m_s = settings->wind_speed_m_s,
     };

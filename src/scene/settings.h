@@ -32,6 +32,7 @@ typedef struct wk_settings {
     const char *weather; /* the last of them */
     const char *station;
     wk_cloud_list clouds;
+    wk_stated_fall fall;
     double visibility_m;
     wk_aerosol aerosol;
     double wind_from_deg, wind_speed_m_s;

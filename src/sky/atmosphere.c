@@ -20,6 +20,7 @@ static const particles kinds[] = {
     [WK_HAZE_WET] = {0.1, {1.0, 1.0, 1.0}, 0.78},
     [WK_HAZE_SMOKE] = {1.7, {0.90, 0.88, 0.84}, 0.60},
     [WK_HAZE_DUST] = {0.1, {0.97, 0.93, 0.84}, 0.72},
+    [WK_HAZE_ASH] = {0.0, {0.86, 0.84, 0.80}, 0.74},
 };
 
 /* Where a power law has the mean that each Rec. 709 primary sees in sunlight. */

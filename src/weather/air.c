@@ -1,5 +1,6 @@
 /* From a report's visibility and present weather to haze and fog. */
 #include "base/numbers.h"
+#include "precipitation/laws.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 
@@ -10,8 +11,22 @@
 #define MAX_FOG_DEPTH_M 350.0
 #define OVERLAP_M 60.0 /* of fog into the cloud above it, whose base is uneven */
 
-#define WET (WK_WX_FALLING | WK_WX_FOG | WK_WX_FOG_PATCHES | WK_WX_MIST | WK_WX_ICE_IN_AIR)
-#define DRY (WK_WX_HAZE | WK_WX_SMOKE | WK_WX_DUST)
+#define SOME_FOG (WK_WX_SHALLOW_FOG | WK_WX_FOG_PATCHES | WK_WX_FOG_BANK)
+#define WET (WK_WX_FALLING | WK_WX_FOG | WK_WX_MIST | WK_WX_ICE_IN_AIR | WK_WX_BLOWING_SNOW)
+#define DRY (WK_WX_HAZE | WK_WX_SMOKE | WK_WX_ASH | WK_WX_DUST)
+#define IN_THE_AIR ((WET | DRY) & ~(unsigned)WK_WX_FALLING)
+
+const char *wk_haze_name(wk_haze haze)
+{
+    static const char *const names[] = {"dry", "wet", "smoke", "dust", "ash"};
+    return (unsigned)haze < WK_COUNT(names) ? names[haze] : "unknown";
+}
+
+/* Turns a visibility in metres into an extinction per metre, and back. */
+static double koschmieder(double value)
+{
+    return WK_VISIBILITY_DEPTH / value;
+}
 
 bool wk_is_fogged_in(const wk_metar *metar)
 {
@@ -32,10 +47,12 @@ static double typical_visibility_m(const wk_metar *metar)
         return 400;
     if (metar->is_obscured)
         return 800;
-    return metar->weather & (WK_WX_SNOW | WK_WX_MIST) ? 3000 : 7000;
+    return metar->weather & (WK_WX_BLOWING_SNOW | WK_WX_MIST) ? 3000 : 7000;
 }
 
-static double drawn_visibility_m(const wk_metar *metar, double surface_m, wk_note_list *assumed)
+/* With what falls, whose extinction by its laws is fall_per_m. */
+static double drawn_visibility_m(const wk_metar *metar, double surface_m, double fall_per_m,
+                                 wk_note_list *assumed)
 {
     const double reported_m = metar->visibility_m;
     if (reported_m == 0) {
@@ -45,11 +62,13 @@ static double drawn_visibility_m(const wk_metar *metar, double surface_m, wk_not
     if (!isnan(reported_m) && !metar->visibility_is_lower_bound)
         return reported_m;
 
-    const bool is_dimmed =
-        metar->is_obscured || (metar->weather & (WET | DRY) & ~(unsigned)WK_WX_FOG_PATCHES);
+    const bool is_dimmed = metar->is_obscured || (metar->weather & (WET | DRY));
     double visibility_m = fmax(clear_air_visibility_m(metar, surface_m), reported_m);
-    if (is_dimmed)
-        visibility_m = isnan(reported_m) ? typical_visibility_m(metar) : 2 * reported_m;
+    if (metar->is_obscured || (metar->weather & IN_THE_AIR))
+        visibility_m = typical_visibility_m(metar);
+    visibility_m = koschmieder(koschmieder(visibility_m) + fall_per_m);
+    if (is_dimmed && !isnan(reported_m))
+        visibility_m = (metar->weather & WK_WX_SHOWERS ? 1.2 : 2) * reported_m;
     wk_note(assumed, "visibility: %.0f %s, %s%s", visibility_m / (visibility_m < 1e4 ? 1 : 1000),
             visibility_m < 1e4 ? "m" : "km",
             is_dimmed ? "typical for the weather" : "for clear air at this humidity and altitude",
@@ -61,6 +80,8 @@ static wk_haze haze_kind(const wk_metar *metar, double visibility_m)
 {
     if (metar->weather & WK_WX_DUST)
         return WK_HAZE_DUST;
+    if (metar->weather & WK_WX_ASH)
+        return WK_HAZE_ASH;
     if (metar->weather & WK_WX_SMOKE)
         return WK_HAZE_SMOKE;
     if (metar->weather & WK_WX_HAZE)
@@ -69,7 +90,7 @@ static wk_haze haze_kind(const wk_metar *metar, double visibility_m)
         return WK_HAZE_DRY;
     const double spread_c = wk_dewpoint_spread_c(metar);
     const bool is_damp = spread_c <= 2 || (isnan(spread_c) && visibility_m < 1000);
-    return (metar->weather & WET) || is_damp ? WK_HAZE_WET : WK_HAZE_DRY;
+    return (metar->weather & (WET | SOME_FOG)) || is_damp ? WK_HAZE_WET : WK_HAZE_DRY;
 }
 
 /* The height of the lowest layer over half of the sky, or NaN. */
@@ -109,7 +130,7 @@ static void set_haze_top(const wk_metar *metar, wk_weather *weather, wk_note_lis
 void wk_fit_fog(wk_layer *fog, double visibility_m, wk_weather *weather)
 {
     /* The air takes half of the extinction when it is dust or smoke, which fog cannot colour. */
-    const bool is_coloured = weather->haze == WK_HAZE_DUST || weather->haze == WK_HAZE_SMOKE;
+    const bool is_coloured = weather->haze >= WK_HAZE_SMOKE;
     weather->air_visibility_m = fmax(2 * visibility_m, is_coloured ? 0 : 40000);
     const double extinction_per_m =
         WK_VISIBILITY_DEPTH * (1 / visibility_m - 1 / weather->air_visibility_m);
@@ -123,7 +144,7 @@ static double hide_sky(const wk_metar *metar, double visibility_m, wk_weather *w
 {
     const double seen_m = metar->vertical_visibility_m;
     const double hiding_m = HIDING_OPTICAL_DEPTH / WK_VISIBILITY_DEPTH * visibility_m;
-    if (hiding_m <= MAX_FOG_DEPTH_M)
+    if (hiding_m <= MAX_FOG_DEPTH_M && !(metar->weather & WK_WX_FALLING))
         return fmax(fmax(hiding_m, 150), seen_m);
 
     const double height_m = fmax(isnan(seen_m) ? fmin(visibility_m / 6, 300) : seen_m, OVERLAP_M);
@@ -154,16 +175,45 @@ static void add_fog(const wk_metar *metar, double visibility_m, wk_weather *weat
     wk_note(assumed, "top of the fog: %.0f m above the surface, %s", depth_m, reason);
 }
 
-void wk_infer_air(const wk_metar *metar, wk_weather *weather, wk_note_list *assumed)
+/* A rate is only a guess from a word, and a visibility is measured. So what falls dims the view by
+ * as much as the visibility leaves room for: no more than its laws say, if something else is
+ * reported in the air, and else up to three times that. */
+static double fitted_fall_per_m(const wk_metar *metar, double lawful_per_m, double spare_per_m)
 {
-    const double visibility_m = drawn_visibility_m(metar, weather->surface_m, assumed);
-    weather->visibility_m = metar->visibility_m;
-    weather->visibility_is_lower_bound = metar->visibility_is_lower_bound;
-    weather->air_visibility_m = visibility_m;
-    weather->haze = haze_kind(metar, visibility_m);
-    if (wk_is_fogged_in(metar))
-        add_fog(metar, visibility_m, weather, assumed);
-    else if ((metar->weather & WK_WX_FOG_PATCHES) || (metar->weather_nearby & WK_WX_FOG))
-        wk_note(assumed, "fog that is shallow, patchy or nearby: not drawn");
-    set_haze_top(metar, weather, assumed);
+    if (wk_is_fogged_in(metar) || (metar->weather & IN_THE_AIR))
+        return fmin(lawful_per_m, 0.7 * spare_per_m);
+    return fmin(3 * lawful_per_m, spare_per_m);
+}
+
+void wk_infer_air(const wk_observation *observation, wk_weather *weather, wk_note_list *assumed)
+{
+    wk_metar metar = observation->metar;
+    const double lawful_per_m =
+        wk_mixed_extinction_per_m(&weather->fall, weather->precipitation_mm_h);
+    if (observation->fall_dims_further) {
+        const bool is_known = !isnan(metar.visibility_m) && !metar.visibility_is_lower_bound;
+        metar.visibility_m =
+            is_known ? koschmieder(koschmieder(metar.visibility_m) + lawful_per_m) : NAN;
+        metar.visibility_is_lower_bound = false;
+    }
+    weather->visibility_m = metar.visibility_m;
+    weather->visibility_is_lower_bound = metar.visibility_is_lower_bound;
+
+    double left_per_m =
+        koschmieder(drawn_visibility_m(&metar, weather->surface_m, lawful_per_m, assumed));
+    const double clear_per_m =
+        fmin(koschmieder(clear_air_visibility_m(&metar, weather->surface_m)), left_per_m);
+    weather->fall.extinction_per_m =
+        fitted_fall_per_m(&metar, lawful_per_m, left_per_m - clear_per_m);
+    left_per_m -= weather->fall.extinction_per_m;
+    weather->low = wk_infer_low_layer(&metar, left_per_m - clear_per_m, assumed);
+
+    const bool air_does_all = weather->fall.extinction_per_m == 0 && !weather->low.is_at_eye;
+    const bool is_exact =
+        air_does_all && metar.visibility_m > 0 && !metar.visibility_is_lower_bound;
+    weather->air_visibility_m = is_exact ? metar.visibility_m : koschmieder(left_per_m);
+    weather->haze = haze_kind(&metar, weather->air_visibility_m);
+    if (wk_is_fogged_in(&metar))
+        add_fog(&metar, weather->air_visibility_m, weather, assumed);
+    set_haze_top(&metar, weather, assumed);
 }

@@ -53,6 +53,13 @@ static void observe_report(const wk_weather_choice *choice, wk_observation *obse
     }
 }
 
+/* NULL if neither rain nor snow is stated. */
+static const wk_stated_fall *stated_fall(const wk_weather_setting *setting)
+{
+    const wk_stated_fall *fall = setting->fall;
+    return fall && !(isnan(fall->rain_mm_h) && isnan(fall->snow_mm_h)) ? fall : NULL;
+}
+
 static void observe(const wk_weather_choice *choice, const wk_weather_setting *setting,
                     wk_observation *observation, wk_notes *notes)
 {
@@ -65,7 +72,9 @@ static void observe(const wk_weather_choice *choice, const wk_weather_setting *s
         return;
     }
     const char *preset = choice->preset ? choice->preset : "clear";
-    if (!choice->preset && setting->cloud_count == 0) {
+    const wk_stated_fall *fall = stated_fall(setting);
+    const bool brings_cloud = fall && (fall->rain_mm_h > 0 || fall->snow_mm_h > 0);
+    if (!choice->preset && setting->cloud_count == 0 && !brings_cloud) {
         preset = WK_DEFAULT_PRESET;
         wk_note(&notes->assumed, "weather: the preset %s", preset);
     }
@@ -73,8 +82,15 @@ static void observe(const wk_weather_choice *choice, const wk_weather_setting *s
     observation->metar.clouds[0].name = (wk_word){"the preset's cloud"};
 }
 
-static void override(const wk_weather_setting *setting, wk_metar *metar)
+static void override(const wk_weather_setting *setting, bool is_report, wk_observation *observation)
 {
+    wk_metar *metar = &observation->metar;
+    if (stated_fall(setting)) {
+        wk_state_fall(setting->fall, metar);
+        observation->fall_dims_further = (metar->weather & WK_WX_FALLING) &&
+                                         isnan(setting->visibility_m) &&
+                                         (!is_report || metar->visibility_is_lower_bound);
+    }
     if (!isnan(setting->visibility_m)) {
         metar->visibility_m = setting->visibility_m;
         metar->visibility_is_lower_bound = false;
@@ -186,7 +202,7 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
     wk_observation observation;
     const wk_metar *metar = &observation.metar;
     observe(choice, setting, &observation, notes);
-    override(setting, &observation.metar);
+    override(setting, *choice->report, &observation);
 
     *weather = (wk_weather){
         .temperature_c = metar->temperature_c,
@@ -197,10 +213,11 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
     place_station(choice, setting, weather, notes);
     weather->aerosol = setting->aerosol ? *setting->aerosol : (wk_aerosol){NAN, NAN, NAN, NAN};
     see_through_aerosol(weather, &observation.metar);
-    wk_infer_precipitation(metar, weather, &notes->assumed);
+    wk_infer_precipitation(metar, stated_fall(setting), weather, &notes->assumed);
     wk_infer_clouds(&observation, weather, notes);
-    wk_infer_air(metar, weather, &notes->assumed);
+    wk_infer_air(&observation, weather, &notes->assumed);
     WK_TRY(add_clouds(setting, weather, notes, err));
+    WK_TRY(wk_find_sources(stated_fall(setting), weather, &notes->assumed, err));
     weather->total_cover = total_cover(metar, weather);
     return WK_OK;
 }

@@ -128,7 +128,7 @@ wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_not
 {
     const wk_genus_traits *traits = wk_genus_traits_of(spec->genus);
     wk_layer layer = {spec->genus,         spec->cover,     spec->base_m, spec->top_m,
-                      spec->optical_depth, spec->radius_um, {0}};
+                      spec->optical_depth, spec->radius_um, .volume = {0}};
     const bool is_left_out[KEY_COUNT] = {isnan(layer.base_m), isnan(layer.top_m),
                                          isnan(layer.cover), isnan(layer.optical_depth),
                                          isnan(layer.radius_um)};

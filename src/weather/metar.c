@@ -15,6 +15,7 @@ static const wk_metar nothing_known = {
     .vertical_visibility_m = NAN,
     .remarked_heap = {.genus = WK_NO_GENUS},
     .remarked_levels = {{.genus = WK_NO_GENUS}, {.genus = WK_NO_GENUS}, {.genus = WK_NO_GENUS}},
+    .snow_depth_m = NAN,
     .temperature_c = NAN,
     .dewpoint_c = NAN,
 };
@@ -240,4 +241,5 @@ void wk_metar_decode(const char *body, wk_metar *metar)
             metar->unknown[metar->unknown_count - 1] = word;
     }
     wk_metar_read_remarks(body, metar);
+    wk_metar_read_remarked_weather(body, metar);
 }

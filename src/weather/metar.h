@@ -42,17 +42,26 @@ enum {
     WK_WX_SNOW = 1 << 2,
     WK_WX_ICE_PELLETS = 1 << 3,
     WK_WX_HAIL = 1 << 4,
-    WK_WX_UNNAMED_FALL = 1 << 5,
-    WK_WX_FOG = 1 << 6,
-    WK_WX_FOG_PATCHES = 1 << 7, /* shallow, in patches, or over part of the field */
-    WK_WX_MIST = 1 << 8,
-    WK_WX_ICE_IN_AIR = 1 << 9, /* blowing snow, spray or diamond dust */
-    WK_WX_HAZE = 1 << 10,
-    WK_WX_SMOKE = 1 << 11,
-    WK_WX_DUST = 1 << 12,
-    WK_WX_SHOWERS = 1 << 13,
-    WK_WX_THUNDER = 1 << 14,
-    WK_WX_FALLING = (1 << 6) - 1,
+    WK_WX_SMALL_HAIL = 1 << 5,
+    WK_WX_UNNAMED_FALL = 1 << 6,
+    WK_WX_FOG = 1 << 7,
+    WK_WX_SHALLOW_FOG = 1 << 8,
+    WK_WX_FOG_PATCHES = 1 << 9,
+    WK_WX_FOG_BANK = 1 << 10, /* over part of the field */
+    WK_WX_MIST = 1 << 11,
+    WK_WX_ICE_IN_AIR = 1 << 12, /* spray or diamond dust */
+    WK_WX_HAZE = 1 << 13,
+    WK_WX_SMOKE = 1 << 14,
+    WK_WX_ASH = 1 << 15,
+    WK_WX_DUST = 1 << 16,
+    WK_WX_BLOWING_SNOW = 1 << 17,
+    WK_WX_DRIFTING_SNOW = 1 << 18,
+    WK_WX_BLOWING_DUST = 1 << 19,
+    WK_WX_DRIFTING_DUST = 1 << 20,
+    WK_WX_SHOWERS = 1 << 21,
+    WK_WX_THUNDER = 1 << 22,
+    WK_WX_FREEZING = 1 << 23, /* of what falls */
+    WK_WX_FALLING = (1 << 7) - 1,
 };
 
 typedef struct wk_metar {
@@ -63,8 +72,9 @@ typedef struct wk_metar {
     bool visibility_is_directional;
     bool visibility_in_miles;
 
-    unsigned weather, weather_nearby;
-    int intensity; /* of what falls: -1 light, 0 moderate, 1 heavy */
+    unsigned weather, weather_nearby, weather_recent;
+    unsigned prevailing; /* the first of what falls */
+    int intensity;       /* of what falls: -1 light, 0 moderate, 1 heavy */
 
     wk_word no_cloud; /* SKC, CLR, NSC, NCD, CAVOK, or empty */
     bool is_obscured; /* VV */
@@ -76,6 +86,8 @@ typedef struct wk_metar {
     /* From remarks: a heap seen near the station, and the genus at each of three levels. */
     wk_cloud_type remarked_heap;
     wk_cloud_type remarked_levels[3];
+    bool has_virga;
+    double snow_depth_m;
 
     double temperature_c, dewpoint_c;
 
@@ -97,6 +109,9 @@ bool wk_metar_is_group(const char *word);
 /* The parts of the decoder. Each returns false, and changes nothing, for a word of another kind. */
 bool wk_metar_read_weather(const char *word, wk_metar *metar);
 bool wk_metar_read_sky(const char *word, wk_metar *metar);
+
+/* Takes virga, lying snow and weather in sight from what follows RMK. */
+void wk_metar_read_remarked_weather(const char *remarks, wk_metar *metar);
 
 /* Takes the types of cloud from what follows RMK. */
 void wk_metar_read_remarks(const char *remarks, wk_metar *metar);

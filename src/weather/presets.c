@@ -19,7 +19,23 @@
     NEXT("smoke", "27004KT 4000 FU SKC")                                                           \
     NEXT("dust", "27020KT 3000 DU SKC")                                                            \
     NEXT("mist", "27002KT 2500 BR SKC")                                                            \
-    NEXT("fog", "00000KT 0200 FG VV001")
+    NEXT("fog", "00000KT 0200 FG VV001")                                                           \
+    NEXT("fog-patches", "00000KT 9999 BCFG SKC")                                                   \
+    NEXT("sandstorm", "27035KT 0600 SS SKC")                                                       \
+    NEXT("drizzle", "24006KT 3000 DZ BR 8ST007")                                                   \
+    NEXT("rain", "24012KT RA 8NS020")                                                              \
+    NEXT("downpour", "24016KT +RA 8NS015")                                                         \
+    NEXT("showers", "27014KT SHRA 3TCU035")                                                        \
+    NEXT("distant-showers", "27012KT VCSH 3TCU040")                                                \
+    NEXT("virga", "27010KT 4AC110 RMK VIRGA")                                                      \
+    NEXT("storm", "24022KT +TSRA 5CB030")                                                          \
+    NEXT("distant-storm", "24012KT VCTS 2CB040")                                                   \
+    NEXT("hail", "24022KT +TSRAGR 5CB030")                                                         \
+    NEXT("freezing-rain", "06008KT FZRA 8NS012 M02/M03")                                           \
+    NEXT("sleet", "27010KT RASN 8NS012 01/00")                                                     \
+    NEXT("snow", "32006KT SN 8NS015 M03/M04")                                                      \
+    NEXT("snow-showers", "32014KT SHSN 4TCU025 M02/M06")                                           \
+    NEXT("blizzard", "34035KT 0200 +SN BLSN 8NS008 M10/M11")
 
 #define ENTRY(name, report) {name, report},
 #define NAME(name, report) name

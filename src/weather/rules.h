@@ -9,6 +9,7 @@
 
 typedef struct wk_observation {
     wk_metar metar;
+    bool fall_dims_further; /* the visibility is that of the air before the precipitation */
     bool amounts_are_cumulative;
     double lat_deg;
     int month;
@@ -26,9 +27,23 @@ static inline double wk_condensation_height_m(const wk_metar *metar)
 }
 
 /* These fill in weather in this order, from its surface_m. */
-void wk_infer_precipitation(const wk_metar *metar, wk_weather *weather, wk_note_list *assumed);
+void wk_infer_precipitation(const wk_metar *metar, const wk_stated_fall *stated,
+                            wk_weather *weather, wk_note_list *assumed);
 void wk_infer_clouds(const wk_observation *observation, wk_weather *weather, wk_notes *notes);
-void wk_infer_air(const wk_metar *metar, wk_weather *weather, wk_note_list *assumed);
+void wk_infer_air(const wk_observation *observation, wk_weather *weather, wk_note_list *assumed);
+
+/* Once all layers are there. What the user states brings its cloud, if none can give it. */
+wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *assumed,
+                          wk_error *err);
+
+/* Puts what the user states in place of what the report says falls. */
+void wk_state_fall(const wk_stated_fall *stated, wk_metar *metar);
+
+/* Intensity is -1, 0 or 1. */
+double wk_typical_rate_mm_h(wk_precipitation kind, int intensity);
+
+/* What blows or lies along the ground. Blown snow or dust takes a part of spare_per_m. */
+wk_low_layer wk_infer_low_layer(const wk_metar *metar, double spare_per_m, wk_note_list *assumed);
 
 /* Whether the station is in fog, or under a sky hidden from the ground up. */
 bool wk_is_fogged_in(const wk_metar *metar);

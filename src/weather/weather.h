@@ -61,6 +61,11 @@ typedef struct wk_cloud_spec {
     wk_volume_spec volume;
 } wk_cloud_spec;
 
+/* --rain and --snow. One that is not given is NaN. */
+typedef struct wk_stated_fall {
+    double rain_mm_h, snow_mm_h;
+} wk_stated_fall;
+
 typedef struct wk_weather_setting {
     bool has_place; /* false for terrain that is nowhere on Earth */
     wk_place place; /* of the camera; its latitude is used even without has_place */
@@ -72,6 +77,7 @@ typedef struct wk_weather_setting {
     double visibility_m;                  /* NaN: not overridden */
     double wind_from_deg, wind_speed_m_s; /* NaN: not overridden */
     const wk_aerosol *aerosol;            /* NULL: nothing stated */
+    const wk_stated_fall *fall;           /* likewise */
 } wk_weather_setting;
 
 /* Whether a typed value is a preset or looks like a report or forecast, rather than a file name. */

@@ -145,7 +145,7 @@ static void test_fog_is_only_where_it_is_reported(void **state)
 static void test_every_listed_preset_works(void **state)
 {
     (void)state;
-    char names[200], *rest = names;
+    char names[400], *rest = names;
     snprintf(names, sizeof names, "%s", wk_preset_names());
     for (const char *name; (name = strsep(&rest, ","));) {
         assert_true(wk_weather_is_text(name));
