@@ -84,6 +84,13 @@ typedef struct wk_phase_choice {
     double g;
 } wk_phase_choice;
 
+/* What the user states of the ground. NaN leaves a value to the weather and the season. */
+typedef struct wk_ground_state {
+    double snow_depth_m; /* of fresh snow; 0 takes away the season's too */
+    double snow_line_m;  /* snow lies above this altitude */
+    double wetness;      /* from 0, dry, through 0.5, soaked, to 1, with many puddles */
+} wk_ground_state;
+
 typedef enum wk_pass {
     WK_PASS_COLOR,               /* 3 bytes a pixel: sRGB */
     WK_PASS_CLASS,               /* 1 byte: wk_class */
@@ -115,6 +122,7 @@ typedef struct wk_world {
     wk_moon moon;
     wk_weather weather;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
+    wk_ground_state ground;
     /* The origin of the plane in which clouds and ground detail are laid out. It does not follow
      * small moves of the camera, so that they change no cloud. */
     double anchor_lat_deg, anchor_lon_deg;

@@ -18,6 +18,7 @@
  * then take a fraction of the time to compile. */
 #define FEATURE_VOLUMES 1
 #define FEATURE_TWILIGHT 2
+#define FEATURE_WET_GROUND 256
 
 STRUCT(wk_params)
 {

@@ -4,11 +4,9 @@
 #include "clouds/medium.h"
 #include "device/nest.h"
 #include "light/models.h"
+#include "terrain/weathering.h"
 
 #include <stdlib.h>
-
-/* Of forest, grass and fields together, in visible light. */
-#define GROUND_ALBEDO 0.1f
 
 #define RELAY_LINKS 4
 
@@ -147,7 +145,8 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
 {
     wk_light_params *light = &params->light;
     light->is_ground_grey = !isnan(world->ground_albedo);
-    light->ground_albedo = light->is_ground_grey ? (float)world->ground_albedo : GROUND_ALBEDO;
+    light->ground_albedo =
+        (float)wk_given_or(world->ground_albedo, wk_landscape_albedo(&params->terrain));
     light->diffusing_m = diffusing_altitude_m(&world->weather);
     light->sunshine = (float)wk_smooth_step(-5.0, -1.0, world->sun.elevation_deg);
     light->is_ambient = wk_lighting_is_ambient(world->lighting);

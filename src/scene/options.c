@@ -120,6 +120,18 @@ static const wk_option_row rows[] = {
     {{"snow", .form = "RATE",
       .help = "Snow at the camera, in mm/h of water, as for rain. It makes the air freeze."},
      .parts = {QUANTITY(fall.snow_mm_h, NULL, WK_RATE, 0, 50)}},
+    {{"snow-depth", .form = "DEPTH",
+      .help = "Fresh snow on the ground and the trees, like 20cm. 0 takes away all snow. By "
+              "default, from the weather."},
+     .parts = {QUANTITY(ground.snow_depth_m, NULL, WK_LENGTH, 0, 10)}},
+    {{"snow-line", .form = "ALTITUDE",
+      .help = "Snow lies above this height over the sea. By default, from the weather and the "
+              "season."},
+     .parts = {QUANTITY(ground.snow_line_m, NULL, WK_LENGTH, -1000, 10e3)}},
+    {{"wetness", .form = "SHARE",
+      .help = "Of the ground: 0 is dry, 0.5 soaked, and 1 full of puddles. By default, from the "
+              "weather."},
+     .parts = {QUANTITY(ground.wetness, NULL, WK_FRACTION, 0, 1)}},
     {{"visibility", .form = "DISTANCE",
       .help = "How far light goes at the surface before 5% is left. Overrides the weather."},
      .parts = {QUANTITY(visibility_m, NULL, WK_LENGTH, 1, 500e3)}},

@@ -228,6 +228,7 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
                               .orders = (int)fmax(settings->orders, 0.0),
                               .phase = settings->phase,
                               .sky = (wk_sky)settings->sky,
+                              .ground = settings->ground,
                               .ground_albedo = settings->ground_albedo,
                               .dome = settings->dome,
                               .exposure_ev = settings->exposure_ev,

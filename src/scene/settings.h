@@ -54,6 +54,7 @@ typedef struct wk_settings {
         double size_m[2], range_m[2];
         wk_place centre;
     } terrain;
+    wk_ground_state ground;
 
     double width, height;
     int quality, lighting;

@@ -1,8 +1,7 @@
 #include "terrain/climate.h"
 
 #include "base/numbers.h"
-
-#define LAPSE_K_PER_M 0.0065
+#include "terrain/weathering.h"
 
 /* Round figures for each ten degrees of latitude from the south pole. Real lines lie some hundreds
  * of metres lower by the sea and higher inland. */
@@ -29,17 +28,6 @@ static double nearness(double day, double peak_day)
     return 0.5 + 0.5 * cos(2.0 * WK_PI * (day - peak_day) / 365.0);
 }
 
-/* Snow that is falling lies, and none lies at a warm station. */
-static double snow_line_in_weather_m(double snow_line_m, const wk_weather *weather)
-{
-    if (weather->precipitation == WK_SNOW && !(weather->temperature_c > 2.0))
-        return fmin(snow_line_m, weather->surface_m - 400.0);
-    if (weather->temperature_c > 5.0)
-        return fmax(snow_line_m,
-                    weather->surface_m + 0.4 * (weather->temperature_c - 2.0) / LAPSE_K_PER_M);
-    return snow_line_m;
-}
-
 wk_climate_params wk_climate_of(const wk_world *world)
 {
     const double lat_deg = world->anchor_lat_deg;
@@ -50,12 +38,14 @@ wk_climate_params wk_climate_of(const wk_world *world)
     const double seasonal = wk_clamp((fabs(lat_deg) - 23.0) / 17.0, 0.0, 1.0);
     /* Snow is least as August ends, and leaves are fullest in July and turn in October. */
     const double snow_line_m = mix(ZONAL(winter_snow_m), ZONAL(summer_snow_m), nearness(day, 244));
-    return (wk_climate_params){
+    wk_climate_params climate = {
         .tree_line_m = (float)ZONAL(tree_m),
-        .snow_line_m = (float)snow_line_in_weather_m(snow_line_m, &world->weather),
+        .snow_line_m = (float)snow_line_m,
         .poleward = (float)wk_clamp(lat_deg / 30.0, -1.0, 1.0),
         .dryness = (float)ZONAL(dryness),
         .leaf = (float)mix(1.0, wk_clamp(4.0 * nearness(day, 208) - 1.0, 0.0, 1.0), seasonal),
         .autumn = (float)(seasonal * pow(nearness(day, 295), 16.0)),
     };
+    wk_weather_the_ground(world, &climate);
+    return climate;
 }

@@ -220,6 +220,8 @@ wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_fo
         .seed = (int)(world->seed % 1000003u) * 2048,
         .climate = wk_climate_of(world),
     };
+    if (params->terrain.climate.wetness > 0.0f)
+        params->features |= FEATURE_WET_GROUND;
     set_waves(&world->weather, view->turn_deg, &params->terrain);
     if (!world->terrain)
         return WK_OK;

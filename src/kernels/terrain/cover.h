@@ -5,76 +5,8 @@
 #include "kernels/terrain/fields.h"
 
 #include "kernels/terrain/grass.h"
-#include "kernels/terrain/surface.h"
-
-#define SNOW_ALBEDO xyz(0.8f, 0.82f, 0.85f)
-
-/* Noise by its size, each with a standard deviation of about 0.3 where all of it is resolved. */
-STRUCT(mottle)
-{
-    vf patches;  /* 64 to 512 m */
-    vf clumps;   /* 4 to 32 m */
-    slope grain; /* 2 m and less */
-};
-
-/* Its derivatives are those of bumps whose heights are in proportion to their widths. */
-FN slope mottle_band(v3 p, int coarsest, int finest, vf footprint_m, vm live)
-{
-    slope sum = level_ground(splat(0.0f));
-    for (int i = coarsest; i >= finest; i--) {
-        vi octave = splat_i(i);
-        vf weight = 0.6f * resolved(octave, footprint_m);
-        if (!some(both(live, weight > 0.0f)))
-            break;
-        slope n = land_slope(sheared(p, octave), octave, SALT_MOTTLE);
-        sum.value += weight * n.value;
-        sum.dx += weight * n.dx;
-        sum.dy += weight * n.dy;
-    }
-    return sum;
-}
-
-FN mottle mottle_at(v3 p, vf footprint_m, vm live)
-{
-    mottle m;
-    m.patches = mottle_band(p, 9, 6, footprint_m, live).value;
-    m.clumps = mottle_band(p, 5, 2, footprint_m, live).value;
-    m.grain = mottle_band(p, 1, -6, footprint_m, live);
-    return m;
-}
-
-/* The ground with the relief that its grid is too coarse for. Its value is the sum of that relief,
- * each scale in its own cells: negative in cracks. */
-FN slope fine_ground(surface s, vf footprint_m, vm live)
-{
-    slope ground = s.ground;
-    vf proud = splat(0.0f);
-    vi octave = octave_of(s.cell_m);
-    vf weight = s.rim;
-    for (int i = 0; i < 12 && !TERRAIN_IS_FLAT; i++) {
-        vf shown = resolved(octave + 2, footprint_m);
-        if (!some(both(live, shown > 0.0f)))
-            break;
-        slope added = relief_at(s.position, ground, octave);
-        ground.dx += weight * shown * added.dx;
-        ground.dy += weight * shown * added.dy;
-        proud += weight * shown * added.value * power_of_two(-octave);
-        weight = splat(1.0f);
-        octave = octave - 1;
-    }
-    ground.value = proud;
-    return ground;
-}
-
-FN vf steepness_of(slope ground)
-{
-    return vsqrt(square(ground.dx) + square(ground.dy));
-}
-
-FN v3 normal_of(slope ground)
-{
-    return unit(xyz(-ground.dx, -ground.dy, 1.0f));
-}
+#include "kernels/terrain/snow.h"
+#include "kernels/terrain/wet.h"
 
 FN v3 grass_albedo(vf height_m, vf hollow, mottle m)
 {
@@ -109,38 +41,6 @@ FN v3 foliage_albedo(vf broadleaf, vf tint)
     return lerp3(needles, leaves, broadleaf);
 }
 
-/* How far above the snow line a place is, as the snow finds it: it lasts in hollows, and on slopes
- * that face away from the sun. */
-FN vf above_snow_line_m(surface s, v3 normal, mottle m)
-{
-    return s.ground.value - P.terrain.climate.snow_line_m + 800.0f * (s.kind.hollow - 0.5f) +
-           350.0f * normal.y * P.terrain.climate.poleward + 260.0f * m.patches + 110.0f * m.clumps +
-           15.0f * m.grain.value;
-}
-
-/* Summer snow is coarse, and dirty near its lower edge. Far above it lie glaciers, which break into
- * crevasses along the contours where they steepen. */
-FN v3 snow_albedo(v3 p, vf above_m, vf steep, mottle m, vf footprint_m)
-{
-    vf clean = saturate(above_m * (1.0f / 900.0f) + 0.7f * m.patches + 0.5f * m.clumps);
-    v3 albedo = lerp3(SNOW_ALBEDO, lerp3(xyz(0.42f, 0.42f, 0.42f), xyz(0.66f, 0.68f, 0.71f), clean),
-                      P.terrain.climate.leaf);
-    /* Wind packs it into drifts. */
-    albedo = scaled(albedo, 0.95f + 0.09f * m.grain.value + 0.07f * m.clumps);
-    vf broken = smooth_step(400.0f, 1000.0f, above_m) * smooth_step(0.2f, 0.55f, steep) *
-                smooth_step(-0.15f, 0.3f, -m.patches) * P.terrain.climate.leaf;
-    v3 contour = xyz(p.x + 7.0f * p.z, p.y, 0.0f);
-    vf cracks = land_noise(contour, 7, SALT_CRAGS) * resolved(splat_i(6), footprint_m) +
-                land_noise(contour, 5, SALT_CRAGS) * resolved(splat_i(4), footprint_m);
-    return lerp3(albedo, xyz(0.14f, 0.2f, 0.26f), broken * smooth_step(-0.2f, 0.6f, cracks));
-}
-
-/* From 0 to 1 as `excess` passes 0, over a range that widens where detail is too small to show. */
-FN vf edge_share(vf excess, vf footprint_m)
-{
-    return ease(saturate(0.5f + excess / vmin(0.04f + 0.006f * footprint_m, 0.6f)));
-}
-
 /* How a surface takes the light. */
 STRUCT(cover)
 {
@@ -148,24 +48,63 @@ STRUCT(cover)
     v3 normal;
     vf canopy;   /* the share that is painted forest */
     vf openness; /* to the sky, as far as small things go */
+    vf burial;   /* by fresh snow */
+    vf gloss;    /* the share that a film of water or ice makes a rough mirror */
+    vf puddle;   /* and a smooth one */
 };
 
-/* Grass, with heath and scrub where it is not farmed. */
-FN v3 sward_albedo(surface s, mottle m, vf arable, v3 view, vf width_m, vf footprint_m, vm live)
+/* Where pixels are too wide for blades, one that changes nothing. */
+FN blade blade_at(surface s, vf sunk, v3 view, vf width_m, vm live)
 {
-    v3 tint = grey(splat(1.0f));
+    if (some(both(live, width_m < BLADELESS_PIXEL_M)))
+        return blade_before(s.position, s.ground, view, sunk, width_m);
+    blade none;
+    none.root = s.position;
+    none.tint = grey(splat(1.0f));
+    none.share = splat(0.0f);
+    return none;
+}
+
+/* Grass, with heath and scrub where it is not farmed. */
+FN v3 sward_albedo(surface s, mottle m, vf arable, blade b, vf width_m, vf footprint_m, vm live)
+{
+    v3 tint = b.tint;
     vm near = both(live, width_m < BLADELESS_PIXEL_M);
-    if (some(near)) {
-        blade b = blade_before(s.position, s.ground, view, width_m);
-        tint = b.tint;
+    if (some(near))
         m.grain.value =
             pick(near, mottle_band(b.root, 1, -6, footprint_m, near).value, m.grain.value);
-    }
     vf scrub =
         0.5f * m.patches - m.clumps - 0.8f * m.grain.value + 0.5f * s.kind.hollow - 0.4f - arable;
     tint = lerp3(tint, multiply(tint, xyz(0.42f, 0.55f, 0.55f)),
                  edge_share(scrub, 6.0f * footprint_m + 30.0f));
     return multiply(grass_albedo(s.ground.value, s.kind.hollow, m), tint);
+}
+
+/* `bare` and `snow` are the shares of rock and of snow. */
+FN cover wetted(cover c, surface s, mottle m, blade b, v3 view, vf bare, vf snow, vf footprint_m,
+                vm live)
+{
+    float glaze = P.terrain.climate.glaze;
+    vf wet = P.terrain.climate.wetness * (1.0f - snow);
+    /* Leaves shed water, but not ice. */
+    c.albedo = soaked(c.albedo, wet * lerp(0.7f, 1.0f, bare));
+    vf tips = saturate(1.1f * luminance(b.tint) - 0.55f + 0.3f * m.grain.value);
+    c.gloss = wet * lerp(tips * (0.16f + 0.7f * glaze), 0.45f + 0.5f * glaze, bare);
+
+    vf steep = steepness_of(s.ground);
+    if (P.terrain.climate.puddles > 0.0f &&
+        some(both(live, both(steep < 0.12f, footprint_m < 16.0f)))) {
+        /* Blades that stand before a puddle hide its near edge. */
+        vf depth = vmin(puddle_depth(s.position, steep, m, footprint_m),
+                        puddle_depth(b.root, steep, m, footprint_m));
+        depth = pick(both(steep < 0.12f, footprint_m < 16.0f), depth, -1.0f) - snow;
+        /* From far off, the grass round a puddle hides much of it. */
+        c.puddle = edge_share(depth, 4.0f * footprint_m) *
+                   lerp(saturate(0.25f - 8.0f * view.z), 1.0f, bare);
+        c.gloss *= 1.0f - c.puddle;
+        c.albedo = lerp3(c.albedo, xyz(0.03f, 0.027f, 0.018f), smooth_step(-0.1f, 0.05f, depth));
+    }
+    return c;
 }
 
 FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm live)
@@ -179,11 +118,17 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     cover c;
 
     vf arable = arable_share(s.ground.value, broad_steep, s.kind.enclosure);
-    c.albedo = sward_albedo(s, m, arable, view, width_m, footprint_m, live);
+    c.burial = fresh_snow_burial(s.ground.value, m);
+    vf sunk = c.burial * vmax(1.4f + 0.5f * m.clumps, 0.0f);
+    blade b = blade_at(s, sunk, view, width_m, live);
+    c.albedo = sward_albedo(s, m, arable, b, width_m, footprint_m, live);
     vf farmed = smooth_step(0.35f, 0.65f, arable) * glade;
-    if (some(both(live, farmed > 0.0f)))
-        c.albedo = lerp3(c.albedo, farmland_albedo(p, c.albedo, m.patches + m.clumps, footprint_m),
-                         farmed);
+    vf hedge = splat(0.0f);
+    if (some(both(live, farmed > 0.0f))) {
+        farmland farm = farmland_at(p, c.albedo, m.patches + m.clumps, footprint_m);
+        c.albedo = lerp3(c.albedo, farm.albedo, farmed);
+        hedge = farm.hedge * farmed;
+    }
 
     vf alpine = (s.ground.value - P.terrain.climate.tree_line_m) * (1.0f / 900.0f);
     vf ragged = 0.35f * m.patches + 0.35f * m.clumps - 0.3f * m.grain.value;
@@ -213,6 +158,16 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     vf snow = edge_share(vmin(vmin(above_m * (1.0f / 600.0f), holds), deep), footprint_m);
     if (some(both(live, snow > 0.0f)))
         c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
+    if (P.terrain.climate.fresh_snow_m > 0.0f) {
+        /* What stands out of snow is dead stalks, dusted and lit from below. */
+        c.albedo = lerp3(c.albedo, xyz(0.25f, 0.21f, 0.15f),
+                         c.burial * (1.0f - bare) * (1.0f - snow) * (1.0f - hedge));
+        vf fresh = fresh_snow_share(c.burial, steep * (1.0f + crest) + 0.05f * fine.value, m,
+                                    footprint_m) *
+                   (1.0f - b.share * (1.0f - vmax(bare, snow))) * (1.0f - 0.8f * hedge);
+        c.albedo = lerp3(c.albedo, fresh_snow_albedo(c.burial, m), fresh);
+        snow = vmax(snow, fresh);
+    }
 
     vf rough = lerp(lerp(0.6f, 0.6f + 0.4f * cliff, bare), 0.75f, snow);
     vf stony = lerp(0.4f * bare, 0.035f, snow);
@@ -224,6 +179,10 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     c.openness =
         vclamp(1.0f + 0.9f * (c.normal.z - normal_of(s.ground).z) + 0.2f * rough * fine.value, 0.4f,
                1.25f);
+    c.gloss = splat(0.0f);
+    c.puddle = splat(0.0f);
+    if (uses(FEATURE_WET_GROUND))
+        c = wetted(c, s, m, b, view, vmax(bare, beach), snow, footprint_m, live);
     return c;
 }
 
@@ -239,12 +198,17 @@ FN cover under_canopy(cover c, v3 foliage, mottle m, vf shown)
     /* Seen from the side, a few trees hide much ground. */
     vf hidden = lerp(1.0f - square(1.0f - c.canopy), square(c.canopy), shown);
     c.canopy = ease(saturate(hidden + 3.0f * m.clumps * hidden * (1.0f - hidden)));
-    c.albedo = lerp3(c.albedo, scaled(foliage, 1.0f + 0.9f * m.clumps), c.canopy);
+    foliage =
+        snowy_foliage(scaled(foliage, 1.0f + 0.9f * m.clumps), c.burial, 0.3f + 0.3f * m.clumps);
+    c.albedo = lerp3(c.albedo, foliage, c.canopy);
+    c.gloss *= 1.0f - c.canopy;
+    c.puddle *= 1.0f - c.canopy;
     c.openness *= 1.0f - 0.4f * c.canopy;
     return c;
 }
 
-FN cover crown_cover(v3 p, vf stand_tint, vf width_m, vf shown)
+/* Turns the cover of the ground into that of the tree above it. */
+FN cover crown_cover(cover c, v3 p, vf stand_tint, vf width_m, vf shown)
 {
     plot here = plot_at(p);
     tree t = tree_in(here, shown);
@@ -254,11 +218,10 @@ FN cover crown_cover(v3 p, vf stand_tint, vf width_m, vf shown)
     vf around_m = outward.x + 0.7f * outward.y;
     vf boughs = keyed_noise(around_m, depth_m + 0.4f * outward.y, here.hash).value *
                 resolved(splat_i(0), width_m);
-    cover c;
     c.albedo = foliage_albedo(pick(t.broadleaf, 1.0f, 0.0f), lerp(stand_tint, t.tint, 0.35f));
     c.albedo = scaled(c.albedo, 1.0f + 0.9f * boughs);
     c.normal = unit(add(unit(outward), xyz(0.0f, 0.0f, 0.45f + 1.0f * boughs)));
-    c.canopy = splat(0.0f);
+    c.albedo = snowy_foliage(c.albedo, c.burial, 0.15f + 0.2f * c.normal.z + 1.1f * boughs);
     c.openness = 0.9f - (0.25f + 0.5f * here.woods) * saturate(depth_m / t.height_m);
     return c;
 }

@@ -58,8 +58,14 @@ FN field field_at(v3 p)
     return f;
 }
 
-/* The albedo of farmland whose pasture has this one. */
-FN v3 farmland_albedo(v3 p, v3 pasture, vf uneven, vf footprint_m)
+STRUCT(farmland)
+{
+    v3 albedo;
+    vf hedge; /* the share that is */
+};
+
+/* `pasture` is the albedo of its grass. */
+FN farmland farmland_at(v3 p, v3 pasture, vf uneven, vf footprint_m)
 {
     field f = field_at(p);
     float leaf = P.terrain.climate.leaf;
@@ -80,7 +86,10 @@ FN v3 farmland_albedo(v3 p, v3 pasture, vf uneven, vf footprint_m)
                saturate(2.0f * hedge_m / footprint_m);
     albedo = lerp3(albedo, xyz(0.015f, 0.027f, 0.012f), hedge);
     v3 mean = lerp3(lerp3(pasture, crop, 0.2f), straw, 0.22f);
-    return lerp3(mean, albedo, resolved(splat_i(9), footprint_m));
+    farmland land;
+    land.albedo = lerp3(mean, albedo, resolved(splat_i(9), footprint_m));
+    land.hedge = lerp(0.05f, hedge, resolved(splat_i(9), footprint_m));
+    return land;
 }
 
 #endif

@@ -17,11 +17,13 @@
 STRUCT(blade)
 {
     v3 root;
-    v3 tint; /* a factor on the colour of the sward, about 1 in the mean */
+    v3 tint;  /* a factor on the colour of the sward, about 1 in the mean */
+    vf share; /* of the pixel that it fills, if it stands out of snow */
 };
 
-/* The blade that hides the point p of the ground. */
-FN blade blade_before(v3 p, slope ground, v3 view, vf width_m)
+/* The blade that hides the point p of the ground, or of snow that has sunk this share of the
+ * grass's height. */
+FN blade blade_before(v3 p, slope ground, v3 view, vf sunk, vf width_m)
 {
     vm eastward = vabs(view.x) > vabs(view.y);
     vf forward = pick(eastward, view.x, view.y);
@@ -52,6 +54,7 @@ FN blade blade_before(v3 p, slope ground, v3 view, vf width_m)
         vf tip =
             (0.3f + 0.7f * random_part(hash, 0)) * (1.0f - square(2.0f * vfract(blades) - 1.0f));
         tip = lerp(0.55f, tip, distinct) * (0.8f + 0.9f * tuft);
+        tip = (tip - sunk) * (1.0f + 1.5f * sunk);
         vm hit = both(open, both(up > 0.0f, up < tip));
         vf light = (0.5f + 1.2f * up) * lerp(1.0f, 0.65f + 0.7f * random_part(hash, 1), distinct);
         vf straw = lerp(0.15f, 0.75f * square(square(random_part(hash, 2))), distinct);
@@ -66,6 +69,7 @@ FN blade blade_before(v3 p, slope ground, v3 view, vf width_m)
     b.root = add_scaled(p, xyz(view.x, view.y, view.z + sink),
                         pick(shown > 0.0f, -met_up * length_m, 0.0f));
     b.tint = lerp3(xyz(1.0f, 1.0f, 1.0f), tint, shown);
+    b.share = pick(met_up > 0.0f, shown, 0.0f);
     return b;
 }
 

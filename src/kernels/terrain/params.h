@@ -32,6 +32,12 @@ STRUCT(wk_surround_params)
     float sea_m; /* lower ground is sea; VOID_M if there is none */
 };
 
+/* Fresh snow has its full depth this far above its line. */
+#define FRESH_SNOW_RAMP_M 200.0f
+
+/* The rings on puddles repeat after this many drops; a power of two. */
+#define RING_CYCLES 256
+
 STRUCT(wk_climate_params)
 {
     float tree_line_m;
@@ -40,6 +46,14 @@ STRUCT(wk_climate_params)
     float dryness;  /* these three are from 0 to 1 */
     float leaf;     /* 0 in winter */
     float autumn;
+
+    float fresh_snow_m; /* its full depth */
+    float fresh_line_m;
+    float wetness; /* these four are from 0 to 1 */
+    float puddles;
+    float glaze;
+    float rings;       /* how much of each puddle the rain stirs */
+    float ring_cycles; /* their clock */
 };
 
 STRUCT(wk_terrain_params)

@@ -17,6 +17,8 @@
 #define SALT_WAVES 10
 #define SALT_GRASS 11
 #define SALT_STANDS 12
+#define SALT_PUDDLES 13
+#define SALT_RINGS 14 /* and the next two */
 
 FN slope level_ground(vf value)
 {

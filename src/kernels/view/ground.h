@@ -4,17 +4,39 @@
 
 #include "kernels/light/ground.h"
 #include "kernels/terrain/cover.h"
-#include "kernels/terrain/water.h"
 
 /* What the slopes that hide part of the sky send instead, as irradiance from a whole hemisphere. */
-FN v3 bounced_light(surface s, ground_light light, v3 sun)
+FN v3 bounced_light(surface s, ground_light light, v3 sun, vf burial)
 {
-    vf snowy = smooth_step(-300.0f, 600.0f, s.ground.value - P.terrain.climate.snow_line_m);
+    vf snowy =
+        vmax(smooth_step(-300.0f, 600.0f, s.ground.value - P.terrain.climate.snow_line_m), burial);
     v3 albedo = lerp3(xyz(0.1f, 0.1f, 0.07f), xyz(0.02f, 0.03f, 0.015f), s.kind.woods);
     albedo = lerp3(albedo, SNOW_ALBEDO, 0.65f * snowy);
     /* Under a low sun, the slopes around a shaded place are mostly shaded too. */
     vf sunny = lerp(saturate(2.0f * sun.z), 1.0f, s.sun_visibility);
     return multiply(albedo, add_scaled(light.sky, light.sun, 0.8f * sunny * vmax(sun.z, 0.0f)));
+}
+
+/* Lays the film and the puddles of a cover over its matt radiance. */
+FN v3 with_sheen(v3 matt, cover c, v3 p, v3 view, v3 sun, ground_light light, vf footprint_m,
+                 vm live)
+{
+    vf share = c.gloss + c.puddle;
+    vm shines = both(live, share > 0.0f);
+    if (!some(shines))
+        return matt;
+    vf still = c.puddle / vmax(share, 1.0e-6f);
+    if (some(both(live, still > 0.0f)))
+        c.normal =
+            pick3(still > 0.0f, unit(lerp3(c.normal, normal_of(rain_rings(p, footprint_m)), still)),
+                  c.normal);
+    vf roughness =
+        lerp(0.3f - 0.12f * P.terrain.climate.glaze, 0.01f + 0.1f * P.terrain.climate.rings, still);
+    sheen mirrored = sheen_of(p, c.normal, roughness, view, sun, light);
+    return pick3(
+        shines,
+        add_scaled(scaled(matt, 1.0f - share * mirrored.reflectance), mirrored.radiance, share),
+        matt);
 }
 
 FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, vf footprint_m,
@@ -36,9 +58,11 @@ FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, 
         both(live, both(shown * (s.kind.woods + 0.5f - 0.5f * steepness_of(s.ground)) > 0.0f,
                         p.z - s.ground.value > 0.6f + 0.05f * s.cell_m));
     if (some(in_tree)) {
-        cover crown = crown_cover(p, tint, width_m, shown);
+        cover crown = crown_cover(c, p, tint, width_m, shown);
         c.albedo = pick3(in_tree, crown.albedo, c.albedo);
         c.openness = pick(in_tree, crown.openness, c.openness);
+        c.gloss = pick(in_tree, 0.0f, c.gloss);
+        c.puddle = pick(in_tree, 0.0f, c.puddle);
         vf slope_light = 0.45f + 0.75f * vmax(dot3(normal_of(s.ground), sun), 1.0f - s.kind.woods);
         /* Foliage lets some light through to its far side. */
         facing =
@@ -50,9 +74,13 @@ FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, 
         facing *= pick(near_trees,
                        lerp(1.0f, tree_sunlight(p, sun, width_m, near_trees), 0.93f * shown), 1.0f);
 
-    v3 ambient = lerp3(light.sky, bounced_light(s, light, sun), s.kind.enclosure);
+    v3 ambient = lerp3(light.sky, bounced_light(s, light, sun, c.burial), s.kind.enclosure);
     v3 irradiance = add_scaled(scaled(ambient, c.openness), light.sun, facing);
-    return scaled(multiply(c.albedo, irradiance), 1.0f / PI);
+    v3 matt = scaled(multiply(c.albedo, irradiance), 1.0f / PI);
+    if (!uses(FEATURE_WET_GROUND))
+        return matt;
+    light.sun = scaled(light.sun, s.sun_visibility);
+    return with_sheen(matt, c, p, view, sun, light, footprint_m, live);
 }
 
 FN v3 ground_radiance(ray r, vf t_m, vf width_m, vf jitter, vm live)
