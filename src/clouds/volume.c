@@ -79,7 +79,7 @@ wk_status wk_volume_check_setting(const wk_volume_desc *desc, wk_error *err)
     return WK_OK;
 }
 
-static wk_status check_desc(const wk_volume_desc *desc, wk_error *err)
+wk_status wk_volume_check_desc(const wk_volume_desc *desc, wk_error *err)
 {
     WK_TRY(wk_volume_check_size((double[]){desc->size[0], desc->size[1], desc->size[2]}, err));
     for (int axis = 0; axis < 2; axis++) {
@@ -125,13 +125,17 @@ static wk_status measure(wk_volume *volume, wk_error *err)
             count++;
         }
     }
+    for (int axis = 0; axis < 3 && count == 0.0; axis++) {
+        volume->first[axis] = 0;
+        volume->last[axis] = size[axis] - 1;
+    }
     volume->mean_per_m = sum_per_m / fmax(count, 1.0);
     return WK_OK;
 }
 
 static wk_status fill(wk_volume *volume, const wk_volume_desc *desc, wk_error *err)
 {
-    WK_TRY(check_desc(desc, err));
+    WK_TRY(wk_volume_check_desc(desc, err));
     volume->column_depths = calloc((size_t)desc->size[0] * desc->size[1], sizeof(double));
     volume->levels_m = malloc(sizeof(double) * desc->size[2]);
     if (!volume->column_depths || !volume->levels_m || !volume->extinction_per_m)
@@ -164,7 +168,7 @@ wk_status wk_volume_adopt(const wk_volume_desc *desc, float *extinction_per_m, w
 wk_status wk_volume_create(const wk_volume_desc *desc, wk_volume **out, wk_error *err)
 {
     *out = NULL;
-    WK_TRY(check_desc(desc, err));
+    WK_TRY(wk_volume_check_desc(desc, err));
     if (!desc->extinction_per_m)
         return WK_FAIL(err, WK_ERR_ARGUMENT, "the volume's extinction is NULL; expected an array");
     const size_t bytes = sizeof(float) * wk_volume_cell_count(desc->size);

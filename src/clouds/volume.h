@@ -17,7 +17,7 @@ struct wk_volume {
     double *levels_m;
 
     double *column_depths;
-    int first[3], last[3]; /* of the cells with cloud */
+    int first[3], last[3]; /* of the cells with cloud, or of all if there is none */
     double most_per_m;     /* 0 if there is none */
     double mean_per_m;     /* of the cells with cloud */
 };
@@ -27,6 +27,9 @@ wk_status wk_volume_check_size(const double size[3], wk_error *err);
 
 /* Checks the droplets' radius, the place and the turn alone. */
 wk_status wk_volume_check_setting(const wk_volume_desc *desc, wk_error *err);
+
+/* All but the extinction. */
+wk_status wk_volume_check_desc(const wk_volume_desc *desc, wk_error *err);
 
 static inline size_t wk_volume_cell_count(const int size[3])
 {

@@ -131,8 +131,9 @@ static json_t *volume_json(const wk_volume_use *use)
 static json_t *layer_json(const wk_weather *weather, int index)
 {
     const wk_layer *layer = &weather->layers[index];
-    return json_pack("{ss so so so so so so so si so}",
+    return json_pack("{ss ss? so so so so so so so si so}",
         "genus", wk_genus_name(layer->genus),
+        "model", layer->volume.model,
         "cover", number(layer->cover),
         "base_m", number(layer->base_m),
         "base_agl_m", number(layer->base_m - weather->surface_m),

@@ -100,8 +100,9 @@ static void print_volume(FILE *out, const wk_volume_use *use)
 {
     const int *size = wk_volume_contents(use->data)->size;
     print_label(out, "");
-    fprintf(out, "a volume of %dx%dx%d cells, each %.0fx%.0fx%.0f m%s\n", size[0], size[1], size[2],
-            use->cell_m[0], use->cell_m[1], use->cell_m[2], use->is_periodic ? ", repeated" : "");
+    fprintf(out, "%s%s of %dx%dx%d cells, each %.0fx%.0fx%.0f m%s\n", use->model ? use->model : "",
+            use->model ? ": a volume" : "a volume", size[0], size[1], size[2], use->cell_m[0],
+            use->cell_m[1], use->cell_m[2], use->is_periodic ? ", repeated" : "");
 }
 
 static void print_clouds(FILE *out, const wk_weather *weather)

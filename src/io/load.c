@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "models/run.h"
 #include "scene/scene.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <welkin/io.h>
 
 #define WEATHER_LIMIT_MB 256
+#define MODEL_LIMIT_MB 1024
 
 static wk_status fail_to_read(const char *path, wk_error *err)
 {
@@ -158,13 +160,34 @@ static wk_status load_volume(wk_entry *entry, wk_error *err)
     return status;
 }
 
+static wk_status load_model_files(wk_model_run *run, wk_error *err)
+{
+    for (int i = 0; i < run->model->key_count; i++) {
+        const wk_key *key = &run->model->keys[i];
+        wk_key_file *file = wk_key_is_file(key) ? wk_model_run_reopen(run, key) : NULL;
+        if (!file || !*file->path)
+            continue;
+        char *bytes = NULL;
+        wk_volume *field = NULL;
+        const wk_volume_file_desc desc = {.variable = key->name};
+        WK_TRY(key->type == WK_KEY_FILE
+                   ? wk_load_file(file->path, MODEL_LIMIT_MB, &bytes, &file->size, err)
+                   : wk_volume_open(file->path, &desc, &field, err));
+        file->bytes = bytes;
+        file->field = field;
+    }
+    return WK_OK;
+}
+
 wk_status wk_scene_load(wk_scene *scene, wk_error *err)
 {
     for (int i = 0; i < scene->entry_count; i++) {
         wk_entry *entry = &scene->entries[i];
         if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_weather(entry, err));
-        if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))
+        if (entry->run)
+            WK_TRY(load_model_files(entry->run, err));
+        else if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_volume(entry, err));
     }
     return load_terrain(scene, err);

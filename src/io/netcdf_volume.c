@@ -248,8 +248,12 @@ static wk_status read_volume(const wk_netcdf *file, wk_volume_reader *reader)
         return WK_FAIL(file->err, WK_ERR_INPUT,
                        "welkin_format is %g, from a newer welkin; expected at most %d", format,
                        WK_VOLUME_FORMAT);
-    const int extinction = wk_netcdf_find(file, extinction_names);
+    const int named = reader->variable ? wk_netcdf_find(file, reader->variable) : -1;
+    const int extinction = named >= 0 ? named : wk_netcdf_find(file, extinction_names);
     const int variable = extinction >= 0 ? extinction : wk_netcdf_find(file, water_names);
+    if (variable < 0 && reader->variable)
+        return WK_FAIL(file->err, WK_ERR_INPUT, "holds no field; expected a variable %s",
+                       reader->variable);
     if (variable < 0)
         return WK_FAIL(file->err, WK_ERR_INPUT,
                        "holds no cloud; expected a variable extinction, or lwc with reff");
@@ -257,7 +261,7 @@ static wk_status read_volume(const wk_netcdf *file, wk_volume_reader *reader)
     WK_TRY(wk_netcdf_read_grid(file, variable, reader, &grid));
     if (extinction < 0)
         return read_water(file, &grid, variable, reader);
-    WK_TRY(read_cloud(file, &grid, variable, "m-1", reader));
+    WK_TRY(read_cloud(file, &grid, variable, named >= 0 ? "1" : "m-1", reader));
     return average_radii(file, &grid, reader);
 }
 

@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/load.h"
+#include "models/model.h"
 #include "scene/scene.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <welkin/io.h>
@@ -22,7 +24,7 @@ typedef struct {
 
 /* A flag's value, while it is put together from a list or a mapping. */
 typedef struct {
-    char text[512];
+    char text[32768];
     bool has_overflowed;
 } flag_text;
 
@@ -58,13 +60,48 @@ static wk_status read_scalar(scene_reader *reader, const char *what, const yaml_
     return WK_OK;
 }
 
+/* A model's value, with a folder put before each file that its keys name. NULL without memory. */
+static char *with_folder_in_keys(const char *value, const char *folder, int folder_length)
+{
+    const wk_model *model = wk_cloud_model(value);
+    const size_t file_length = wk_cloud_file_length(value);
+    size_t length = file_length ? file_length : strcspn(value, ":"), size;
+    char *text = NULL;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    fprintf(out, "%.*s%.*s", file_length && *value != '/' ? folder_length : 0, folder, (int)length,
+            value);
+    for (value += length; *value; value += length) {
+        length = 1 + strcspn(value + 1, ",");
+        const size_t name_length = strcspn(value + 1, "=,");
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)name_length, value + 1);
+        const wk_key *key = wk_key_named(model->keys, model->key_count, name);
+        const char *path = value + name_length + 2;
+        if (key && wk_key_is_file(key) && path < value + length && *path != '/')
+            fprintf(out, "%c%s=%.*s%.*s", *value, name, folder_length, folder,
+                    (int)(value + length - path), path);
+        else
+            fprintf(out, "%.*s", (int)length, value);
+    }
+    fclose(out);
+    return text;
+}
+
 static wk_status set_text(scene_reader *reader, const wk_option_row *row, const char *value)
 {
     const char *slash = strrchr(reader->path, '/');
-    if (!slash || !*value || *value == '/' || !wk_option_names_file(row, value))
+    const bool is_model = row->parts[0].type == WK_PART_CLOUD && wk_cloud_model(value);
+    if (!slash || (!is_model && (!*value || *value == '/' || !wk_option_names_file(row, value))))
         return wk_scene_set(reader->scene, row->option.name, value, reader->err);
-    char *path;
-    if (asprintf(&path, "%.*s/%s", (int)(slash - reader->path), reader->path, value) < 0)
+    const int folder_length = (int)(slash + 1 - reader->path);
+    char *path = NULL;
+    if (is_model)
+        path = with_folder_in_keys(value, reader->path, folder_length);
+    else if (asprintf(&path, "%.*s%s", folder_length, reader->path, value) < 0)
+        path = NULL;
+    if (!path)
         return WK_FAIL_MEMORY(reader->err);
     const wk_status status = wk_scene_set(reader->scene, row->option.name, path, reader->err);
     free(path);
@@ -151,28 +188,70 @@ static bool has_key(scene_reader *reader, const yaml_node_t *mapping, const char
     return false;
 }
 
+/* box: [0, 3km, 1500] and box: {east: 0, north: 3km} become box=0/3km/1500 and the like. */
+static wk_status append_item(scene_reader *reader, const char *key, const yaml_node_t *node,
+                             flag_text *keys)
+{
+    const char *name, *value, *separator = "=";
+    append(keys, ",", key);
+    if (node->type == YAML_SEQUENCE_NODE) {
+        for (const yaml_node_item_t *item = node->data.sequence.items.start;
+             item < node->data.sequence.items.top; item++, separator = "/") {
+            WK_TRY(read_scalar(reader, "a part", node_at(reader, *item), &value));
+            append(keys, separator, value);
+        }
+    } else if (node->type == YAML_MAPPING_NODE) {
+        for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+             pair < node->data.mapping.pairs.top; pair++, separator = "/") {
+            WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &name));
+            WK_TRY(read_scalar(reader, name, node_at(reader, pair->value), &value));
+            append(keys, separator, name);
+            append(keys, "=", value);
+        }
+    } else {
+        WK_TRY(read_scalar(reader, key, node, &value));
+        append(keys, separator, value);
+    }
+    return WK_OK;
+}
+
+/* A list of lists, of mappings or of texts like 0/3km/1500 gives the key once for each. */
+static wk_status append_key(scene_reader *reader, const char *key, const yaml_node_t *node,
+                            flag_text *keys)
+{
+    if (node->type != YAML_SEQUENCE_NODE)
+        return append_item(reader, key, node, keys);
+    const yaml_node_item_t *item = node->data.sequence.items.start;
+    const yaml_node_t *first = item < node->data.sequence.items.top ? node_at(reader, *item) : NULL;
+    if (first && first->type == YAML_SCALAR_NODE &&
+        !strchr((const char *)first->data.scalar.value, '/'))
+        return append_item(reader, key, node, keys);
+    for (; item < node->data.sequence.items.top; item++)
+        WK_TRY(append_item(reader, key, node_at(reader, *item), keys));
+    return WK_OK;
+}
+
 /* Reads the pairs of a mapping as a cloud's keys. *genus is NULL unless one was given outside the
- * mapping; inside, it is the value of "file", else of "genus", "kind" or "type", or a key with no
+ * mapping; inside, it is the value of the first of kind_keys that is there, or a key with no
  * value. */
 static wk_status gather_cloud_keys(scene_reader *reader, const yaml_node_t *mapping,
                                    const char **genus, flag_text *keys)
 {
-    static const char *const genus_keys[] = {"file", "genus", "kind", "type"};
-    const int choices = has_key(reader, mapping, "file") ? 1 : WK_COUNT(genus_keys);
+    static const char *const kind_keys[] = {"model", "kind", "type", "file", "genus"};
+    int kind = 0;
+    while (kind < WK_COUNT(kind_keys) - 1 && !has_key(reader, mapping, kind_keys[kind]))
+        kind++;
     for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
          pair < mapping->data.mapping.pairs.top; pair++) {
-        const char *key, *value;
-        int index;
+        const char *key;
+        const yaml_node_t *value = node_at(reader, pair->value);
         WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
-        WK_TRY(read_scalar(reader, key, node_at(reader, pair->value), &value));
-        if (!*genus && wk_parse_choice("", key, genus_keys, choices, &index, NULL) == WK_OK) {
-            *genus = value;
-        } else if (!*genus && !*value && pair == mapping->data.mapping.pairs.start) {
+        if (!*genus && strcasecmp(key, kind_keys[kind]) == 0)
+            WK_TRY(read_scalar(reader, key, value, genus));
+        else if (!*genus && is_null(value) && pair == mapping->data.mapping.pairs.start)
             *genus = key;
-        } else {
-            append(keys, ",", key);
-            append(keys, "=", value);
-        }
+        else
+            WK_TRY(append_key(reader, key, value, keys));
     }
     return WK_OK;
 }

@@ -140,7 +140,10 @@ wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_v
     *out = NULL;
     const wk_volume_file_desc given = desc ? *desc : (wk_volume_file_desc){0};
     wk_error cause = {""};
-    wk_volume_reader reader = {.time = given.time, .radius_um = given.radius_um, .err = &cause};
+    wk_volume_reader reader = {.time = given.time,
+                               .radius_um = given.radius_um,
+                               .variable = given.variable,
+                               .err = &cause};
     const wk_status status = read_file(&reader, path, out);
     free(reader.extinction_per_m);
     if (status != WK_OK)

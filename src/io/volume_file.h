@@ -15,7 +15,8 @@ typedef struct wk_volume_reader {
     const char *bytes; /* all of the file, with no zero after it */
     size_t size;
     int time;
-    double radius_um; /* for water with no radius; 0 if not given */
+    double radius_um;     /* for water with no radius; 0 if not given */
+    const char *variable; /* to read as it is, if there is one; may be NULL */
     wk_notes notes;
     wk_error *err;
 

@@ -109,8 +109,9 @@ static const wk_option_row rows[] = {
     {{"station", .form = "ID",
       .help = "Which station's report to draw, of many. By default, the nearest."},
      .parts = {PART(TEXT, station, NULL)}},
-    {{"cloud", .form = "GENUS|FILE[:KEY=VALUE,...]", .max_repeats = WK_MAX_LAYERS, .reads_file = true,
+    {{"cloud", .form = "GENUS|MODEL|FILE[:KEY=VALUE,...]", .max_repeats = WK_MAX_LAYERS, .reads_file = true,
       .help = "Adds a layer. Keys include base and top, above sea level, and cover, from 0 to 1. "
+              "The models are ellipsoids, sheet, boxes, automaton and lattice. "
               "A file holds a volume: periodic=1 repeats it, and detail=1 adds fine relief."},
      .parts = {PART(CLOUD, clouds, NULL)}, .is_inline = names_no_cloud_file},
     {{"rain", .form = "RATE",

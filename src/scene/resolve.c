@@ -149,9 +149,14 @@ static wk_status build_weather(wk_resolver *resolver, wk_error *err)
         .place = wk_camera_place(&world->camera),
         .ground_m = world->camera.ground_m,
         .station_ground_m = resolver->station_ground_m,
-        .month = wk_date_at(world->time_s).month,
+        .month = wk_date_at(world->time_s - world->elapsed_s).month,
         .clouds = settings->clouds.specs,
         .cloud_count = settings->clouds.count,
+        .anchor = {world->anchor_lat_deg, world->anchor_lon_deg},
+        .heading_deg = world->camera.heading_deg,
+        .elapsed_s = world->elapsed_s,
+        .seed = world->seed,
+        .threads = (int)settings->threads,
         .visibility_m = settings->visibility_m,
         .aerosol = &settings->aerosol,
         .fall = &settings->fall,
@@ -241,8 +246,8 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     WK_TRY(wk_place_camera(&resolver, err));
     set_anchor_time_and_sun(&resolver);
     WK_TRY(wk_aim_camera(&resolver, err));
-    WK_TRY(build_weather(&resolver, err));
     WK_TRY(wk_advance_clocks(scene, &resolver, err));
+    WK_TRY(build_weather(&resolver, err));
     wk_place_sun_and_moon(&resolver);
     lift_map_above_clouds(&scene->world);
     warn_of_unused_options(scene, &resolver);

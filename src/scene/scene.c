@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "models/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +28,8 @@ static void free_entry(const wk_entry *entry)
     free(entry->value);
     free(entry->content);
     wk_volume_destroy(entry->volume);
+    wk_series_destroy(entry->series);
+    wk_model_run_destroy(entry->run);
     free(entry->notes);
 }
 
@@ -103,14 +106,17 @@ static wk_status add_value(wk_scene *scene, const wk_option_row *row, const char
                            wk_error *err)
 {
     char *copy = trimmed_copy(value);
-    const wk_status status = copy ? admit(scene, row, copy, err) : WK_FAIL_MEMORY(err);
+    wk_status status = copy ? admit(scene, row, copy, err) : WK_FAIL_MEMORY(err);
+    wk_model_run *run = NULL;
+    if (status == WK_OK && row->parts[0].type == WK_PART_CLOUD && wk_cloud_model(copy))
+        status = wk_model_run_create(copy, &run, err);
     if (status != WK_OK) {
         free(copy);
         return status;
     }
     forget(scene, row->rival, false);
     forget(scene, row->option.name, row->option.max_repeats > 0);
-    scene->entries[scene->entry_count++] = (wk_entry){.row = row, .value = copy};
+    scene->entries[scene->entry_count++] = (wk_entry){.row = row, .value = copy, .run = run};
     return WK_OK;
 }
 
@@ -176,10 +182,12 @@ wk_settings wk_scene_settings(const wk_scene *scene)
     for (int i = 0; i < scene->entry_count; i++) {
         const wk_entry *entry = &scene->entries[i];
         wk_option_parse(entry->row, entry->value, &settings, NULL);
-        if (entry->volume) {
-            wk_volume_spec *spec = &settings.clouds.specs[settings.clouds.count - 1].volume;
-            spec->data = entry->volume;
-            spec->notes = entry->notes;
+        if (wk_entry_is(entry, "cloud") && settings.clouds.count > 0) {
+            wk_cloud_spec *spec = &settings.clouds.specs[settings.clouds.count - 1];
+            spec->run = entry->run;
+            spec->volume.data = entry->series ? wk_series_first(entry->series) : entry->volume;
+            spec->volume.series = entry->series;
+            spec->volume.notes = entry->notes;
         }
     }
     return settings;

@@ -9,10 +9,12 @@
 typedef struct wk_entry {
     const wk_option_row *row;
     char *value;
-    char *content;       /* of the text file that value names, once loaded; else NULL */
-    wk_volume *volume;   /* that a value of "cloud" names, once loaded; else NULL */
-    wk_notes *notes;     /* from loading that; may be NULL */
-    bool is_overridable; /* it was set before wk_scene_begin_overrides */
+    char *content;            /* of the text file that value names, once loaded; else NULL */
+    wk_volume *volume;        /* that a value of "cloud" names, once loaded; else NULL */
+    struct wk_series *series; /* in its place, if it has several times */
+    struct wk_model_run *run; /* or the model that the value names */
+    wk_notes *notes;          /* from loading that; may be NULL */
+    bool is_overridable;      /* it was set before wk_scene_begin_overrides */
 } wk_entry;
 
 struct wk_scene {

@@ -145,9 +145,10 @@ static wk_status admit_volume(const wk_volume_spec *spec, bool *has_cloud, wk_no
         wk_note(&notes->assumed, "%s", spec->notes->assumed.lines[i]);
     for (int i = 0; spec->notes && i < spec->notes->warnings.count; i++)
         wk_note(&notes->warnings, "%s", spec->notes->warnings.lines[i]);
-    *has_cloud = spec->data->most_per_m > 0;
-    if (!*has_cloud)
-        wk_note(&notes->warnings, "%s holds no cloud", spec->name);
+    *has_cloud = spec->data->most_per_m > 0 || spec->series;
+    if (spec->data->most_per_m == 0)
+        wk_note(&notes->warnings, "%s holds no cloud%s", spec->name,
+                spec->series ? " at first" : "");
     return WK_OK;
 }
 
@@ -169,13 +170,15 @@ static wk_status add_clouds(const wk_weather_setting *setting, wk_weather *weath
     for (int i = 0; i < setting->cloud_count; i++) {
         const wk_cloud_spec *spec = &setting->clouds[i];
         bool has_cloud = spec->cover != 0;
-        if (*spec->volume.name)
+        if (*spec->volume.name && !spec->model)
             WK_TRY(admit_volume(&spec->volume, &has_cloud, notes, err));
         if (!has_cloud)
             continue;
         wk_layer layer;
-        if (spec->volume.data)
-            WK_TRY(wk_volume_spec_layer(spec, setting, &layer, notes, err));
+        if (spec->model)
+            WK_TRY(wk_model_spec_layer(setting, i, weather, &layer, notes, err));
+        else if (spec->volume.data)
+            WK_TRY(wk_volume_spec_layer(spec, setting, weather, &layer, notes, err));
         else
             layer = layer_of_genus(spec, setting, weather, &notes->assumed);
         if (!wk_add_layer(weather, layer))

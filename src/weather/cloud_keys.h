@@ -68,6 +68,11 @@ typedef struct wk_key {
         .count_offset = offsetof(record, count)                                                    \
     }
 
+static inline bool wk_key_is_file(const wk_key *key)
+{
+    return key->type == WK_KEY_FILE || key->type == WK_KEY_FIELD;
+}
+
 typedef struct wk_key_table {
     const wk_key *keys;
     int count;

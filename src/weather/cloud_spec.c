@@ -1,11 +1,12 @@
 /* The --cloud option: KIND[:key=value,...]. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "weather/cloud_keys.h"
+#include "models/model.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MIN_ALTITUDE_M (-500.0)
@@ -34,6 +35,8 @@ static wk_status read_genus(const char *what, const char *text, double *value, w
     return WK_OK;
 }
 
+static const char *const draws[] = {"volume", "particles", NULL};
+
 static const wk_key keys[] = {
     KEY("cover", cover, WK_FRACTION, 0, 1, NULL),
     /* From here on they serve volumes too, */
@@ -48,17 +51,53 @@ static const wk_key keys[] = {
     KEY("east", volume.east_m, WK_LENGTH, -5000e3, 5000e3, NULL),
     KEY("north", volume.north_m, WK_LENGTH, -5000e3, 5000e3, NULL),
     KEY("turn", volume.turn_deg, WK_ANGLE, -360, 360, NULL),
+    KEY("lat", volume.lat_deg, WK_ANGLE, -90, 90, NULL),
+    KEY("lon", volume.lon_deg, WK_ANGLE, -180, 360, NULL),
     KEY("scale", volume.scale, WK_NUMBER, 0.001, 1000, NULL),
     KEY("density", volume.density, WK_NUMBER, 1e-6, 1e6, NULL),
     KEY("genus", volume.genus, .read_word = read_genus),
+    KEY("age", volume.age_s, WK_DURATION, 0, 1e6, NULL),
+    KEY("drift", volume.drift, .read_word = wk_read_switch),
+    KEY("draw", volume.draws_particles, .words = draws),
+    /* The last does not serve models. */
     KEY("time", volume.time, WK_INTEGER, 0, 1e9, NULL),
 };
 #define GENUS_KEYS 5
+
+static const wk_key model_keys[] = {KEY("extent", volume.extent_m, WK_LENGTH, 100, 1000e3, NULL)};
+
+/* The model whose name starts the text. */
+static const wk_model *named_model(const char *text)
+{
+    size_t length = strcspn(text, ":");
+    while (length && text[length - 1] == ' ')
+        length--;
+    const wk_model *model;
+    for (int i = 0; (model = wk_model_at(i)); i++)
+        if (strlen(model->name) == length && strncasecmp(text, model->name, length) == 0)
+            break;
+    return model;
+}
+
+const wk_model *wk_cloud_model(const char *text)
+{
+    const size_t length = wk_cloud_file_length(text);
+    const wk_model *model;
+    for (int i = 0; (model = wk_model_at(i)); i++) {
+        const char *suffix = model->file_suffix;
+        if (suffix && length > strlen(suffix) &&
+            strncasecmp(text + length - strlen(suffix), suffix, strlen(suffix)) == 0)
+            return model;
+    }
+    return named_model(text);
+}
 
 /* A genus is a word. Keys follow a file's last colon, unless that is part of its name, as in
  * out_12:00.nc. */
 size_t wk_cloud_file_length(const char *text)
 {
+    if (named_model(text))
+        return 0;
     const char *colon = strrchr(text, ':');
     const bool has_keys =
         colon && !strchr(colon, '/') && (strchr(colon, '=') || !strpbrk(colon, ".0123456789"));
@@ -67,16 +106,95 @@ size_t wk_cloud_file_length(const char *text)
     return is_word && !memchr(text, '/', length) ? 0 : length;
 }
 
-static wk_status parse_volume(const char *text, size_t length, wk_cloud_spec *spec, wk_error *err)
+static void name_volume(const char *text, size_t length, wk_volume_spec *spec)
 {
     const char *slash = memrchr(text, '/', length - 1), *name = slash ? slash + 1 : text;
-    snprintf(spec->volume.name, sizeof spec->volume.name, "%.*s", (int)(text + length - name),
-             name);
-    WK_TRY(wk_keys_parse("cloud", text + length + (text[length] == ':'), keys + 1,
-                         WK_COUNT(keys) - 1, spec, err));
+    snprintf(spec->name, sizeof spec->name, "%.*s", (int)(text + length - name), name);
+}
+
+static wk_status check_volume(const wk_cloud_spec *spec, wk_error *err)
+{
     if (!isnan(spec->optical_depth) && !isnan(spec->volume.density))
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "cloud has optical-depth and density; expected one of the two");
+    if (isnan(spec->volume.lat_deg) != isnan(spec->volume.lon_deg))
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "cloud has only one of lat and lon; expected both");
+    return WK_OK;
+}
+
+static wk_status check_depth(const wk_cloud_spec *spec, wk_error *err)
+{
+    if (spec->top_m < spec->base_m + MIN_DEPTH_M)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "cloud top is %.0f m; expected at least %.0f m above its base of %.0f m",
+                       spec->top_m, MIN_DEPTH_M, spec->base_m);
+    return WK_OK;
+}
+
+static wk_status parse_volume(const char *text, size_t length, wk_cloud_spec *spec, wk_error *err)
+{
+    name_volume(text, length, &spec->volume);
+    WK_TRY(wk_keys_parse("cloud", text + length + (text[length] == ':'), keys + 1,
+                         WK_COUNT(keys) - 1, spec, err));
+    return check_volume(spec, err);
+}
+
+/* A file in place of the model's name is the value of its first file key. */
+static wk_status take_file(const char *text, size_t length, const wk_model *model, void *params,
+                           wk_error *err)
+{
+    const wk_key *key = model->keys;
+    while (!wk_key_is_file(key))
+        key++;
+    wk_key_file *file = (wk_key_file *)((char *)params + key->offset);
+    if (*file->path || length >= sizeof file->path)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "cloud is %.200s; expected one file, with a name under %d characters", text,
+                       WK_MAX_KEY_PATH);
+    memcpy(file->path, text, length);
+    return WK_OK;
+}
+
+static wk_status parse_model(const char *text, wk_cloud_spec *spec, void *params, wk_error *err)
+{
+    const wk_model *model = spec->model;
+    const size_t file_length = wk_cloud_file_length(text);
+    const size_t length = file_length ? file_length : strcspn(text, ":");
+    name_volume(file_length ? text : model->name, file_length ? length : strlen(model->name),
+                &spec->volume);
+    const wk_key_table tables[] = {{model->keys, model->key_count, params},
+                                   {model_keys, WK_COUNT(model_keys), spec},
+                                   {keys, WK_COUNT(keys) - 1, spec}};
+    WK_TRY(wk_key_tables_parse("cloud", text + length + (text[length] == ':'), tables,
+                               WK_COUNT(tables), err));
+    if (file_length)
+        WK_TRY(take_file(text, length, model, params, err));
+    WK_TRY(check_volume(spec, err));
+    WK_TRY(check_depth(spec, err));
+    return model->typical(params, &(wk_model_typical){0}, err);
+}
+
+wk_status wk_model_spec_parse(const char *text, wk_cloud_spec *spec, void **params, wk_error *err)
+{
+    *spec = (wk_cloud_spec){.model = wk_cloud_model(text)};
+    *params = calloc(1, spec->model->params_size + 1);
+    const wk_status status = *params ? parse_model(text, spec, *params, err) : WK_FAIL_MEMORY(err);
+    if (status != WK_OK) {
+        free(*params);
+        *params = NULL;
+    }
+    return status;
+}
+
+/* A word that is no genus may be a model's name, mistyped. */
+static wk_status suggest_model(const char *kind, wk_error *err)
+{
+    const wk_model *model;
+    for (int i = 0; (model = wk_model_at(i)); i++)
+        if (wk_nearest_word(kind, &model->name, 1))
+            return WK_FAIL(err, WK_ERR_ARGUMENT,
+                           "cloud is %s; expected a genus, a model or a file; did you mean %s?",
+                           kind, model->name);
     return WK_OK;
 }
 
@@ -87,6 +205,7 @@ static wk_status parse_genus(const char *text, wk_cloud_spec *spec, wk_error *er
     snprintf(kind, sizeof kind, "%.*s", (int)length, text);
     if (strcmp(kind, WK_GIVEN_VOLUME) == 0)
         return parse_volume(text, length, spec, err);
+    WK_TRY(suggest_model(kind, err));
     WK_TRY(wk_genus_parse("cloud", kind, &spec->genus, err));
     WK_TRY(
         wk_keys_parse("cloud", text + length + (text[length] == ':'), keys, GENUS_KEYS, spec, err));
@@ -103,14 +222,16 @@ static wk_status parse_genus(const char *text, wk_cloud_spec *spec, wk_error *er
 
 wk_status wk_cloud_spec_parse(const char *text, wk_cloud_spec *spec, wk_error *err)
 {
+    if (wk_cloud_model(text)) {
+        void *params;
+        WK_TRY(wk_model_spec_parse(text, spec, &params, err));
+        free(params);
+        return WK_OK;
+    }
     *spec = (wk_cloud_spec){.cover = NAN};
     const size_t file_length = wk_cloud_file_length(text);
     WK_TRY(file_length ? parse_volume(text, file_length, spec, err) : parse_genus(text, spec, err));
-    if (spec->top_m < spec->base_m + MIN_DEPTH_M)
-        return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "cloud top is %.0f m; expected at least %.0f m above its base of %.0f m",
-                       spec->top_m, MIN_DEPTH_M, spec->base_m);
-    return WK_OK;
+    return check_depth(spec, err);
 }
 
 /* Under a given top, a cloud is as deep as is typical, or reaches down to its typical height if

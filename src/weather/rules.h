@@ -54,9 +54,17 @@ void wk_fit_fog(wk_layer *fog, double visibility_m, wk_weather *weather);
 /* The cover of each of count groups, from low to high, by itself. */
 void wk_own_covers(const wk_cloud_group *clouds, int count, bool are_cumulative, double *covers);
 
-/* For a spec whose volume holds some cloud. */
+/* For a spec whose volume is loaded. */
 wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setting *setting,
-                               wk_layer *layer, wk_notes *notes, wk_error *err);
+                               const wk_weather *weather, wk_layer *layer, wk_notes *notes,
+                               wk_error *err);
+
+/* These two are for a model among the setting's clouds. The first runs it as far as is needed. */
+wk_status wk_model_spec_layer(const wk_weather_setting *setting, int index,
+                              const wk_weather *weather, wk_layer *layer, wk_notes *notes,
+                              wk_error *err);
+struct wk_model_scene wk_model_scene_of(const wk_weather_setting *setting,
+                                        const wk_weather *weather, int index);
 
 wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_note_list *assumed);
 

@@ -1,9 +1,10 @@
 /* From a volume and the keys of its --cloud option to a layer. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/volume.h"
+#include "clouds/series.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
+#include "weather/wind.h"
 
 #define COVERED_DEPTH 0.1
 #define FAR_VOLUME_M 300e3
@@ -53,16 +54,54 @@ static double factor_for_depth(const wk_volume *data, double optical_depth)
     return factor;
 }
 
-static void measure(const wk_cloud_spec *spec, wk_layer *layer)
+static double stretch_of(const wk_volume_use *use)
 {
-    wk_volume_use *use = &layer->volume;
-    const double stretch = use->cell_m[2] / use->data->desc.cell_m[2];
-    use->density = wk_given_or(spec->volume.density, 1.0);
-    if (!isnan(spec->optical_depth))
-        use->density = factor_for_depth(use->data, spec->optical_depth) / stretch;
-    const double factor = use->density * stretch;
+    return use->cell_m[2] / use->data->desc.cell_m[2];
+}
+
+static void measure(wk_layer *layer)
+{
+    const wk_volume_use *use = &layer->volume;
+    const double factor = use->density * stretch_of(use);
     layer->cover = wk_volume_cover(use->data, COVERED_DEPTH / factor, &layer->optical_depth);
     layer->optical_depth *= factor;
+}
+
+/* A lone volume drifts with the wind if it repeats, and a series does what it holds. Its place,
+ * density and base stay those of its first still, so that nothing flickers. */
+static wk_status move_on(const wk_cloud_spec *spec, const wk_weather_setting *setting,
+                         const wk_weather *weather, wk_layer *layer, wk_note_list *warnings,
+                         wk_error *err)
+{
+    const wk_volume_spec *given = &spec->volume;
+    wk_volume_use *use = &layer->volume;
+    const double time_s = wk_given_or(given->age_s, 0.0) + setting->elapsed_s;
+    wk_series_moment now = {.volume = use->data};
+    double scale = 1.0;
+    if (given->series) {
+        WK_TRY(wk_series_at(given->series, time_s, &now, err));
+        scale = wk_given_or(given->scale, 1.0);
+        if (!spec->model && time_s > wk_series_span_s(given->series))
+            wk_note(warnings, "%.150s ends after %g s; its last cloud no longer changes",
+                    given->name, wk_series_span_s(given->series));
+    } else if (wk_given_or(given->drift, use->is_periodic) == 1) {
+        wk_wind_along_grid(weather, 0.5 * (layer->base_m + layer->top_m), use->turn_deg,
+                           now.offset_m);
+        for (int a = 0; a < 2; a++)
+            now.travelled_m[a] = now.offset_m[a] *= time_s;
+    }
+    for (int a = 0; a < 2; a++) {
+        use->corner_m[a] += scale * now.offset_m[a];
+        use->drift_m[a] = scale * now.travelled_m[a];
+    }
+    if (now.volume != use->data) {
+        use->data = now.volume;
+        const double top_m = wk_volume_face_m(&use->data->desc, use->data->last[2] + 1);
+        if (use->data->most_per_m > 0.0)
+            layer->top_m = fmax(wk_volume_placed_m(use, top_m), layer->base_m + use->cell_m[2]);
+        measure(layer);
+    }
+    return WK_OK;
 }
 
 static void warn_if_unseen(const wk_layer *layer, const char *name,
@@ -83,21 +122,28 @@ static void warn_if_unseen(const wk_layer *layer, const char *name,
 }
 
 wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setting *setting,
-                               wk_layer *layer, wk_notes *notes, wk_error *err)
+                               const wk_weather *weather, wk_layer *layer, wk_notes *notes,
+                               wk_error *err)
 {
     const wk_volume_spec *given = &spec->volume;
     const wk_volume_desc *desc = &given->data->desc;
+    const wk_place origin =
+        desc->has_place ? (wk_place){desc->lat_deg, desc->lon_deg} : setting->place;
     *layer = (wk_layer){
         .radius_um = wk_given_or(spec->radius_um, desc->radius_um),
         .volume = {.data = given->data,
-                   .lat_deg = desc->has_place ? desc->lat_deg : setting->place.lat_deg,
-                   .lon_deg = desc->has_place ? desc->lon_deg : setting->place.lon_deg,
+                   .lat_deg = wk_given_or(given->lat_deg, origin.lat_deg),
+                   .lon_deg = wk_given_or(given->lon_deg, origin.lon_deg),
+                   .density = wk_given_or(given->density, 1.0),
                    .is_periodic = given->periodic == 1,
-                   .has_detail = given->detail == 1},
+                   .has_detail = given->detail == 1,
+                   .draws_particles = given->draws_particles == 1},
     };
     place(spec, layer);
-    measure(spec, layer);
-    const wk_volume_use *use = &layer->volume;
+    wk_volume_use *use = &layer->volume;
+    if (!isnan(spec->optical_depth) && given->data->most_per_m > 0.0)
+        use->density = factor_for_depth(use->data, spec->optical_depth) / stretch_of(use);
+    measure(layer);
     const double most_per_m = use->density * given->data->most_per_m;
     const double least_m = fmin(fmin(use->cell_m[0], use->cell_m[1]), use->cell_m[2]);
     if (layer->top_m > WK_VOLUME_HIGHEST_M || layer->base_m < WK_VOLUME_LOWEST_M ||
@@ -113,6 +159,7 @@ wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setti
         wk_note(&notes->assumed, "genus of %.150s: %s, from its height and cover", given->name,
                 wk_genus_name(layer->genus));
     }
+    WK_TRY(move_on(spec, setting, weather, layer, &notes->warnings, err));
     warn_if_unseen(layer, given->name, setting, &notes->warnings);
     return WK_OK;
 }

@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <welkin/weather.h>
 
 #define WK_MAX_REPORT 1024 /* bytes in one report, with its terminator */
@@ -45,12 +46,15 @@ typedef struct wk_weather_choice {
 
 /* What only a volume has. A key that is left out is NaN. */
 typedef struct wk_volume_spec {
-    char name[96];         /* without its folder; empty for a genus */
-    const wk_volume *data; /* NULL until it is loaded */
-    const wk_notes *notes; /* from loading it; may be NULL */
-    double genus, time;
+    char name[96];            /* without its folder; empty for a genus */
+    const wk_volume *data;    /* NULL until it is loaded */
+    const wk_notes *notes;    /* from loading it; may be NULL */
+    struct wk_series *series; /* if it changes with time; data is then its first still */
+    double genus, time, age_s;
+    double extent_m; /* of a model */
+    double lat_deg, lon_deg;
     double east_m, north_m, turn_deg, scale, density;
-    double periodic, detail; /* 0 or 1 */
+    double periodic, detail, drift, draws_particles; /* 0 or 1 */
 } wk_volume_spec;
 
 /* One --cloud value. NaN leaves a value to the genus. */
@@ -59,6 +63,8 @@ typedef struct wk_cloud_spec {
     double base_m, top_m; /* above sea level */
     double cover, optical_depth, radius_um;
     wk_volume_spec volume;
+    const struct wk_model *model; /* NULL for a genus or a volume */
+    struct wk_model_run *run;     /* of that model, which the scene keeps */
 } wk_cloud_spec;
 
 /* --rain and --snow. One that is not given is NaN. */
@@ -74,6 +80,11 @@ typedef struct wk_weather_setting {
     int month;               /* 1 to 12 */
     const wk_cloud_spec *clouds;
     int cloud_count;
+    /* For clouds from models and files: */
+    wk_place anchor;
+    double heading_deg, elapsed_s;
+    uint64_t seed;
+    int threads;
     double visibility_m;                  /* NaN: not overridden */
     double wind_from_deg, wind_speed_m_s; /* NaN: not overridden */
     const wk_aerosol *aerosol;            /* NULL: nothing stated */
@@ -90,6 +101,12 @@ const char *wk_preset_names(void);
 size_t wk_cloud_file_length(const char *text);
 
 wk_status wk_cloud_spec_parse(const char *text, wk_cloud_spec *spec, wk_error *err);
+
+/* The model that a --cloud value names, itself or by a file's suffix, or NULL. */
+const struct wk_model *wk_cloud_model(const char *text);
+
+/* For such a value, also gives the record of the model's own keys, from malloc. */
+wk_status wk_model_spec_parse(const char *text, wk_cloud_spec *spec, void **params, wk_error *err);
 
 wk_status wk_aerosol_parse(const char *text, wk_aerosol *aerosol, wk_error *err);
 

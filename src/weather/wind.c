@@ -18,3 +18,12 @@ wk_wind wk_wind_at(const wk_weather *weather, double altitude_m)
     return (wk_wind){gain * wk_given_or(weather->wind_speed_m_s, USUAL_SPEED_M_S),
                      {sin(toward), cos(toward)}};
 }
+
+void wk_wind_along_grid(const wk_weather *weather, double altitude_m, double turn_deg,
+                        double velocity_m_s[2])
+{
+    const wk_wind wind = wk_wind_at(weather, altitude_m);
+    const double turn = turn_deg * WK_RAD_PER_DEG;
+    velocity_m_s[0] = wind.speed_m_s * (wind.toward[0] * cos(turn) - wind.toward[1] * sin(turn));
+    velocity_m_s[1] = wind.speed_m_s * (wind.toward[0] * sin(turn) + wind.toward[1] * cos(turn));
+}

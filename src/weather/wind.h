@@ -12,4 +12,8 @@ typedef struct wk_wind {
 
 wk_wind wk_wind_at(const wk_weather *weather, double altitude_m);
 
+/* The same along the x and y of a grid whose y axis has a true bearing. */
+void wk_wind_along_grid(const wk_weather *weather, double altitude_m, double turn_deg,
+                        double velocity_m_s[2]);
+
 #endif

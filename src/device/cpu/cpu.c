@@ -4,7 +4,6 @@
 #include "device/cpu/kernel_set.h"
 #include "device/cpu/pool.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,12 +131,6 @@ static wk_status choose_kernels(cpu_device *cpu, wk_error *err)
                : WK_FAIL(err, WK_ERR_DEVICE, "this build has no kernels for the processor");
 }
 
-static int usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 wk_status wk_cpu_device_create(int threads, wk_device **out, wk_error *err)
 {
     if (threads < 0 || threads > MAX_THREADS)
@@ -153,7 +146,7 @@ wk_status wk_cpu_device_create(int threads, wk_device **out, wk_error *err)
                             .finish = finish,
                             .destroy = destroy,
                             .kind = "cpu"};
-    cpu->pool = wk_pool_create(threads ? threads : usable_cores());
+    cpu->pool = wk_pool_create(threads);
     const wk_status status = cpu->pool ? choose_kernels(cpu, err) : WK_FAIL_MEMORY(err);
     if (status != WK_OK) {
         destroy(&cpu->base);

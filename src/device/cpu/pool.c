@@ -1,6 +1,7 @@
 #include "device/cpu/pool.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -60,8 +61,15 @@ static void *work(void *argument)
     return NULL;
 }
 
+static int usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
 wk_pool *wk_pool_create(int threads)
 {
+    threads = threads ? threads : usable_cores();
     const size_t size = sizeof(wk_pool) + (size_t)threads * sizeof(share);
     wk_pool *pool = aligned_alloc(_Alignof(wk_pool), size);
     if (!pool)

@@ -4,8 +4,8 @@
 
 typedef struct wk_pool wk_pool;
 
-/* The caller counts as one of the threads. NULL if memory runs out; if the system grants fewer
- * threads, the pool works with those. */
+/* The caller counts as one of the threads; 0 means one for each core. NULL if memory runs out; if
+ * the system grants fewer threads, the pool works with those. */
 wk_pool *wk_pool_create(int threads);
 void wk_pool_destroy(wk_pool *pool);
 int wk_pool_threads(const wk_pool *pool);

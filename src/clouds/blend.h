@@ -1,0 +1,25 @@
+/* The cloud between two times. Each volume is carried along the flow to that moment before the two
+ * are mixed, so that cloud moves instead of fading out in one place and in at another. */
+#ifndef WK_CLOUDS_BLEND_H
+#define WK_CLOUDS_BLEND_H
+
+#include "clouds/volume.h"
+
+typedef struct wk_blend {
+    const wk_volume *before, *after; /* on one grid */
+    double gap_s;
+    double share;           /* of the gap that has passed */
+    const double *flow_m_s; /* over the ground, x and y for each level; NULL to guess it */
+    double grid_moved_m[2]; /* in the gap; the result's grid has moved by its share of that */
+    bool wraps;
+} wk_blend;
+
+/* On failure *out is NULL. */
+wk_status wk_blend_volumes(const wk_blend *blend, wk_volume **out, wk_error *err);
+
+/* The velocity that best carries the columns of one volume onto those of another, or 0 if none
+ * does so clearly. */
+void wk_guess_flow(const wk_volume *before, const wk_volume *after, double gap_s, bool wraps,
+                   double flow_m_s[2]);
+
+#endif
