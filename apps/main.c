@@ -4,14 +4,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
     EXIT_USAGE = 2
 };
 
-static double ms_since(struct timespec start)
+double ms_since(struct timespec start)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -27,7 +26,7 @@ static void print_error(wk_error *err)
     fprintf(stderr, "welkin: %s\n", err->message);
 }
 
-static void print_warnings(const wk_scene *scene)
+void print_warnings(const wk_scene *scene)
 {
     for (int i = 0; wk_scene_warning(scene, i); i++)
         fprintf(stderr, "welkin: warning: %s\n", wk_scene_warning(scene, i));
@@ -36,6 +35,8 @@ static void print_warnings(const wk_scene *scene)
 static wk_status describe(const request *asked, wk_scene *scene, wk_error *err)
 {
     char *text = NULL;
+    const wk_film film = wk_scene_film(scene);
+    wk_scene_seek_video(scene, film.first_frame / film.fps);
     wk_status status = wk_scene_load(scene, err);
     if (status == WK_OK)
         status = asked->wants_json ? wk_scene_describe_json(scene, &text, err)
@@ -76,9 +77,9 @@ static wk_status draw(const wk_scene *scene, const wk_world *world, double load_
     if (status == WK_OK && is_watched)
         print_noise(wk_renderer_stats(renderer)->noise);
     if (status == WK_OK)
-        status = write_passes(scene, renderer, world->passes, err);
+        status = write_passes(scene, renderer, world->passes, NO_FRAME, err);
     if (status == WK_OK)
-        status = write_stats(scene, renderer, load_ms, err);
+        status = write_stats(scene, wk_renderer_stats(renderer), load_ms, err);
     wk_renderer_destroy(renderer);
     return status;
 }
@@ -93,8 +94,10 @@ static wk_status render(const request *asked, wk_scene *scene, wk_error *err)
     wk_status status = wk_scene_load(scene, err);
     if (status == WK_OK)
         status = wk_scene_resolve(scene, &world, err);
+    if (status == WK_OK && is_film(scene))
+        return render_film(scene, asked->scene_path, world, ms_since(start), err);
     if (status == WK_OK)
-        status = check_outputs(scene, asked->scene_path, world->passes, err);
+        status = check_outputs(scene, asked->scene_path, world->passes, NO_FRAME, err);
     if (status != WK_OK)
         return status;
     print_warnings(scene);

@@ -2,32 +2,13 @@
 #include "cli.h"
 
 #include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static const char pass_mark[] = "{pass}";
-
 static bool has_pass(unsigned passes, int pass)
 {
     return passes >> pass & 1u;
-}
-
-static wk_status pass_path(const wk_scene *scene, wk_pass pass, char path[PATH_MAX], wk_error *err)
-{
-    const char *pattern = wk_scene_get(scene, "output", 0), *rest = pattern;
-    for (int used = 0;;) {
-        const char *mark = strstr(rest, pass_mark);
-        const int length = (int)(mark ? (size_t)(mark - rest) : strlen(rest));
-        used += snprintf(path + used, (size_t)(PATH_MAX - used), "%.*s%s", length, rest,
-                         mark ? wk_pass_name(pass) : "");
-        if (used >= PATH_MAX)
-            return FAIL(err, WK_ERR_OUTPUT, "%.80s...: the name is too long", pattern);
-        if (!mark)
-            return WK_OK;
-        rest = mark + strlen(pass_mark);
-    }
 }
 
 static bool is_same_inode(const char *a, const char *b)
@@ -91,39 +72,41 @@ static const char *stats_file(const wk_scene *scene)
     return path && strcmp(path, "-") != 0 ? path : NULL;
 }
 
-static wk_status check_pass(const wk_scene *scene, const char *scene_path, wk_pass pass,
+static wk_status check_pass(const wk_scene *scene, const char *scene_path, wk_pass pass, int frame,
                             wk_error *err)
 {
     char path[PATH_MAX];
-    wk_status status = pass_path(scene, pass, path, err);
+    const char *pattern = wk_scene_get(scene, "output", 0);
+    const bool is_video = wk_path_is_video(pattern);
+    wk_status status = output_path(pattern, pass, is_video ? NO_FRAME : frame, path, err);
     if (status == WK_OK)
         status = check_spares_inputs(scene, scene_path, path, err);
     if (status == WK_OK)
-        status = wk_image_check_path(path, pass, err);
+        status = is_video ? wk_file_check_path(path, err) : wk_image_check_path(path, pass, err);
     if (status == WK_OK && stats_file(scene) && is_same_output(path, stats_file(scene)))
         return FAIL(err, WK_ERR_ARGUMENT, "--stats and -o both name %.300s; expected two files",
                     path);
     return status;
 }
 
-wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned passes,
+wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned passes, int frame,
                         wk_error *err)
 {
     const char *pattern = wk_scene_get(scene, "output", 0);
-    if ((passes & (passes - 1)) && !strstr(pattern, pass_mark))
+    if ((passes & (passes - 1)) && !names_pass(pattern))
         return FAIL(err, WK_ERR_ARGUMENT,
                     "-o is %.300s; expected {pass} in it, as there are several passes", pattern);
     wk_status status = WK_OK;
     for (int pass = 0; pass < WK_PASS_COUNT && status == WK_OK; pass++)
         if (has_pass(passes, pass))
-            status = check_pass(scene, scene_path, (wk_pass)pass, err);
+            status = check_pass(scene, scene_path, (wk_pass)pass, frame, err);
 
     const char *stats = stats_file(scene);
     return status == WK_OK && stats ? check_output(scene, scene_path, stats, err) : status;
 }
 
 wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, unsigned passes,
-                       wk_error *err)
+                       int frame, wk_error *err)
 {
     wk_status status = WK_OK;
     for (int pass = 0; pass < WK_PASS_COUNT && status == WK_OK; pass++) {
@@ -131,20 +114,19 @@ wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, unsig
             continue;
         char path[PATH_MAX];
         const wk_image image = wk_renderer_image(renderer, (wk_pass)pass);
-        status = pass_path(scene, (wk_pass)pass, path, err);
+        status = output_path(wk_scene_get(scene, "output", 0), (wk_pass)pass, frame, path, err);
         if (status == WK_OK)
             status = wk_image_write(path, &image, err);
     }
     return status;
 }
 
-wk_status write_stats(const wk_scene *scene, const wk_renderer *renderer, double load_ms,
-                      wk_error *err)
+wk_status write_stats(const wk_scene *scene, const wk_stats *stats, double load_ms, wk_error *err)
 {
     if (!wk_scene_get(scene, "stats", 0))
         return WK_OK;
     char *json;
-    wk_status status = wk_stats_json(wk_renderer_stats(renderer), load_ms, &json, err);
+    wk_status status = wk_stats_json(stats, load_ms, &json, err);
     if (status == WK_OK && stats_file(scene))
         status = wk_file_write(stats_file(scene), json, strlen(json), err);
     else if (status == WK_OK)

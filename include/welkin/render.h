@@ -33,7 +33,7 @@ typedef struct wk_noise {
     double mean_error;  /* of the mean itself */
 } wk_noise;
 
-#define WK_MAX_STAGES 16
+#define WK_MAX_STAGES 24
 
 typedef struct wk_stats {
     const char *device;      /* "cpu" or "gpu" */
@@ -43,6 +43,7 @@ typedef struct wk_stats {
     double frame_ms;         /* the view and its passes */
     wk_noise noise;
     int threads;
+    int frames; /* 1, but for a sequence */
     int stage_count;
     struct {
         const char *name;

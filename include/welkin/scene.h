@@ -72,7 +72,7 @@ WK_API void wk_scene_seek_video(wk_scene *scene, double video_s);
 
 /* The options "duration", "fps", "speed", "frames" and "resume". */
 typedef struct wk_film {
-    double duration_s; /* NaN if it is not set */
+    double duration_s; /* else that of a flight that is loaded; else NaN */
     double fps, speed;
     int frame_count;             /* of the whole film: by the duration, else by "frames", else 0 */
     int first_frame, last_frame; /* to draw, inclusive; they may lie past the film's end */

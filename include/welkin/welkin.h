@@ -4,6 +4,7 @@
 #define WELKIN_WELKIN_H
 
 #include <welkin/dome.h>
+#include <welkin/film.h>
 #include <welkin/particle_cloud.h>
 #include <welkin/render.h>
 #include <welkin/scene.h>

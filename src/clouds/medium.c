@@ -62,10 +62,13 @@ static bool needs_lobes(const wk_weather *weather)
 static void grow_lobes(wk_device *device, const wk_params *params)
 {
     const int columns = LOBE_SIDE * LOBE_SIDE;
+    if (wk_device_recall(device, WK_BUFFER_cloud_noise, 0, NULL, 0))
+        return;
     wk_device_reserve(device, WK_BUFFER_scratch, columns * LOBE_SIDE);
     wk_device_reserve(device, WK_BUFFER_cloud_noise, columns * (LOBE_SIDE + 1));
     wk_device_run(device, WK_KERNEL_grow_lobes, params, LOBE_SIDE, columns);
     wk_device_run(device, WK_KERNEL_pack_lobes, params, LOBE_SIDE + 1, columns);
+    wk_device_remember(device, WK_BUFFER_cloud_noise, 0, NULL, 0);
 }
 
 double wk_medium_reach_m(const wk_params *params)

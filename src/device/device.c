@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 wk_status wk_device_create(const wk_renderer_desc *desc, wk_device **out, wk_error *err)
@@ -14,10 +15,45 @@ wk_status wk_device_create(const wk_renderer_desc *desc, wk_device **out, wk_err
     return wk_cpu_device_create(desc->threads, out, err);
 }
 
+static void forget(wk_memo *memo)
+{
+    free(memo->results);
+    memo->results = NULL;
+}
+
+void wk_device_keep_work(wk_device *device, bool keeps)
+{
+    device->keeps_work = keeps;
+    for (int buffer = 0; buffer < WK_BUFFER_COUNT; buffer++)
+        forget(&device->memos[buffer]);
+}
+
+bool wk_device_recall(wk_device *device, wk_buffer buffer, uint64_t key, void *results, size_t size)
+{
+    wk_memo *memo = &device->memos[buffer];
+    if (memo->key != key)
+        forget(memo);
+    if (memo->results && size > 0)
+        memcpy(results, memo->results, size);
+    return memo->results != NULL;
+}
+
+void wk_device_remember(wk_device *device, wk_buffer buffer, uint64_t key, const void *results,
+                        size_t size)
+{
+    wk_memo *memo = &device->memos[buffer];
+    forget(memo);
+    *memo = (wk_memo){key, device->keeps_work ? malloc(size + 1) : NULL};
+    if (memo->results && size > 0)
+        memcpy(memo->results, results, size);
+}
+
 void wk_device_destroy(wk_device *device)
 {
-    if (device)
-        device->destroy(device);
+    if (!device)
+        return;
+    wk_device_keep_work(device, false);
+    device->destroy(device);
 }
 
 void wk_device_reserve(wk_device *device, wk_buffer buffer, size_t words)
@@ -29,6 +65,7 @@ void wk_device_reserve(wk_device *device, wk_buffer buffer, size_t words)
                                  "a buffer of %zu MiB is needed; the limit is 128", words >> 18);
         return;
     }
+    forget(&device->memos[buffer]);
     device->status = device->allocate(device, buffer, words);
     device->words[buffer] = device->status == WK_OK ? words : 0;
 }
@@ -60,6 +97,8 @@ wk_status wk_device_finish(wk_device *device, wk_error *err)
     const wk_status finished = device->finish(device);
     const wk_status status = device->status != WK_OK ? device->status : finished;
     device->status = WK_OK;
+    if (status != WK_OK)
+        wk_device_keep_work(device, device->keeps_work);
     if (status != WK_OK && err)
         *err = device->error;
     return status;

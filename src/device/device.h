@@ -29,6 +29,12 @@ typedef enum wk_kernel {
 
 typedef struct wk_device wk_device;
 
+/* What a buffer was last filled from, and what else came of that. */
+typedef struct wk_memo {
+    uint64_t key;
+    void *results; /* NULL if nothing is known */
+} wk_memo;
+
 /* What a back end provides; its own struct begins with this one. Sizes are in 32-bit words. */
 struct wk_device {
     wk_status (*allocate)(wk_device *, wk_buffer, size_t words);
@@ -42,6 +48,8 @@ struct wk_device {
     char name[128];
     int threads;
     size_t words[WK_BUFFER_COUNT];
+    bool keeps_work;
+    wk_memo memos[WK_BUFFER_COUNT];
     wk_status status;
     wk_error error;
 };
@@ -63,6 +71,17 @@ void wk_device_run(wk_device *device, wk_kernel kernel, const wk_params *params,
 
 /* Waits for all work, and reports and clears the first failure. */
 wk_status wk_device_finish(wk_device *device, wk_error *err);
+
+/* Work is kept from frame to frame only while this is on. Each call forgets all of it. */
+void wk_device_keep_work(wk_device *device, bool keeps);
+
+/* Whether a buffer still holds what was made from a key: a hash of all that it depends on. If so,
+ * restores the results that the work also gave. If not, the caller does the work, and then calls
+ * wk_device_remember with the same arguments. A size may be 0. */
+bool wk_device_recall(wk_device *device, wk_buffer buffer, uint64_t key, void *results,
+                      size_t size);
+void wk_device_remember(wk_device *device, wk_buffer buffer, uint64_t key, const void *results,
+                        size_t size);
 
 wk_status wk_cpu_device_create(int threads, wk_device **out, wk_error *err);
 wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *err);

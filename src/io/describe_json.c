@@ -301,7 +301,7 @@ wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_e
         "device_name", string(stats->device_name),
         "isa", string(stats->isa),
         "threads", stats->threads,
-        "frames", 1,
+        "frames", stats->frames,
         "setup_ms", hundredths(load_ms + stats->setup_ms),
         "frame_ms_median", hundredths(stats->frame_ms),
         "stage_ms", stages,

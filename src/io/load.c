@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "io/flight_file.h"
 #include "models/run.h"
 #include "scene/scene.h"
 
@@ -181,8 +182,13 @@ static wk_status load_model_files(wk_model_run *run, wk_error *err)
 
 wk_status wk_scene_load(wk_scene *scene, wk_error *err)
 {
+    wk_scene_forget_start(scene);
     for (int i = 0; i < scene->entry_count; i++) {
         wk_entry *entry = &scene->entries[i];
+        if (wk_entry_is(entry, "flight")) {
+            free(entry->route);
+            WK_TRY(wk_route_read(entry->value, &entry->route, err));
+        }
         if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_weather(entry, err));
         if (entry->run)

@@ -1,26 +1,18 @@
 /* YAML scene files. Each value is turned back into the text that a flag would take, so that
  * there is one reader of values. */
+#include "io/scene_file.h"
+
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/load.h"
 #include "models/model.h"
-#include "scene/scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <welkin/io.h>
-#include <yaml.h>
 
 #define LIMIT_MB 1
-
-typedef struct {
-    wk_scene *scene;
-    const char *path;
-    yaml_document_t document;
-    size_t line; /* of the node being read, from 0 */
-    wk_error *err;
-} scene_reader;
 
 /* A flag's value, while it is put together from a list or a mapping. */
 typedef struct {
@@ -35,7 +27,7 @@ static void append(flag_text *flag, const char *separator, const char *piece)
         flag->has_overflowed = true;
 }
 
-static yaml_node_t *node_at(scene_reader *reader, int index)
+static yaml_node_t *node_at(wk_scene_reader *reader, int index)
 {
     return yaml_document_get_node(&reader->document, index);
 }
@@ -48,8 +40,8 @@ static bool is_null(const yaml_node_t *node)
     return !*text || strcmp(text, "~") == 0 || strcmp(text, "null") == 0;
 }
 
-static wk_status read_scalar(scene_reader *reader, const char *what, const yaml_node_t *node,
-                             const char **text)
+wk_status wk_yaml_scalar(wk_scene_reader *reader, const char *what, const yaml_node_t *node,
+                         const char **text)
 {
     if (node->type != YAML_SCALAR_NODE)
         return WK_FAIL(reader->err, WK_ERR_INPUT, "%s is a %s; expected a single value", what,
@@ -89,7 +81,7 @@ static char *with_folder_in_keys(const char *value, const char *folder, int fold
     return text;
 }
 
-static wk_status set_text(scene_reader *reader, const wk_option_row *row, const char *value)
+static wk_status set_text(wk_scene_reader *reader, const wk_option_row *row, const char *value)
 {
     const char *slash = strrchr(reader->path, '/');
     const bool is_model = row->parts[0].type == WK_PART_CLOUD && wk_cloud_model(value);
@@ -108,7 +100,7 @@ static wk_status set_text(scene_reader *reader, const wk_option_row *row, const 
     return status;
 }
 
-static wk_status set_flag(scene_reader *reader, const wk_option_row *row, const flag_text *flag)
+static wk_status set_flag(wk_scene_reader *reader, const wk_option_row *row, const flag_text *flag)
 {
     if (flag->has_overflowed)
         return WK_FAIL(reader->err, WK_ERR_INPUT, "%s is too long; expected %s", row->option.name,
@@ -117,21 +109,21 @@ static wk_status set_flag(scene_reader *reader, const wk_option_row *row, const 
 }
 
 /* at: [46.9, -121.5] */
-static wk_status set_from_part_list(scene_reader *reader, const wk_option_row *row,
+static wk_status set_from_part_list(wk_scene_reader *reader, const wk_option_row *row,
                                     const yaml_node_t *list)
 {
     flag_text flag = {0};
     for (const yaml_node_item_t *item = list->data.sequence.items.start;
          item < list->data.sequence.items.top; item++) {
         const char *text;
-        WK_TRY(read_scalar(reader, "an item", node_at(reader, *item), &text));
+        WK_TRY(wk_yaml_scalar(reader, "an item", node_at(reader, *item), &text));
         append(&flag, ",", *text ? text : " ");
     }
     return set_flag(reader, row, &flag);
 }
 
 /* A key may be the start of a part's name, as lat is of latitude. */
-static wk_status find_part(scene_reader *reader, const wk_option_row *row, const char *key,
+static wk_status find_part(wk_scene_reader *reader, const wk_option_row *row, const char *key,
                            int *index)
 {
     const char *names[WK_MAX_PARTS];
@@ -149,7 +141,7 @@ static wk_status find_part(scene_reader *reader, const wk_option_row *row, const
 }
 
 /* at: {lat: 46.9, lon: -121.5} */
-static wk_status set_from_part_mapping(scene_reader *reader, const wk_option_row *row,
+static wk_status set_from_part_mapping(wk_scene_reader *reader, const wk_option_row *row,
                                        const yaml_node_t *mapping)
 {
     const char *parts[WK_MAX_PARTS] = {0};
@@ -157,12 +149,12 @@ static wk_status set_from_part_mapping(scene_reader *reader, const wk_option_row
          pair < mapping->data.mapping.pairs.top; pair++) {
         const char *key;
         int index;
-        WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
+        WK_TRY(wk_yaml_scalar(reader, "a key", node_at(reader, pair->key), &key));
         WK_TRY(find_part(reader, row, key, &index));
         if (parts[index])
             return WK_FAIL(reader->err, WK_ERR_INPUT, "%s: %s is given twice", row->option.name,
                            key);
-        WK_TRY(read_scalar(reader, key, node_at(reader, pair->value), &parts[index]));
+        WK_TRY(wk_yaml_scalar(reader, key, node_at(reader, pair->value), &parts[index]));
     }
     flag_text flag = {0};
     const int count = wk_option_part_count(row);
@@ -176,7 +168,7 @@ static wk_status set_from_part_mapping(scene_reader *reader, const wk_option_row
     return set_flag(reader, row, &flag);
 }
 
-static bool has_key(scene_reader *reader, const yaml_node_t *mapping, const char *name)
+static bool has_key(wk_scene_reader *reader, const yaml_node_t *mapping, const char *name)
 {
     for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
          pair < mapping->data.mapping.pairs.top; pair++) {
@@ -189,7 +181,7 @@ static bool has_key(scene_reader *reader, const yaml_node_t *mapping, const char
 }
 
 /* box: [0, 3km, 1500] and box: {east: 0, north: 3km} become box=0/3km/1500 and the like. */
-static wk_status append_item(scene_reader *reader, const char *key, const yaml_node_t *node,
+static wk_status append_item(wk_scene_reader *reader, const char *key, const yaml_node_t *node,
                              flag_text *keys)
 {
     const char *name, *value, *separator = "=";
@@ -197,26 +189,26 @@ static wk_status append_item(scene_reader *reader, const char *key, const yaml_n
     if (node->type == YAML_SEQUENCE_NODE) {
         for (const yaml_node_item_t *item = node->data.sequence.items.start;
              item < node->data.sequence.items.top; item++, separator = "/") {
-            WK_TRY(read_scalar(reader, "a part", node_at(reader, *item), &value));
+            WK_TRY(wk_yaml_scalar(reader, "a part", node_at(reader, *item), &value));
             append(keys, separator, value);
         }
     } else if (node->type == YAML_MAPPING_NODE) {
         for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
              pair < node->data.mapping.pairs.top; pair++, separator = "/") {
-            WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &name));
-            WK_TRY(read_scalar(reader, name, node_at(reader, pair->value), &value));
+            WK_TRY(wk_yaml_scalar(reader, "a key", node_at(reader, pair->key), &name));
+            WK_TRY(wk_yaml_scalar(reader, name, node_at(reader, pair->value), &value));
             append(keys, separator, name);
             append(keys, "=", value);
         }
     } else {
-        WK_TRY(read_scalar(reader, key, node, &value));
+        WK_TRY(wk_yaml_scalar(reader, key, node, &value));
         append(keys, separator, value);
     }
     return WK_OK;
 }
 
 /* A list of lists, of mappings or of texts like 0/3km/1500 gives the key once for each. */
-static wk_status append_key(scene_reader *reader, const char *key, const yaml_node_t *node,
+static wk_status append_key(wk_scene_reader *reader, const char *key, const yaml_node_t *node,
                             flag_text *keys)
 {
     if (node->type != YAML_SEQUENCE_NODE)
@@ -234,7 +226,7 @@ static wk_status append_key(scene_reader *reader, const char *key, const yaml_no
 /* Reads the pairs of a mapping as a cloud's keys. *genus is NULL unless one was given outside the
  * mapping; inside, it is the value of the first of kind_keys that is there, or a key with no
  * value. */
-static wk_status gather_cloud_keys(scene_reader *reader, const yaml_node_t *mapping,
+static wk_status gather_cloud_keys(wk_scene_reader *reader, const yaml_node_t *mapping,
                                    const char **genus, flag_text *keys)
 {
     static const char *const kind_keys[] = {"model", "kind", "type", "file", "genus"};
@@ -245,9 +237,9 @@ static wk_status gather_cloud_keys(scene_reader *reader, const yaml_node_t *mapp
          pair < mapping->data.mapping.pairs.top; pair++) {
         const char *key;
         const yaml_node_t *value = node_at(reader, pair->value);
-        WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
+        WK_TRY(wk_yaml_scalar(reader, "a key", node_at(reader, pair->key), &key));
         if (!*genus && strcasecmp(key, kind_keys[kind]) == 0)
-            WK_TRY(read_scalar(reader, key, value, genus));
+            WK_TRY(wk_yaml_scalar(reader, key, value, genus));
         else if (!*genus && is_null(value) && pair == mapping->data.mapping.pairs.start)
             *genus = key;
         else
@@ -257,7 +249,7 @@ static wk_status gather_cloud_keys(scene_reader *reader, const yaml_node_t *mapp
 }
 
 /* keys is a mapping, or text like base=1200,cover=0.3. */
-static wk_status set_cloud(scene_reader *reader, const wk_option_row *row, const char *genus,
+static wk_status set_cloud(wk_scene_reader *reader, const wk_option_row *row, const char *genus,
                            const yaml_node_t *keys)
 {
     flag_text pairs = {0};
@@ -265,7 +257,7 @@ static wk_status set_cloud(scene_reader *reader, const wk_option_row *row, const
         WK_TRY(gather_cloud_keys(reader, keys, &genus, &pairs));
     } else {
         const char *text;
-        WK_TRY(read_scalar(reader, "cloud", keys, &text));
+        WK_TRY(wk_yaml_scalar(reader, "cloud", keys, &text));
         append(&pairs, "", text);
     }
     if (!genus || !*genus)
@@ -279,7 +271,7 @@ static wk_status set_cloud(scene_reader *reader, const wk_option_row *row, const
 }
 
 /* Whether the mapping is {cumulus: {base: 1200}, ...} rather than {genus: cumulus, base: 1200}. */
-static bool is_keyed_by_genus(scene_reader *reader, const yaml_node_t *mapping)
+static bool is_keyed_by_genus(wk_scene_reader *reader, const yaml_node_t *mapping)
 {
     for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
          pair < mapping->data.mapping.pairs.top; pair++) {
@@ -291,7 +283,7 @@ static bool is_keyed_by_genus(scene_reader *reader, const yaml_node_t *mapping)
     return true;
 }
 
-static wk_status set_from_cloud_mapping(scene_reader *reader, const wk_option_row *row,
+static wk_status set_from_cloud_mapping(wk_scene_reader *reader, const wk_option_row *row,
                                         const yaml_node_t *mapping)
 {
     if (!is_keyed_by_genus(reader, mapping))
@@ -301,13 +293,13 @@ static wk_status set_from_cloud_mapping(scene_reader *reader, const wk_option_ro
         const yaml_node_t *key = node_at(reader, pair->key);
         const char *genus;
         reader->line = key->start_mark.line;
-        WK_TRY(read_scalar(reader, "a key", key, &genus));
+        WK_TRY(wk_yaml_scalar(reader, "a key", key, &genus));
         WK_TRY(set_cloud(reader, row, genus, node_at(reader, pair->value)));
     }
     return WK_OK;
 }
 
-static wk_status set_from_keys(scene_reader *reader, const wk_option_row *row,
+static wk_status set_from_keys(wk_scene_reader *reader, const wk_option_row *row,
                                const yaml_node_t *mapping)
 {
     const char *no_genus_wanted = row->option.name;
@@ -316,7 +308,7 @@ static wk_status set_from_keys(scene_reader *reader, const wk_option_row *row,
     return set_flag(reader, row, &pairs);
 }
 
-static wk_status set_one_value(scene_reader *reader, const wk_option_row *row,
+static wk_status set_one_value(wk_scene_reader *reader, const wk_option_row *row,
                                const yaml_node_t *node)
 {
     const bool has_parts = wk_option_part_count(row) > 1;
@@ -329,11 +321,12 @@ static wk_status set_one_value(scene_reader *reader, const wk_option_row *row,
     if (node->type == YAML_MAPPING_NODE && row->parts[0].type == WK_PART_CLOUD)
         return set_from_cloud_mapping(reader, row, node);
     const char *text;
-    WK_TRY(read_scalar(reader, row->option.name, node, &text));
+    WK_TRY(wk_yaml_scalar(reader, row->option.name, node, &text));
     return set_text(reader, row, text);
 }
 
-static wk_status set_option(scene_reader *reader, const wk_option_row *row, const yaml_node_t *node)
+wk_status wk_yaml_set_option(wk_scene_reader *reader, const wk_option_row *row,
+                             const yaml_node_t *node)
 {
     if (node->type != YAML_SEQUENCE_NODE || !row->option.max_repeats)
         return set_one_value(reader, row, node);
@@ -346,15 +339,15 @@ static wk_status set_option(scene_reader *reader, const wk_option_row *row, cons
     return WK_OK;
 }
 
-static wk_status find_option(scene_reader *reader, const yaml_node_pair_t *pair,
+static wk_status find_option(wk_scene_reader *reader, const yaml_node_pair_t *pair,
                              const wk_option_row **row)
 {
     const char *key;
-    WK_TRY(read_scalar(reader, "a key", node_at(reader, pair->key), &key));
+    WK_TRY(wk_yaml_scalar(reader, "a key", node_at(reader, pair->key), &key));
     return wk_option_row_find(key, row, reader->err);
 }
 
-static wk_status set_options(scene_reader *reader, const yaml_node_t *root)
+static wk_status set_options(wk_scene_reader *reader, const yaml_node_t *root)
 {
     if (root->type != YAML_MAPPING_NODE)
         return WK_FAIL(reader->err, WK_ERR_INPUT,
@@ -368,12 +361,13 @@ static wk_status set_options(scene_reader *reader, const yaml_node_t *root)
             if (find_option(reader, before, &earlier) == WK_OK && earlier == row)
                 return WK_FAIL(reader->err, WK_ERR_INPUT, "%s is given twice; expected it once%s",
                                row->option.name, row->option.max_repeats ? ", with a list" : "");
-        WK_TRY(set_option(reader, row, node_at(reader, pair->value)));
+        WK_TRY(wk_yaml_set_option(reader, row, node_at(reader, pair->value)));
     }
     return WK_OK;
 }
 
-static wk_status fail_to_parse(scene_reader *reader, const yaml_parser_t *parser, const char *bytes)
+static wk_status fail_to_parse(wk_scene_reader *reader, const yaml_parser_t *parser,
+                               const char *bytes)
 {
     if (parser->error == YAML_MEMORY_ERROR)
         return WK_FAIL_MEMORY(reader->err);
@@ -390,7 +384,7 @@ static wk_status fail_to_parse(scene_reader *reader, const yaml_parser_t *parser
     return WK_FAIL(reader->err, WK_ERR_INPUT, "%s; expected YAML saved as UTF-8", parser->problem);
 }
 
-static wk_status read_documents(scene_reader *reader, yaml_parser_t *parser, const char *bytes)
+static wk_status read_documents(wk_scene_reader *reader, yaml_parser_t *parser, const char *bytes)
 {
     wk_status status = WK_OK;
     for (int scenes = 0; status == WK_OK;) {
@@ -401,7 +395,7 @@ static wk_status read_documents(scene_reader *reader, yaml_parser_t *parser, con
             reader->line = root->start_mark.line;
             status = scenes++ ? WK_FAIL(reader->err, WK_ERR_INPUT,
                                         "a second document starts; expected one scene in a file")
-                              : set_options(reader, root);
+                              : reader->read_root(reader, root);
         }
         yaml_document_delete(&reader->document);
         if (!root)
@@ -410,13 +404,10 @@ static wk_status read_documents(scene_reader *reader, yaml_parser_t *parser, con
     return status;
 }
 
-wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err)
+wk_status wk_yaml_read(wk_scene_reader reader, const char *bytes, size_t size, wk_error *err)
 {
-    char *bytes;
-    size_t size;
-    WK_TRY(wk_load_file(path, LIMIT_MB, &bytes, &size, err));
     wk_error cause = {"out of memory"};
-    scene_reader reader = {.scene = scene, .path = path, .err = &cause};
+    reader.err = &cause;
     wk_status status = WK_ERR_MEMORY;
     yaml_parser_t parser;
     if (yaml_parser_initialize(&parser)) {
@@ -424,9 +415,19 @@ wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err)
         status = read_documents(&reader, &parser, bytes);
         yaml_parser_delete(&parser);
     }
-    free(bytes);
     if (status == WK_OK)
         return WK_OK;
-    return WK_FAIL(err, status == WK_ERR_MEMORY ? status : WK_ERR_INPUT, "%s:%zu: %s", path,
+    return WK_FAIL(err, status == WK_ERR_MEMORY ? status : WK_ERR_INPUT, "%s:%zu: %s", reader.path,
                    reader.line + 1, cause.message);
+}
+
+wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err)
+{
+    char *bytes;
+    size_t size;
+    WK_TRY(wk_load_file(path, LIMIT_MB, &bytes, &size, err));
+    const wk_scene_reader reader = {.scene = scene, .path = path, .read_root = set_options};
+    const wk_status status = wk_yaml_read(reader, bytes, size, err);
+    free(bytes);
+    return status;
 }

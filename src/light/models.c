@@ -1,6 +1,7 @@
 #include "light/models.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "light/particles.h"
 #include "light/phase_blur.h"
@@ -63,6 +64,17 @@ static bool scatter_alike(const wk_layer *first, const wk_layer *second)
     return a.is_ice == b.is_ice && a.radius_um == b.radius_um && a.smooth_share == b.smooth_share;
 }
 
+static uint64_t key_of_phases(const wk_world *world, const wk_light_params *light)
+{
+    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, *light), world->lighting);
+    for (int i = 0; i < world->weather.layer_count; i++) {
+        const wk_particles particles = wk_particles_of(&world->weather.layers[i]);
+        const double traits[] = {particles.is_ice, particles.radius_um, particles.smooth_share};
+        key = WK_HASH(key, traits);
+    }
+    return key;
+}
+
 typedef struct workspace {
     wk_legendre legendre;
     float table[PHASE_WORDS];
@@ -80,6 +92,9 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
     wk_device_reserve(device, WK_BUFFER_phase_tables, (size_t)(count ? count : 1) * PHASE_WORDS);
     if (count == 0)
         return wk_device_finish(device, err);
+    const uint64_t key = key_of_phases(world, light);
+    if (wk_device_recall(device, WK_BUFFER_phase_tables, key, light, sizeof *light))
+        return WK_OK;
     workspace *work = calloc(1, sizeof *work);
     if (!work)
         return WK_FAIL_MEMORY(err);
@@ -99,5 +114,6 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
                         work->table);
     }
     free(work);
+    wk_device_remember(device, WK_BUFFER_phase_tables, key, light, sizeof *light);
     return wk_device_finish(device, err);
 }

@@ -143,7 +143,7 @@ static double meter_ev(wk_device *device, wk_params params, float *planes)
     return wk_exposure_meter_ev(planes, params.view.width * params.view.height, &params);
 }
 
-wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *params,
+wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world *world, double *ev,
                            wk_error *err)
 {
     _Static_assert(METER_SIDE <= MIRROR_SIDE, "both use the same room");
@@ -151,9 +151,9 @@ wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *
     if (!planes)
         return WK_FAIL_MEMORY(err);
     draw_mirror(device, *params, planes);
-    const double ev =
-        isnan(world->exposure_ev) ? meter_ev(device, *params, planes) : world->exposure_ev;
-    wk_exposure_apply(&params->view, ev, world);
+    if (isnan(*ev))
+        *ev = meter_ev(device, *params, planes);
+    wk_exposure_apply(&params->view, *ev, world);
     free(planes);
     return wk_device_finish(device, err);
 }

@@ -15,8 +15,8 @@ wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *er
 void wk_frame_release(wk_frame *frame);
 wk_image wk_frame_image(const wk_frame *frame, wk_pass pass);
 
-/* Draws the sky that water reflects, and sets the exposure. */
-wk_status wk_frame_prepare(wk_device *device, const wk_world *world, wk_params *params,
+/* Draws the sky that water reflects, and sets the exposure to *ev, which it meters if NaN. */
+wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world *world, double *ev,
                            wk_error *err);
 /* Colour and radiance. */
 wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *frame,

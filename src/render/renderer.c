@@ -1,6 +1,9 @@
 /* The stages of a frame, in order. */
+#include "render/renderer.h"
+
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "clouds/export.h"
 #include "clouds/medium.h"
@@ -15,6 +18,7 @@
 #include "terrain/terrain.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define PICTURE_PASSES (1u << WK_PASS_COLOR | 1u << WK_PASS_RADIANCE)
 #define PATH_LIGHTING (1u << WK_LIGHTING_PATH)
@@ -28,6 +32,7 @@ struct wk_renderer {
     wk_frame frame;
     wk_stats stats;
     wk_progress progress;
+    double ev; /* the exposure, once it is known; else NaN */
 
     int light_frames; /* over which the light is renewed */
     wk_light_turn turn;
@@ -89,7 +94,7 @@ static wk_status build_diffuse(wk_renderer *r, wk_error *err)
 
 static wk_status prepare_picture(wk_renderer *r, wk_error *err)
 {
-    return wk_frame_prepare(r->device, r->world, &r->params, err);
+    return wk_frame_prepare(r->device, &r->params, r->world, &r->ev, err);
 }
 
 static wk_status draw_picture(wk_renderer *r, wk_error *err)
@@ -99,7 +104,9 @@ static wk_status draw_picture(wk_renderer *r, wk_error *err)
 
 static wk_status trace_paths(wk_renderer *r, wk_error *err)
 {
-    return wk_path_draw_picture(r->device, r->world, &r->params, r->progress, &r->frame,
+    wk_world exposed = *r->world;
+    exposed.exposure_ev = r->ev;
+    return wk_path_draw_picture(r->device, &exposed, &r->params, r->progress, &r->frame,
                                 &r->stats.noise, err);
 }
 
@@ -127,6 +134,39 @@ static const struct {
     {"passes", draw_passes, ~PICTURE_PASSES, ~0u, false},
 };
 
+_Static_assert(WK_COUNT(stages) < WK_MAX_STAGES, "the device's start counts as a stage too");
+
+/* Stages that are left out while the weather, its time and the view stay the same. Those that
+ * outlast more than that see to it themselves. */
+static const struct {
+    wk_status (*run)(wk_renderer *, wk_error *);
+    wk_buffer buffer; /* that it fills */
+} lasting[] = {
+    {build_stars, WK_BUFFER_stars},
+    {build_medium, WK_BUFFER_cloud_maps},
+    {build_beam, WK_BUFFER_sun_depths},
+    {build_diffuse, WK_BUFFER_light_field},
+};
+
+static wk_status run_or_recall(wk_renderer *r, wk_status (*run)(wk_renderer *, wk_error *),
+                               wk_error *err)
+{
+    int i = 0;
+    while (i < WK_COUNT(lasting) && lasting[i].run != run)
+        i++;
+    if (i == WK_COUNT(lasting) || !r->device->keeps_work)
+        return run(r, err);
+    wk_world world;
+    memcpy(&world, r->world, sizeof world);
+    world.video_s = 0.0;
+    const uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, world), r->params);
+    if (wk_device_recall(r->device, lasting[i].buffer, key, &r->params, sizeof r->params))
+        return WK_OK;
+    WK_TRY(run(r, err));
+    wk_device_remember(r->device, lasting[i].buffer, key, &r->params, sizeof r->params);
+    return WK_OK;
+}
+
 static void record(wk_stats *stats, const char *name, double ms, bool is_setup)
 {
     stats->stages[stats->stage_count].name = name;
@@ -134,15 +174,15 @@ static void record(wk_stats *stats, const char *name, double ms, bool is_setup)
     *(is_setup ? &stats->setup_ms : &stats->frame_ms) += ms;
 }
 
-static wk_status run_stages(wk_renderer *r, wk_error *err)
+static wk_status run_stages(wk_renderer *r, bool only_meters, wk_error *err)
 {
     WK_TRY(wk_frame_allocate(&r->frame, r->world, err));
-    for (int i = 0; i < WK_COUNT(stages); i++) {
+    for (int i = 0; i < WK_COUNT(stages) && (!only_meters || isnan(r->ev)); i++) {
         if (!(stages[i].passes & r->world->passes) ||
             !(stages[i].lightings & 1u << r->world->lighting))
             continue;
         const double start_ms = wk_clock_ms();
-        WK_TRY(stages[i].run(r, err));
+        WK_TRY(run_or_recall(r, stages[i].run, err));
         record(&r->stats, stages[i].name, wk_clock_ms() - start_ms, stages[i].is_setup);
     }
     return WK_OK;
@@ -163,22 +203,47 @@ static void begin(wk_renderer *r, const wk_world *world)
     r->params.view.coarseness = qualities[world->quality].coarseness;
 }
 
-wk_status wk_render(wk_renderer *r, const wk_world *world, wk_error *err)
+static wk_stats blank_stats(const wk_device *device)
 {
-    r->stats = (wk_stats){.device = r->device->kind,
-                          .device_name = r->device->name,
-                          .isa = r->device->isa,
-                          .threads = r->device->threads};
+    return (wk_stats){.device = device->kind,
+                      .device_name = device->name,
+                      .isa = device->isa,
+                      .threads = device->threads};
+}
+
+static wk_status render(wk_renderer *r, const wk_world *world, bool only_meters, wk_error *err)
+{
+    r->stats = blank_stats(r->device);
+    r->stats.frames = 1;
     record(&r->stats, "device", r->device_ms, true);
     r->device_ms = 0.0;
 
     begin(r, world);
-    const wk_status status = run_stages(r, err);
+    const wk_status status = run_stages(r, only_meters, err);
     r->world = NULL;
     if (status != WK_OK) {
         wk_device_finish(r->device, NULL);
         wk_frame_release(&r->frame);
     }
+    return status;
+}
+
+wk_status wk_render_metered(wk_renderer *r, const wk_world *world, double ev, wk_error *err)
+{
+    r->ev = wk_given_or(world->exposure_ev, ev);
+    return render(r, world, false, err);
+}
+
+wk_status wk_render(wk_renderer *r, const wk_world *world, wk_error *err)
+{
+    return wk_render_metered(r, world, NAN, err);
+}
+
+wk_status wk_renderer_meter(wk_renderer *r, const wk_world *world, double *ev, wk_error *err)
+{
+    r->ev = NAN;
+    const wk_status status = render(r, world, true, err);
+    *ev = r->ev;
     return status;
 }
 
@@ -228,6 +293,7 @@ wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **out, wk
     }
     renderer->device = device;
     renderer->light_frames = 1;
+    renderer->stats = blank_stats(device);
     renderer->device_ms = wk_clock_ms() - start_ms;
     *out = renderer;
     return WK_OK;
@@ -250,6 +316,11 @@ void wk_renderer_set_progress(wk_renderer *renderer, wk_progress_function report
 void wk_renderer_spread_light(wk_renderer *renderer, int frames)
 {
     renderer->light_frames = frames > 1 ? frames : 1;
+}
+
+void wk_renderer_keep_work(wk_renderer *renderer, bool keeps)
+{
+    wk_device_keep_work(renderer->device, keeps);
 }
 
 wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass)

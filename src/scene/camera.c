@@ -4,11 +4,10 @@
 #include "scene/resolve.h"
 #include "scene/survey.h"
 
-#define EYE_HEIGHT_M 2.0
 #define SKY_PITCH_DEG 12.0
 #define SUN_ASIDE_DEG 100.0
 
-static const wk_height eye_height = {EYE_HEIGHT_M, false};
+static const wk_height eye_height = {WK_EYE_HEIGHT_M, false};
 
 /* NaN outside the terrain. */
 static wk_status ground_at(const wk_resolver *resolver, wk_place place, double *ground_m,
@@ -31,18 +30,20 @@ static wk_status fail_outside(const wk_terrain_source *terrain, const char *opti
                    advice);
 }
 
-static double altitude_of(wk_height height, double ground_m)
+wk_status wk_ground_under(const wk_resolver *resolver, const char *option, wk_place place,
+                          double *ground_m, wk_error *err)
 {
-    return height.is_above_sea ? height.m : ground_m + height.m;
+    WK_TRY(ground_at(resolver, place, ground_m, err));
+    return isnan(*ground_m) ? fail_outside(resolver->world->terrain, option, place, "", err)
+                            : WK_OK;
 }
 
 static wk_status stand(wk_resolver *resolver, wk_place place, wk_height height, wk_error *err)
 {
     double ground_m;
-    WK_TRY(ground_at(resolver, place, &ground_m, err));
-    if (isnan(ground_m))
-        return fail_outside(resolver->world->terrain, "--at", place, "", err);
-    const double altitude_m = altitude_of(height, ground_m);
+    const char *option = resolver->settings.route ? "--flight" : "--at";
+    WK_TRY(wk_ground_under(resolver, option, place, &ground_m, err));
+    const double altitude_m = wk_altitude_of(height, ground_m);
     if (altitude_m < ground_m)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "--at: %.6g m above sea level is below the ground, which is at %.1f m there",
@@ -86,6 +87,9 @@ static wk_status stand_on_file(wk_resolver *resolver, wk_error *err)
 wk_status wk_place_camera(wk_resolver *resolver, wk_error *err)
 {
     const wk_point *at = &resolver->settings.at;
+    if (resolver->settings.flight && !resolver->settings.route)
+        return WK_FAIL(err, WK_ERR_INPUT, "flight %s is not read; call wk_scene_load first",
+                       resolver->settings.flight);
     if (!isnan(at->place.lat_deg))
         return stand(resolver, at->place, isnan(at->height.m) ? eye_height : at->height, err);
 
@@ -105,25 +109,39 @@ wk_status wk_place_camera(wk_resolver *resolver, wk_error *err)
     return WK_OK;
 }
 
-static wk_status aim_at_point(const wk_resolver *resolver, wk_direction *look, wk_error *err)
+wk_status wk_fix_target(const wk_resolver *resolver, wk_point *target, wk_error *err)
 {
-    const wk_camera *camera = &resolver->world->camera;
-    const wk_point *target = &resolver->settings.look_at;
     const wk_height height = isnan(target->height.m) ? (wk_height){0.0, false} : target->height;
-    double ground_m;
-    WK_TRY(ground_at(resolver, target->place, &ground_m, err));
-    const double altitude_m = altitude_of(height, ground_m);
-    if (isnan(altitude_m))
+    double ground_m = 0.0;
+    if (!height.is_above_sea)
+        WK_TRY(ground_at(resolver, target->place, &ground_m, err));
+    target->height = (wk_height){wk_altitude_of(height, ground_m), true};
+    if (isnan(ground_m))
         return fail_outside(resolver->world->terrain, "--look-at", target->place,
                             "; give its height above sea level, like 2500msl", err);
+    return WK_OK;
+}
 
-    const wk_offset to = wk_project(wk_camera_place(camera), target->place);
-    const double distance_m = hypot(to.east_m, to.north_m);
-    if (hypot(distance_m, altitude_m - camera->altitude_m) < 0.01)
+wk_direction wk_direction_to(const wk_camera *camera, wk_point target)
+{
+    const wk_offset to = wk_project(wk_camera_place(camera), target.place);
+    return (wk_direction){
+        atan2(to.east_m, to.north_m) / WK_RAD_PER_DEG,
+        wk_sight_pitch_deg(camera->altitude_m, hypot(to.east_m, to.north_m), target.height.m)};
+}
+
+/* Fixes the target in the settings, so that a flight need not do so again. */
+static wk_status aim_at_point(wk_resolver *resolver, wk_direction *look, wk_error *err)
+{
+    const wk_camera *camera = &resolver->world->camera;
+    wk_point *target = &resolver->settings.look_at;
+    WK_TRY(wk_fix_target(resolver, target, err));
+    const double distance_m = wk_distance_m(wk_camera_place(camera), target->place);
+    if (hypot(distance_m, target->height.m - camera->altitude_m) < 0.01 &&
+        !resolver->settings.route)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "--look-at is where the camera is; expected another point");
-    *look = (wk_direction){atan2(to.east_m, to.north_m) / WK_RAD_PER_DEG,
-                           wk_sight_pitch_deg(camera->altitude_m, distance_m, altitude_m)};
+    *look = wk_direction_to(camera, *target);
     return WK_OK;
 }
 
@@ -177,6 +195,8 @@ wk_status wk_aim_camera(wk_resolver *resolver, wk_error *err)
         WK_TRY(aim_at_point(resolver, &look, err));
     } else if (camera->projection == WK_FISHEYE) {
         look = (wk_direction){180.0, 90.0};
+    } else if (settings->route) {
+        look = (wk_direction){0.0, 0.0};
     } else {
         WK_TRY(aim_by_default(resolver, &look, err));
         if (camera->projection == WK_PANORAMA)

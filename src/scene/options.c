@@ -151,7 +151,7 @@ static const wk_option_row rows[] = {
               "if written as 2500msl. By default, the station, else a good view of the terrain."},
      .parts = {PART(LATITUDE, at.place.lat_deg, "latitude"),
                PART(LONGITUDE, at.place.lon_deg, "longitude"), PART(HEIGHT, at.height, "height")},
-     .last_part_is_optional = true},
+     .last_part_is_optional = true, .rival = "flight"},
     {{"look", .form = "HEADING,PITCH[,ROLL]",
       .help = "Heading clockwise from true north, pitch up, roll right side down. By default, "
               "toward high ground, else with the sun to the side."},
@@ -190,6 +190,10 @@ static const wk_option_row rows[] = {
      .parts = {QUANTITY(sun_azimuth_deg, "azimuth", WK_ANGLE, -360, 360),
                QUANTITY(sun_elevation_deg, "elevation", WK_ANGLE, -90, 90)}},
 
+    {{"flight", .form = "FILE", .reads_file = true,
+      .help = "The camera's path: keyframes in YAML, or a GPX track or GeoJSON line with heights "
+              "above sea level, which is flown evenly and facing forward."},
+     .parts = {PART(TEXT, flight, NULL)}, .rival = "at"},
     {{"duration", .form = "TIME", .help = "How long a film or a simulation lasts."},
      .parts = {QUANTITY(duration_s, NULL, WK_DURATION, 0.001, 1e6)}},
     {{"fps", .form = "N", .default_value = "24", .help = "Frames in a second of video."},
@@ -305,7 +309,8 @@ static const wk_option_row rows[] = {
       .help = "Where to write time and memory use, as JSON; - is standard output."},
      .parts = {PART(TEXT, stats, NULL)}, .is_inline = is_standard_output},
     {{"output", .letter = 'o', .form = "FILE", .writes_file = true,
-      .help = "The picture: .png, .jpg, .tif or .exr. {pass} stands for the name of each pass."},
+      .help = "The picture: .png, .jpg, .tif or .exr. {pass} stands for the name of each pass, and "
+              "%d or %04d for the number of each frame. A video is .mp4, .webm or .gif."},
      .parts = {PART(TEXT, output, NULL)}},
 };
 /* clang-format on */

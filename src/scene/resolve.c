@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/timestamp.h"
 #include "clouds/volume.h"
+#include "scene/flight.h"
 #include "scene/survey.h"
 #include "terrain/builtin.h"
 
@@ -216,9 +217,24 @@ static void warn_of_unused_options(const wk_scene *scene, const wk_resolver *res
     }
 }
 
-wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err)
+/* All that is found once, however often the scene is sought. */
+struct wk_start {
+    wk_resolver resolver;
+    wk_world world;
+    wk_notes notes;
+    wk_flight *flight; /* NULL for a still camera */
+};
+
+void wk_scene_forget_start(wk_scene *scene)
 {
-    *world = NULL;
+    if (scene->start)
+        wk_flight_destroy(scene->start->flight);
+    free(scene->start);
+    scene->start = NULL;
+}
+
+static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
+{
     wk_resolver resolver = {.settings = wk_scene_settings(scene),
                             .station_ground_m = NAN,
                             .summit = {NAN, NAN},
@@ -246,11 +262,45 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     WK_TRY(wk_place_camera(&resolver, err));
     set_anchor_time_and_sun(&resolver);
     WK_TRY(wk_aim_camera(&resolver, err));
-    WK_TRY(wk_advance_clocks(scene, &resolver, err));
-    WK_TRY(build_weather(&resolver, err));
-    wk_place_sun_and_moon(&resolver);
-    lift_map_above_clouds(&scene->world);
+    if (settings->route) {
+        WK_TRY(wk_flight_plan(&resolver, &start->flight, err));
+        WK_TRY(wk_fly(start->flight, &resolver, err));
+    }
     warn_of_unused_options(scene, &resolver);
+    start->resolver = resolver;
+    start->world = scene->world;
+    start->notes = scene->notes;
+    return WK_OK;
+}
+
+static wk_status find_start(wk_scene *scene, wk_error *err)
+{
+    wk_scene_forget_start(scene);
+    scene->start = calloc(1, sizeof *scene->start);
+    const wk_status status =
+        scene->start ? resolve_start(scene, scene->start, err) : WK_FAIL_MEMORY(err);
+    if (status != WK_OK)
+        wk_scene_forget_start(scene);
+    return status;
+}
+
+wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err)
+{
+    *world = NULL;
+    if (!scene->start || !scene->was_sought)
+        WK_TRY(find_start(scene, err));
+    scene->was_sought = false;
+
+    /* Only what follows depends on the time. The weather is that about the start's camera. */
+    wk_resolver *resolver = &scene->start->resolver;
+    scene->world = scene->start->world;
+    scene->notes = scene->start->notes;
+    WK_TRY(wk_advance_clocks(scene, resolver, err));
+    WK_TRY(build_weather(resolver, err));
+    if (scene->start->flight)
+        WK_TRY(wk_fly(scene->start->flight, resolver, err));
+    wk_place_sun_and_moon(resolver);
+    lift_map_above_clouds(&scene->world);
     *world = &scene->world;
     return WK_OK;
 }

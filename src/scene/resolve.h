@@ -7,6 +7,10 @@
 
 #include <math.h>
 
+#define WK_EYE_HEIGHT_M 2.0
+
+typedef struct wk_flight wk_flight;
+
 /* What the steps share. Each fills in more of it, and of the world. */
 typedef struct wk_resolver {
     wk_settings settings;
@@ -41,6 +45,21 @@ wk_status wk_place_camera(wk_resolver *resolver, wk_error *err);
 
 /* Sets the rest of the camera. Needs its position and the sun. */
 wk_status wk_aim_camera(wk_resolver *resolver, wk_error *err);
+
+/* Fails outside the terrain, in the option's name. */
+wk_status wk_ground_under(const wk_resolver *resolver, const char *option, wk_place place,
+                          double *ground_m, wk_error *err);
+
+/* Makes the height of a point to look at, which may be missing, one above sea level. */
+wk_status wk_fix_target(const wk_resolver *resolver, wk_point *target, wk_error *err);
+
+/* To such a point. */
+wk_direction wk_direction_to(const wk_camera *camera, wk_point target);
+
+static inline double wk_altitude_of(wk_height height, double ground_m)
+{
+    return height.is_above_sea ? height.m : ground_m + height.m;
+}
 
 /* The same bearing, from 0 up to 360. */
 static inline double wk_compass_deg(double bearing_deg)

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "models/run.h"
+#include "scene/route.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@ static void free_entry(const wk_entry *entry)
     wk_series_destroy(entry->series);
     wk_model_run_destroy(entry->run);
     free(entry->notes);
+    free(entry->route);
 }
 
 void wk_scene_destroy(wk_scene *scene)
@@ -40,6 +42,7 @@ void wk_scene_destroy(wk_scene *scene)
     for (int i = 0; i < scene->entry_count; i++)
         free_entry(&scene->entries[i]);
     free(scene->entries);
+    wk_scene_forget_start(scene);
     release_terrain(&scene->terrain);
     release_terrain(&scene->builtin);
     free(scene);
@@ -124,6 +127,7 @@ wk_status wk_scene_set(wk_scene *scene, const char *name, const char *value, wk_
 {
     const wk_option_row *row;
     WK_TRY(wk_option_row_find(name, &row, err));
+    wk_scene_forget_start(scene);
     if (value)
         WK_TRY(add_value(scene, row, value, err));
     else
@@ -152,6 +156,7 @@ void wk_scene_begin_overrides(wk_scene *scene)
 
 void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source)
 {
+    wk_scene_forget_start(scene);
     release_terrain(&scene->terrain);
     memset(&scene->terrain_notes, 0, sizeof scene->terrain_notes);
     if (source)
@@ -182,6 +187,10 @@ wk_settings wk_scene_settings(const wk_scene *scene)
     for (int i = 0; i < scene->entry_count; i++) {
         const wk_entry *entry = &scene->entries[i];
         wk_option_parse(entry->row, entry->value, &settings, NULL);
+        if (entry->route) {
+            settings.route = entry->route;
+            settings.at.place = entry->route->keys[0].at.place;
+        }
         if (wk_entry_is(entry, "cloud") && settings.clouds.count > 0) {
             wk_cloud_spec *spec = &settings.clouds.specs[settings.clouds.count - 1];
             spec->run = entry->run;
@@ -210,22 +219,28 @@ void wk_scene_seek(wk_scene *scene, double elapsed_s)
 {
     scene->elapsed_s = elapsed_s;
     scene->video_s = NAN;
+    scene->was_sought = true;
 }
 
 void wk_scene_seek_video(wk_scene *scene, double video_s)
 {
     scene->elapsed_s = NAN;
     scene->video_s = video_s;
+    scene->was_sought = true;
 }
 
 wk_film wk_scene_film(const wk_scene *scene)
 {
     const wk_settings settings = wk_scene_settings(scene);
+    const wk_route *route = settings.route;
+    const double duration_s =
+        wk_given_or(settings.duration_s,
+                    route ? wk_given_or(route->keys[route->count - 1].video_s, WK_FLIGHT_S) : NAN);
     const double last = wk_given_or(settings.last_frame, settings.first_frame);
     /* 1.1 s at 10 a second is 11 frames, though the product rounds to more. */
-    const double count = wk_given_or(ceil(settings.duration_s * settings.fps * (1.0 - 1e-12)),
-                                     wk_given_or(last + 1.0, 0.0));
-    return (wk_film){.duration_s = settings.duration_s,
+    const double count =
+        wk_given_or(ceil(duration_s * settings.fps * (1.0 - 1e-12)), wk_given_or(last + 1.0, 0.0));
+    return (wk_film){.duration_s = duration_s,
                      .fps = settings.fps,
                      .speed = settings.speed,
                      .frame_count = (int)count,

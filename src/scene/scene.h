@@ -14,8 +14,11 @@ typedef struct wk_entry {
     struct wk_series *series; /* in its place, if it has several times */
     struct wk_model_run *run; /* or the model that the value names */
     wk_notes *notes;          /* from loading that; may be NULL */
+    wk_route *route;          /* that "flight" names, once loaded; else NULL */
     bool is_overridable;      /* it was set before wk_scene_begin_overrides */
 } wk_entry;
+
+typedef struct wk_start wk_start;
 
 struct wk_scene {
     wk_entry *entries; /* in the order set; every value is valid */
@@ -27,9 +30,14 @@ struct wk_scene {
     wk_camera builtin_view;
 
     double elapsed_s, video_s; /* as sought; one may be NaN, and then follows from the other */
+    bool was_sought;           /* since it was last resolved */
+    wk_start *start;           /* what holds at every time; NULL after any change */
     wk_world world;
     wk_notes notes;
 };
+
+/* To be called on every change to a scene. */
+void wk_scene_forget_start(wk_scene *scene);
 
 bool wk_entry_is(const wk_entry *entry, const char *name);
 

@@ -28,6 +28,8 @@ typedef struct wk_cloud_list {
     wk_cloud_spec specs[WK_MAX_LAYERS];
 } wk_cloud_list;
 
+typedef struct wk_route wk_route;
+
 typedef struct wk_settings {
     const char *weather; /* the last of them */
     const char *station;
@@ -48,6 +50,8 @@ typedef struct wk_settings {
 
     double duration_s, fps, speed, first_frame, last_frame;
     int resumes;
+    const char *flight;
+    const wk_route *route; /* once that is loaded; `at` is then its first place */
 
     struct {
         const char *name, *crs, *unit, *encoding, *tile;

@@ -1,5 +1,6 @@
 #include "sky/atmosphere.h"
 
+#include "base/hash.h"
 #include "base/numbers.h"
 
 /* Aerosol up to this thins out with its scale height, as on a clear day (visibility 60 km). Any
@@ -105,7 +106,12 @@ void wk_atmosphere_build(wk_device *device, const wk_world *world, double floor_
 {
     params->air = describe_air(&world->weather, floor_m);
     params->air.is_vacuum = world->sky == WK_SKY_NONE;
+    const uint64_t key =
+        WK_HASH(WK_HASH(WK_HASH_START, params->air), params->view.half_curvature_per_m);
+    if (wk_device_recall(device, WK_BUFFER_air_tables, key, &params->job, sizeof params->job))
+        return;
     wk_device_reserve(device, WK_BUFFER_air_tables, AIR_PLANES * AIR_COLUMNS * AIR_ROWS);
     for (params->job.step = 0; params->job.step < AIR_PASSES; params->job.step++)
         wk_device_run(device, WK_KERNEL_tabulate_air, params, AIR_COLUMNS, AIR_ROWS);
+    wk_device_remember(device, WK_BUFFER_air_tables, key, &params->job, sizeof params->job);
 }

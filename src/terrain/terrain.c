@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/geodesy.h"
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "device/nest.h"
 #include "terrain/climate.h"
@@ -195,6 +196,24 @@ static wk_status build_grids(builder *b, const wk_world *world, const wk_footpri
     wk_device_write(b->device, WK_BUFFER_scratch, 0, SURROUND_WORDS, surround->planes);
     for (int level = nest->levels - 1; level >= 0; level--)
         WK_TRY(build_level(b, level, err));
+    return WK_OK;
+}
+
+/* Only the blocks follow the sun, and of the climate only the tree line shapes the ground. */
+static wk_status build_or_recall(builder *b, const wk_world *world, const wk_footprint *view,
+                                 wk_error *err)
+{
+    wk_terrain_params *terrain = &b->params->terrain;
+    const wk_climate_params climate = terrain->climate;
+    terrain->climate = (wk_climate_params){.tree_line_m = climate.tree_line_m};
+    const double rest[] = {world->anchor_lat_deg, world->anchor_lon_deg, world->camera.ground_m,
+                           b->params->view.coarseness};
+    const uint64_t key = WK_HASH(WK_HASH(WK_HASH(WK_HASH_START, *terrain), *view), rest);
+    if (!wk_device_recall(b->device, WK_BUFFER_terrain_heights, key, terrain, sizeof *terrain)) {
+        WK_TRY(build_grids(b, world, view, err));
+        wk_device_remember(b->device, WK_BUFFER_terrain_heights, key, terrain, sizeof *terrain);
+    }
+    terrain->climate = climate;
     build_blocks(b);
     stand_eye(b, &world->camera);
     return WK_OK;
@@ -236,7 +255,7 @@ wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_fo
     b->heights_m = (float *)(b + 1);
     b->read_m = b->heights_m + most_points;
     b->is_lake = (void *)(b->read_m + most_points);
-    const wk_status status = build_grids(b, world, view, err);
+    const wk_status status = build_or_recall(b, world, view, err);
     free(b);
     WK_TRY(status);
     return wk_device_finish(device, err);
