@@ -3,6 +3,7 @@
 #define WELKIN_FORMATS_H
 
 #include <stddef.h>
+#include <welkin/particle_cloud.h>
 #include <welkin/render.h>
 
 typedef enum wk_note_kind {
@@ -52,6 +53,13 @@ WK_API wk_status wk_volume_open(const char *path, const wk_volume_file_desc *des
 
 /* Writes CF NetCDF, like wk_file_write. The volume must have no place and no turn. */
 WK_API wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *err);
+
+/* Reads the vertices of a PLY file, ASCII or binary. On failure *out is NULL. */
+WK_API wk_status wk_particle_cloud_open(const char *path, wk_particle_cloud **out, wk_error *err);
+
+/* Writes binary PLY, like wk_file_write. */
+WK_API wk_status wk_particle_cloud_write(const char *path, const wk_particle_cloud *cloud,
+                                         wk_error *err);
 
 /* Whether wk_image_write could write that pass there: the extension, the pass and the folder. */
 WK_API wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *err);

@@ -8,7 +8,6 @@
 #ifndef WELKIN_PARTICLE_CLOUD_H
 #define WELKIN_PARTICLE_CLOUD_H
 
-#include <stdbool.h>
 #include <welkin/status.h>
 
 #define WK_PARTICLE_CLOUD_MAX_COUNT 8000000
@@ -25,15 +24,12 @@ typedef struct wk_cloud_particle {
 } wk_cloud_particle;
 
 typedef struct wk_particle_cloud wk_particle_cloud;
+struct wk_volume;
 
 typedef struct wk_particle_cloud_desc {
     int count;
     const wk_cloud_particle *particles;
     double radius_um; /* the effective radius of the droplets; 0 if unknown */
-
-    bool has_place;          /* without one, x = y = 0 lies at the camera */
-    double lat_deg, lon_deg; /* of x = y = 0 */
-    double turn_deg;         /* the true bearing of the y axis */
 } wk_particle_cloud_desc;
 
 /* The particles of one cloud. */
@@ -46,6 +42,13 @@ typedef struct wk_particle_group {
  * is NULL. */
 WK_API wk_status wk_particle_cloud_create(const wk_particle_cloud_desc *desc,
                                           wk_particle_cloud **out, wk_error *err);
+
+/* One white particle for each block of cells that holds cloud, with that block's cross section.
+ * Blocks are as small as most_count allows; 0 stands for 500,000. Those that touch, seen from
+ * above, make one cloud of at most 6 km across. They lie in the volume's own axes. On failure *out
+ * is NULL. */
+WK_API wk_status wk_particle_cloud_from_volume(const struct wk_volume *volume, int most_count,
+                                               wk_particle_cloud **out, wk_error *err);
 
 /* Accepts NULL. */
 WK_API void wk_particle_cloud_destroy(wk_particle_cloud *cloud);

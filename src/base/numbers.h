@@ -30,6 +30,12 @@ static inline double wk_given_or(double value, double otherwise)
     return isnan(value) ? otherwise : value;
 }
 
+/* Both from 0 to 1 (IEC 61966-2-1). */
+static inline double wk_linear_from_srgb(double coded)
+{
+    return coded <= 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
+}
+
 /* For qsort. */
 static inline int wk_compare_floats(const void *a, const void *b)
 {

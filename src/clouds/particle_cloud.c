@@ -98,12 +98,7 @@ static wk_status find_groups(wk_particle_cloud *cloud, int count, wk_error *err)
 static wk_status fill(wk_particle_cloud *cloud, const wk_particle_cloud_desc *desc, wk_error *err)
 {
     WK_TRY(wk_particle_cloud_check_count(desc->count, err));
-    WK_TRY(wk_volume_check_setting(&(wk_volume_desc){.radius_um = desc->radius_um,
-                                                     .has_place = desc->has_place,
-                                                     .lat_deg = desc->lat_deg,
-                                                     .lon_deg = desc->lon_deg,
-                                                     .turn_deg = desc->turn_deg},
-                                   err));
+    WK_TRY(wk_volume_check_radius(desc->radius_um, err));
     bool is_sorted = true;
     for (int i = 0; i < desc->count; i++) {
         WK_TRY(check_particle(&cloud->particles[i], i, err));

@@ -66,16 +66,11 @@ static wk_status check_levels(const wk_volume_desc *desc, wk_error *err)
     return WK_OK;
 }
 
-wk_status wk_volume_check_setting(const wk_volume_desc *desc, wk_error *err)
+wk_status wk_volume_check_radius(double radius_um, wk_error *err)
 {
-    if (desc->radius_um != 0.0 && !(desc->radius_um >= 0.1 && desc->radius_um <= 1000.0))
+    if (radius_um != 0.0 && !(radius_um >= 0.1 && radius_um <= 1000.0))
         return WK_FAIL(err, WK_ERR_INPUT, "the effective radius is %g um; expected 0.1 to 1000 um",
-                       desc->radius_um);
-    if (!isfinite(desc->turn_deg) ||
-        (desc->has_place && !(fabs(desc->lat_deg) <= 90.0 && fabs(desc->lon_deg) <= 360.0)))
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "the grid lies at %g,%g, turned by %g degrees; expected a place on Earth",
-                       desc->lat_deg, desc->lon_deg, desc->turn_deg);
+                       radius_um);
     return WK_OK;
 }
 
@@ -92,7 +87,12 @@ wk_status wk_volume_check_desc(const wk_volume_desc *desc, wk_error *err)
                            'x' + axis, cell_m, from_m, WK_VOLUME_MIN_CELL_M,
                            WK_VOLUME_FARTHEST_M / 1000);
     }
-    WK_TRY(wk_volume_check_setting(desc, err));
+    WK_TRY(wk_volume_check_radius(desc->radius_um, err));
+    if (!isfinite(desc->turn_deg) ||
+        (desc->has_place && !(fabs(desc->lat_deg) <= 90.0 && fabs(desc->lon_deg) <= 360.0)))
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "the grid lies at %g,%g, turned by %g degrees; expected a place on Earth",
+                       desc->lat_deg, desc->lon_deg, desc->turn_deg);
     return check_levels(desc, err);
 }
 

@@ -25,11 +25,11 @@ struct wk_volume {
 /* Whether a grid is within the limits; readers ask before they allocate. */
 wk_status wk_volume_check_size(const double size[3], wk_error *err);
 
-/* Checks the droplets' radius, the place and the turn alone. */
-wk_status wk_volume_check_setting(const wk_volume_desc *desc, wk_error *err);
-
 /* All but the extinction. */
 wk_status wk_volume_check_desc(const wk_volume_desc *desc, wk_error *err);
+
+/* Of droplets; 0 stands for unknown. */
+wk_status wk_volume_check_radius(double radius_um, wk_error *err);
 
 static inline size_t wk_volume_cell_count(const int size[3])
 {

@@ -1,6 +1,7 @@
 #include "io/picture.h"
 
-#include <math.h>
+#include "base/numbers.h"
+
 #include <openexr.h>
 #include <stdlib.h>
 
@@ -52,16 +53,11 @@ static bool write_row(exr_context_t exr, const wk_image *image, int y, const flo
 }
 
 /* IEC 61966-2-1. */
-static double linear_from_srgb(double value)
-{
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
 static bool write_rows(exr_context_t exr, const wk_image *image)
 {
     float meaning[256];
     for (int i = 0; i < 256; i++)
-        meaning[i] = (float)(image->channels == 3 ? linear_from_srgb(i / 255.0) : i);
+        meaning[i] = (float)(image->channels == 3 ? wk_linear_from_srgb(i / 255.0) : i);
     const size_t row = (size_t)image->width * image->channels;
     float *converted = malloc(sizeof(float) * row);
     bool done = converted != NULL;

@@ -111,7 +111,7 @@ static wk_status read_colour(const char *what, const char *text, double linear[3
     const unsigned long bytes = strtoul(digits, NULL, 16);
     for (int c = 0; c < 3; c++) {
         const double coded = (double)(bytes >> (16 - 8 * c) & 255) / 255.0;
-        linear[c] = coded <= 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
+        linear[c] = wk_linear_from_srgb(coded);
     }
     return WK_OK;
 }
