@@ -1,5 +1,6 @@
 # Programs that generate committed tables. Their physics is a library, so that tests can check it.
-add_library(welkin-optics STATIC EXCLUDE_FROM_ALL optics/ice.c optics/mie.c optics/spectrum.c)
+add_library(welkin-optics STATIC EXCLUDE_FROM_ALL optics/ice.c optics/mie.c optics/rain.c
+            optics/spectrum.c)
 target_include_directories(welkin-optics PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(welkin-optics PUBLIC welkin m)
 

@@ -38,5 +38,11 @@ int main(void)
     print_phase(&phase);
     puts("/* Rough and smooth prisms */");
     print_phase(&mixed);
+    puts("/* Rain */");
+    raindrop_phase(WK_RAIN, &phase);
+    print_phase(&phase);
+    puts("/* Drizzle */");
+    raindrop_phase(WK_DRIZZLE, &phase);
+    print_phase(&phase);
     return fflush(stdout) != 0;
 }

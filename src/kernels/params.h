@@ -8,6 +8,7 @@
 #include "kernels/clouds/params.h"
 #include "kernels/light/params.h"
 #include "kernels/path/params.h"
+#include "kernels/precipitation/params.h"
 #include "kernels/sky/beyond_params.h"
 #include "kernels/sky/params.h"
 #include "kernels/splats/params.h"
@@ -19,6 +20,8 @@
 #define FEATURE_VOLUMES 1
 #define FEATURE_TWILIGHT 2
 #define FEATURE_WET_GROUND 256
+#define FEATURE_FALL 4096
+#define FEATURE_LOW_LAYER 8192
 
 STRUCT(wk_params)
 {
@@ -30,6 +33,7 @@ STRUCT(wk_params)
     wk_air_params air;
     wk_terrain_params terrain;
     wk_medium_params medium;
+    wk_fall_params fall;
     wk_light_params light;
     wk_path_params path;
     wk_splat_params splats;

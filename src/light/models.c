@@ -13,6 +13,9 @@
 #define FORWARD_ALBEDO 0.9
 #define FORWARD_SHARE 0.5
 
+/* Of fog, snow and dust, less their forward peaks. */
+#define LOW_LAYER_G 0.55
+
 static void scatter_forward(wk_phase *phase)
 {
     for (int c = 0; c < 3; c++)
@@ -80,6 +83,24 @@ typedef struct workspace {
     float table[PHASE_WORDS];
 } workspace;
 
+/* Of drops, flakes and the low layer, which need only the exact functions. */
+static void write_matter_tables(wk_device *device, const wk_weather *weather, int first,
+                                float *table)
+{
+    const wk_precipitation drops = weather->fall.kind == WK_DRIZZLE ? WK_DRIZZLE : WK_RAIN;
+    for (int i = 0; i < MATTER_KINDS; i++) {
+        wk_phase phase;
+        if (CLOUD_LAYERS + i == MATTER_LOW)
+            wk_phase_of_hg((double[3]){LOW_LAYER_G, LOW_LAYER_G, LOW_LAYER_G}, &phase);
+        else
+            wk_phase_of_precipitation(CLOUD_LAYERS + i == MATTER_DROPS ? drops : WK_SNOW, &phase);
+        wk_phase_tabulate_exact(&phase, table);
+        wk_device_write(device, WK_BUFFER_phase_tables,
+                        (size_t)(first + i) * PHASE_WORDS + PHASE_EXACT, PHASE_WORDS - PHASE_EXACT,
+                        table + PHASE_EXACT);
+    }
+}
+
 wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_params *params,
                                    wk_error *err)
 {
@@ -89,8 +110,9 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
     light->scaled_g = light->is_hg ? fminf(light->hg_g, MOST_SCALED_G) : MOST_SCALED_G;
 
     const int count = params->medium.layer_count;
-    wk_device_reserve(device, WK_BUFFER_phase_tables, (size_t)(count ? count : 1) * PHASE_WORDS);
-    if (count == 0)
+    wk_device_reserve(device, WK_BUFFER_phase_tables, (size_t)(count + MATTER_KINDS) * PHASE_WORDS);
+    const bool has_matter = params->features & (FEATURE_FALL | FEATURE_LOW_LAYER);
+    if (count == 0 && !has_matter)
         return wk_device_finish(device, err);
     const uint64_t key = key_of_phases(world, light);
     if (wk_device_recall(device, WK_BUFFER_phase_tables, key, light, sizeof *light))
@@ -113,6 +135,8 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
         wk_device_write(device, WK_BUFFER_phase_tables, (size_t)i * PHASE_WORDS, PHASE_WORDS,
                         work->table);
     }
+    if (has_matter)
+        write_matter_tables(device, &world->weather, count, work->table);
     free(work);
     wk_device_remember(device, WK_BUFFER_phase_tables, key, light, sizeof *light);
     return wk_device_finish(device, err);

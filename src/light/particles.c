@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "weather/genera.h"
 
-static const int16_t stored[STORED_RADII + 2][3 * PHASE_COLUMNS] = {
+static const int16_t stored[STORED_RADII + 4][3 * PHASE_COLUMNS] = {
 #include "light/particles.inc"
 };
 
@@ -64,4 +64,9 @@ void wk_phase_of_particles(wk_particles particles, wk_phase *phase)
     const double place =
         wk_clamp(4.0 * log2(particles.radius_um / WK_LEAST_RADIUS_UM), 0.0, STORED_RADII - 1);
     unpack((int)place, place - floor(place), phase);
+}
+
+void wk_phase_of_precipitation(wk_precipitation kind, wk_phase *phase)
+{
+    unpack(STORED_RADII + (kind == WK_RAIN ? 2 : kind == WK_DRIZZLE ? 3 : 0), 0.0, phase);
 }

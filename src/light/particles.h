@@ -22,4 +22,8 @@ wk_particles wk_particles_of(const wk_layer *layer);
 
 void wk_phase_of_particles(wk_particles particles, wk_phase *phase);
 
+/* What drops reflect and refract, or for any frozen kind rough ice. They diffract too near to
+ * straight ahead for that to show. */
+void wk_phase_of_precipitation(wk_precipitation kind, wk_phase *phase);
+
 #endif

@@ -10,6 +10,7 @@
 #include "light/diffuse.h"
 #include "light/field.h"
 #include "light/models.h"
+#include "precipitation/medium.h"
 #include "render/camera.h"
 #include "render/frame.h"
 #include "render/path.h"
@@ -65,7 +66,9 @@ static wk_status build_stars(wk_renderer *r, wk_error *err)
 
 static wk_status build_medium(wk_renderer *r, wk_error *err)
 {
-    return wk_medium_build(r->device, r->world, &r->footprint, &r->params, err);
+    WK_TRY(wk_medium_build(r->device, r->world, &r->footprint, &r->params, err));
+    wk_fall_lay_out(r->world, &r->footprint, &r->params);
+    return WK_OK;
 }
 
 static wk_status build_phases(wk_renderer *r, wk_error *err)

@@ -84,6 +84,17 @@ static wk_status stand_on_file(wk_resolver *resolver, wk_error *err)
                             (wk_height){wk_viewpoint_height_m(terrain), false}, err);
 }
 
+/* Whether the weather hides far peaks, or lies too low to be seen from a height. */
+static bool wants_near_view(const wk_resolver *resolver)
+{
+    wk_weather weather;
+    if (!wk_preview_weather(&resolver->choice, &resolver->settings.fall, WK_DEFAULT_PLACE,
+                            &weather))
+        return false;
+    return weather.precipitation != WK_PRECIPITATION_NONE || weather.low.kind != WK_LOW_NONE ||
+           weather.visibility_m < 5000.0;
+}
+
 wk_status wk_place_camera(wk_resolver *resolver, wk_error *err)
 {
     const wk_point *at = &resolver->settings.at;
@@ -104,7 +115,7 @@ wk_status wk_place_camera(wk_resolver *resolver, wk_error *err)
         return stand_on_file(resolver, err);
 
     wk_note(&resolver->notes->assumed, "camera: a good view of the built-in terrain");
-    resolver->world->camera = *resolver->builtin_view;
+    resolver->world->camera = resolver->builtin_views[wants_near_view(resolver)];
     resolver->has_found_view = true;
     return WK_OK;
 }

@@ -21,18 +21,25 @@ static const struct {
     {INFINITY, 7, 1, "summer, as the air is not known to be cool"},
 };
 
-/* NaN if the report gives none. */
-static double sea_level_temperature_c(const wk_weather_choice *choice, wk_place near)
+bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *fall, wk_place near,
+                        wk_weather *weather)
 {
     const wk_weather_setting bare = {.place = near,
                                      .station_ground_m = NAN,
                                      .month = 7,
                                      .visibility_m = NAN,
                                      .wind_from_deg = NAN,
-                                     .wind_speed_m_s = NAN};
-    wk_weather weather;
+                                     .wind_speed_m_s = NAN,
+                                     .fall = fall};
     wk_notes unread = {0};
-    if (wk_weather_build(choice, &bare, &weather, &unread, NULL) != WK_OK)
+    return wk_weather_build(choice, &bare, weather, &unread, NULL) == WK_OK;
+}
+
+/* NaN if the report gives none. */
+static double sea_level_temperature_c(const wk_weather_choice *choice, wk_place near)
+{
+    wk_weather weather;
+    if (!wk_preview_weather(choice, NULL, near, &weather))
         return NAN;
     return weather.temperature_c + LAPSE_K_PER_M * fmax(choice->elevation_m, 0.0);
 }

@@ -92,9 +92,9 @@ static wk_status choose_terrain(wk_scene *scene, wk_resolver *resolver, wk_error
     resolver->terrain_kind = terrain_kind(scene, resolver);
     if (resolver->terrain_kind == WK_TERRAIN_BUILTIN) {
         if (!scene->builtin.read)
-            WK_TRY(wk_builtin_terrain(&scene->builtin, &scene->builtin_view, err));
+            WK_TRY(wk_builtin_terrain(&scene->builtin, scene->builtin_views, err));
         resolver->world->terrain = &scene->builtin;
-        resolver->builtin_view = &scene->builtin_view;
+        resolver->builtin_views = scene->builtin_views;
     } else if (resolver->terrain_kind == WK_TERRAIN_FILE) {
         if (!scene->terrain.read)
             return WK_FAIL(err, WK_ERR_INPUT, "terrain %s is not open; call wk_scene_load first",

@@ -16,7 +16,7 @@ typedef struct wk_resolver {
     wk_settings settings;
     wk_weather_choice choice;
     wk_terrain_kind terrain_kind;
-    const wk_camera *builtin_view;
+    const wk_camera *builtin_views;
     double station_ground_m; /* NaN unless the station stands on the terrain */
 
     /* The direction that came with a viewpoint. That of the built-in view is used as it is. */
@@ -26,6 +26,10 @@ typedef struct wk_resolver {
     wk_world *world;
     wk_notes *notes;
 } wk_resolver;
+
+/* The weather as far as it can be known before the camera and the month are. False if it fails. */
+bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *fall, wk_place near,
+                        wk_weather *weather);
 
 /* The option, else the report's time in an assumed month, else a summer afternoon near a place.
  * Adds what it assumes to the list, unless that is NULL. */

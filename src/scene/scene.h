@@ -27,7 +27,7 @@ struct wk_scene {
     wk_terrain_source terrain; /* read is NULL if there is none */
     wk_notes terrain_notes;    /* from opening it */
     wk_terrain_source builtin; /* made when first needed */
-    wk_camera builtin_view;
+    wk_camera builtin_views[2];
 
     double elapsed_s, video_s; /* as sought; one may be NaN, and then follows from the other */
     bool was_sought;           /* since it was last resolved */

@@ -190,7 +190,23 @@ static wk_status read_grid(void *user, const wk_grid *grid, float *heights_m, wk
     return WK_OK;
 }
 
-wk_status wk_builtin_terrain(wk_terrain_source *out, wk_camera *view, wk_error *err)
+/* The offset is across and along the valley. */
+static wk_camera view_from(const float *heights_m, wk_offset at, double height_m,
+                           double heading_deg)
+{
+    const double c = cos(VALLEY_DEG * WK_RAD_PER_DEG), s = sin(VALLEY_DEG * WK_RAD_PER_DEG);
+    const wk_place place = wk_unproject(
+        centre, (wk_offset){c * at.east_m + s * at.north_m, c * at.north_m - s * at.east_m});
+    const double ground_m = height_at(heights_m, at);
+    return (wk_camera){.lat_deg = place.lat_deg,
+                       .lon_deg = place.lon_deg,
+                       .altitude_m = ground_m + height_m,
+                       .ground_m = ground_m,
+                       .heading_deg = heading_deg,
+                       .pitch_deg = 6.0};
+}
+
+wk_status wk_builtin_terrain(wk_terrain_source *out, wk_camera views[2], wk_error *err)
 {
     float *heights_m = malloc(sizeof(float) * POINTS);
     growth *g = malloc(sizeof *g);
@@ -219,15 +235,7 @@ wk_status wk_builtin_terrain(wk_terrain_source *out, wk_camera *view, wk_error *
                                .east_deg = north_east.lon_deg,
                                .resolution_m = CELL_M};
 
-    const double turn = VALLEY_DEG * WK_RAD_PER_DEG;
-    const wk_place place =
-        wk_unproject(centre, (wk_offset){EYE_NORTH_M * sin(turn), EYE_NORTH_M * cos(turn)});
-    const double ground_m = height_at(heights_m, (wk_offset){0.0, EYE_NORTH_M});
-    *view = (wk_camera){.lat_deg = place.lat_deg,
-                        .lon_deg = place.lon_deg,
-                        .altitude_m = ground_m + EYE_HEIGHT_M,
-                        .ground_m = ground_m,
-                        .heading_deg = VALLEY_DEG,
-                        .pitch_deg = 6.0};
+    views[0] = view_from(heights_m, (wk_offset){0.0, EYE_NORTH_M}, EYE_HEIGHT_M, VALLEY_DEG);
+    views[1] = view_from(heights_m, (wk_offset){100.0, -8000.0}, 6.0, VALLEY_DEG + 7.0);
     return WK_OK;
 }

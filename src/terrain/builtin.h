@@ -4,7 +4,8 @@
 
 #include <welkin/world.h>
 
-/* *view gets the place, altitude, ground, heading and pitch of a good view. */
-wk_status wk_builtin_terrain(wk_terrain_source *out, wk_camera *view, wk_error *err);
+/* Each view gets a place, altitude, ground, heading and pitch: the first of far peaks from a knoll,
+ * and the second of near woods from the lake. */
+wk_status wk_builtin_terrain(wk_terrain_source *out, wk_camera views[2], wk_error *err);
 
 #endif

@@ -207,6 +207,7 @@ void wk_infer_air(const wk_observation *observation, wk_weather *weather, wk_not
         fitted_fall_per_m(&metar, lawful_per_m, left_per_m - clear_per_m);
     left_per_m -= weather->fall.extinction_per_m;
     weather->low = wk_infer_low_layer(&metar, left_per_m - clear_per_m, assumed);
+    left_per_m -= weather->low.is_at_eye ? weather->low.extinction_per_m : 0;
 
     const bool air_does_all = weather->fall.extinction_per_m == 0 && !weather->low.is_at_eye;
     const bool is_exact =

@@ -68,12 +68,12 @@ static wk_status bring_cloud(wk_weather *weather, wk_note_list *assumed, wk_erro
     return WK_OK;
 }
 
-/* Showers that do not reach the station have no reported intensity. */
+/* Showers that do not reach the station have no reported intensity. These are their cores'. */
 static double unreported_rate_mm_h(const wk_layer *layer, wk_precipitation kind)
 {
-    return wk_typical_rate_mm_h(kind, layer->genus == WK_CUMULONIMBUS ? 1
-                                      : is_deep_heap(layer)           ? 0
-                                                                      : -1);
+    if (layer->genus == WK_CUMULONIMBUS)
+        return 3 * wk_typical_rate_mm_h(kind, 1);
+    return wk_typical_rate_mm_h(kind, is_deep_heap(layer) ? 1 : 0);
 }
 
 static void let_fall(wk_layer *source, wk_weather *weather)
@@ -97,10 +97,10 @@ wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *ass
     if (must_be_able && !fittest_layer(weather, true))
         WK_TRY(bring_cloud(weather, assumed, err));
     wk_layer *source = fittest_layer(weather, must_be_able);
-    weather->air_visibility_m =
-        WK_VISIBILITY_DEPTH /
-        (WK_VISIBILITY_DEPTH / weather->air_visibility_m + fall->extinction_per_m);
     if (!source) {
+        weather->air_visibility_m =
+            WK_VISIBILITY_DEPTH /
+            (WK_VISIBILITY_DEPTH / weather->air_visibility_m + fall->extinction_per_m);
         fall->extinction_per_m = 0;
         wk_note(assumed, "%s: drawn only as the visibility, since no cloud can give it",
                 wk_precipitation_name(fall->kind));

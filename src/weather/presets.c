@@ -23,7 +23,7 @@
     NEXT("fog-patches", "00000KT 9999 BCFG SKC")                                                   \
     NEXT("sandstorm", "27035KT 0600 SS SKC")                                                       \
     NEXT("drizzle", "24006KT 3000 DZ BR 8ST007")                                                   \
-    NEXT("rain", "24012KT RA 8NS020")                                                              \
+    NEXT("rain", "24012KT RA 3ST010 8NS025")                                                       \
     NEXT("downpour", "24016KT +RA 8NS015")                                                         \
     NEXT("showers", "27014KT SHRA 3TCU035")                                                        \
     NEXT("distant-showers", "27012KT VCSH 3TCU040")                                                \
@@ -35,7 +35,7 @@
     NEXT("sleet", "27010KT RASN 8NS012 01/00")                                                     \
     NEXT("snow", "32006KT SN 8NS015 M03/M04")                                                      \
     NEXT("snow-showers", "32014KT SHSN 4TCU025 M02/M06")                                           \
-    NEXT("blizzard", "34035KT 0200 +SN BLSN 8NS008 M10/M11")
+    NEXT("blizzard", "34035KT 0400 +SN BLSN 8NS008 M10/M11")
 
 #define ENTRY(name, report) {name, report},
 #define NAME(name, report) name

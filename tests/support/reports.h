@@ -60,11 +60,13 @@ static inline double height_ft(const wk_weather *weather, int layer)
     return (weather->layers[layer].base_m - weather->surface_m) / WK_M_PER_FT;
 }
 
-/* Koschmieder's law, for the air and any fog or cloud at eye level. */
+/* Koschmieder's law, for the air and all else at eye level. */
 static inline double level_visibility_m(const wk_weather *weather)
 {
     const double eye_m = weather->surface_m + 2;
-    double extinction_per_m = WK_VISIBILITY_DEPTH / weather->air_visibility_m;
+    double extinction_per_m = WK_VISIBILITY_DEPTH / weather->air_visibility_m +
+                              weather->fall.extinction_per_m +
+                              (weather->low.is_at_eye ? weather->low.extinction_per_m : 0);
     for (int i = 0; i < weather->layer_count; i++) {
         const wk_layer *layer = &weather->layers[i];
         if (layer->base_m < eye_m && eye_m < layer->top_m)

@@ -107,12 +107,17 @@ void add_droplet_light(wk_phase *sums, droplets sizes, double wavelength_nm, dou
         add_light(sums, cosines[i], rgb, intensities[i] * widths[i]);
 }
 
+/* Cauchy's law, through 1.343 at 400 nm and 1.333 at 589. */
+double water_index(double wavelength_nm)
+{
+    return 1.3240 + 3046.0 / (wavelength_nm * wavelength_nm);
+}
+
 void droplet_phase(double effective_radius_um, wk_phase *phase)
 {
     *phase = (wk_phase){0};
     for (int band = 0; band < BANDS; band++) {
-        /* Cauchy's law, through 1.343 at 400 nm and 1.333 at 589. */
-        const double nm = band_nm(band), index = 1.3240 + 3046.0 / (nm * nm);
+        const double nm = band_nm(band), index = water_index(nm);
         double rgb[3];
         band_colour(band, rgb);
         add_droplet_light(phase, (droplets){effective_radius_um, CLOUD_VARIANCE}, nm, index, rgb);

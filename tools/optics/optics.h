@@ -4,6 +4,8 @@
 
 #include "light/phase.h"
 
+#include <welkin/weather.h>
+
 /* The spectrum, from 400 to 700 nm. */
 #define BANDS 16
 
@@ -35,6 +37,12 @@ void add_droplet_light(wk_phase *sums, droplets sizes, double wavelength_nm, dou
 
 /* A cloud of water in sunlight. */
 void droplet_phase(double effective_radius_um, wk_phase *phase);
+
+/* The refractive index. */
+double water_index(double wavelength_nm);
+
+/* What drops of WK_RAIN or WK_DRIZZLE reflect and refract of sunlight. */
+void raindrop_phase(wk_precipitation kind, wk_phase *phase);
 
 /* What hexagonal prisms, tumbling at random in sunlight, reflect and refract. */
 void smooth_prism_phase(int rays, wk_phase *phase);

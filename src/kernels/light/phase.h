@@ -17,6 +17,9 @@ FN vi phase_first(vi layer)
     vi first = splat_i(0);
     for (int i = 1; i < P.medium.layer_count; i++)
         first = pick_i(layer == i, P.light.phase_first[i], first);
+    if (uses(FEATURE_FALL | FEATURE_LOW_LAYER))
+        first = pick_i(layer >= CLOUD_LAYERS,
+                       (layer + (P.medium.layer_count - CLOUD_LAYERS)) * PHASE_WORDS, first);
     return first;
 }
 

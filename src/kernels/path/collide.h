@@ -29,6 +29,9 @@ FN collision collide(walker w, flight f, cloud_reading clouds, v3 p, vm is_beam,
     vf free_m = pick(meets, 1.0f / vmax(rate_per_m, 1.0e-20f), 0.0f);
     vf cloudy = vmin(clouds.extinction_per_m, f.cloud_rate_per_m) * free_m;
     v3 by_cloud = scaled(w.weight, pick(is_beam, 0.0f, cloudy));
+    if (uses(FEATURE_LOW_LAYER))
+        by_cloud =
+            pick3(clouds.layer == MATTER_LOW, multiply(by_cloud, xyz_of(LOW.albedo)), by_cloud);
     v3 unhindered = scaled(w.weight, vmax(1.0f - cloudy, 0.0f));
     collision c;
     c.sunlight = grey(splat(0.0f));

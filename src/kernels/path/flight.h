@@ -5,6 +5,7 @@
 
 #include "kernels/clouds/medium.h"
 #include "kernels/path/state.h"
+#include "kernels/precipitation/path.h"
 #include "kernels/sky/air.h"
 #include "kernels/terrain/trace.h"
 #include "kernels/view/camera.h"
@@ -37,6 +38,12 @@ FN cloud_reading read_clouds(v3 p, vf u, vm live)
     found.extinction_per_m = splat(0.0f);
     found.layer = splat_i(0);
     found.clear_m = splat(ESCAPE_M);
+    if (uses(FEATURE_FALL | FEATURE_LOW_LAYER)) {
+        matter_reading matter = read_matter(p, vfract(1024.0f * u), live);
+        found.extinction_per_m = pick(live, matter.extinction_per_m, 0.0f);
+        found.layer = matter.matter;
+        found.clear_m = vmin(matter.clear_m, ESCAPE_M);
+    }
     for (int index = 0; index < P.medium.layer_count; index++) {
         vm near = both(live, near_slab(index, p.z));
         if (!some(near))
@@ -50,7 +57,7 @@ FN cloud_reading read_clouds(v3 p, vf u, vm live)
         vf here_per_m = pick(both(near, in_slab(index, p.z)), c.extinction_per_m, 0.0f);
         vf before_per_m = found.extinction_per_m;
         found.extinction_per_m += here_per_m;
-        if (index > 0) {
+        if (index > 0 || uses(FEATURE_FALL | FEATURE_LOW_LAYER)) {
             /* One random number serves all layers: what a choice leaves of it is even again. */
             vf place_per_m = u * found.extinction_per_m;
             vm taken = place_per_m < here_per_m;
@@ -89,7 +96,7 @@ FN cloud_bound bound_ahead(ray r, vf t_m, vf clear_m, vm live)
     vf altitude_m = altitude_along(r, t_m);
     cloud_bound bound;
     bound.clear_m = clear_m;
-    bound.most_per_m = splat(0.0f);
+    bound.most_per_m = splat(P.fall.most_per_m);
     bound.reach_m = splat(ESCAPE_M);
     for (int index = 0; index < P.medium.layer_count; index++) {
         vm near = both(live, near_slab(index, altitude_m));

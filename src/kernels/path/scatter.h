@@ -72,7 +72,7 @@ FN v3 turned(v3 axis, vf cos_angle, vf turns)
 
 FN vi layer_of(vi next)
 {
-    return pick_i(both(next >= 0, next < CLOUD_LAYERS), next, 0);
+    return pick_i(both(next >= 0, next < NEXT_RAYLEIGH), next, 0);
 }
 
 /* Rayleigh's function is three parts even and one part the square of the cosine. */
@@ -97,7 +97,7 @@ FN vf sample_angle(vi next, dice d, vm live)
 {
     vf u = draw(d, DRAW_ANGLE);
     vf v = draw(d, DRAW_FINE_ANGLE);
-    vm in_cloud = next < CLOUD_LAYERS;
+    vm in_cloud = next < NEXT_RAYLEIGH;
     vf cos_angle = u;
     if (some(both(live, in_cloud)))
         cos_angle = sample_phase(layer_of(next), u, v);
@@ -116,7 +116,7 @@ STRUCT(turn)
 
 FN turn turn_by(walker w, vf cos_angle, vm live)
 {
-    vm in_cloud = w.next < CLOUD_LAYERS;
+    vm in_cloud = w.next < NEXT_RAYLEIGH;
     turn t;
     t.pdf_per_sr = splat(1.0f);
     t.gain = grey(splat(1.0f));

@@ -5,13 +5,14 @@
 #include "kernels/common/noise.h"
 #include "kernels/common/ray.h"
 
-/* What a walker does next. From 0 up it scatters: in the layer of that index, or as named. */
+/* What a walker does next. From 0 up it scatters: in the layer or matter of that index,
+ * or as named. */
 #define NEXT_END (-3)
 #define NEXT_WAIT (-2) /* for the ground to be traced or shaded */
 #define NEXT_FLY (-1)
-#define NEXT_RAYLEIGH CLOUD_LAYERS
-#define NEXT_AEROSOL (CLOUD_LAYERS + 1)
-#define NEXT_GROUND (CLOUD_LAYERS + 2)
+#define NEXT_RAYLEIGH (CLOUD_LAYERS + MATTER_KINDS)
+#define NEXT_AEROSOL (NEXT_RAYLEIGH + 1)
+#define NEXT_GROUND (NEXT_RAYLEIGH + 2)
 
 /* A lane follows the path from the eye, or else something that has branched off it: a scout, or a
  * beam from the path or from a scout to the sun. A scout's beam has both flags. */

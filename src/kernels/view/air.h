@@ -4,6 +4,7 @@
 #define WK_KERNELS_VIEW_AIR_H
 
 #include "kernels/light/field.h"
+#include "kernels/precipitation/light.h"
 #include "kernels/sky/beyond.h"
 #include "kernels/terrain/trace.h"
 
@@ -40,6 +41,38 @@ FN vf sunlit_share(ray r, vf from_m, vf length_m, vf jitter, vm shaded, vm live)
         live = both(live, probes > scalar_float(i + 1));
     }
     return sum / probes;
+}
+
+FN air_walk cross_air(air_walk walk, vf length_m, vf seen)
+{
+    v3 depth = scaled(walk.extinction, length_m);
+    v3 taken = multiply(walk.through,
+                        v3_of(opacity_of(depth.x), opacity_of(depth.y), opacity_of(depth.z)));
+    walk.glow = add_scaled(walk.glow, multiply(walk.radiance, taken), seen);
+    walk.through = subtract(walk.through, taken);
+    return walk;
+}
+
+/* The air in front of what falls or blows within a step, then that, then the air behind it. */
+FN air_walk cross_curtain(air_walk walk, ray r, vf step_m, vf seen, vf jitter, vm live)
+{
+    curtain_pace how;
+    how.fineness = 1.0f / P.view.coarseness;
+    how.is_lit = true;
+    how.jitter = jitter;
+    curtain c = gather_curtain(r, walk.t_m, walk.t_m + step_m, how, live);
+    vm met = c.weight > 0.0f;
+    vf front_m =
+        pick(met, vclamp(c.t_m / vmax(c.weight, 1.0e-12f) - walk.t_m, 0.0f, step_m), step_m);
+    walk = cross_air(walk, front_m, seen);
+    if (!some(met))
+        return walk;
+    vf weight = pick(walk.through.x * (1.0f - c.weight) < CURTAIN_FAINTEST, 1.0f, c.weight);
+    v3 taken = scaled(walk.through, pick(met, weight, 0.0f));
+    v3 radiance = pick3(met, curtain_radiance(c, r, jitter, met), walk.radiance);
+    walk.glow = add_scaled(walk.glow, multiply(radiance, taken), seen);
+    walk.through = subtract(walk.through, taken);
+    return cross_air(walk, step_m - front_m, seen);
 }
 
 /* Walks on to end_m, behind cloud that lets `seen` of the air's light reach the eye. */
@@ -98,11 +131,10 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
             walk.extinction = pick3(changed, a.extinction, walk.extinction);
             walk.radiance = pick3(changed, divide(source, a.extinction), walk.radiance);
         }
-        v3 depth = scaled(walk.extinction, step_m);
-        v3 taken = multiply(walk.through,
-                            v3_of(opacity_of(depth.x), opacity_of(depth.y), opacity_of(depth.z)));
-        walk.glow = add_scaled(walk.glow, multiply(walk.radiance, taken), seen);
-        walk.through = subtract(walk.through, taken);
+        if (uses(FEATURE_FALL | FEATURE_LOW_LAYER))
+            walk = cross_curtain(walk, r, step_m, seen, jitter, live);
+        else
+            walk = cross_air(walk, step_m, seen);
         walk.t_m += step_m;
         live = both(unless(live, arrives), walk.through.x > 1.0e-7f);
     }

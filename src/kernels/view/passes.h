@@ -3,6 +3,7 @@
 #define WK_KERNELS_VIEW_PASSES_H
 
 #include "kernels/clouds/medium.h"
+#include "kernels/precipitation/curtain.h"
 #include "kernels/sky/air.h"
 #include "kernels/terrain/surface.h"
 #include "kernels/view/camera.h"
@@ -68,7 +69,7 @@ FN void trace_passes(vi column, vi row)
     vf at_m = pick(grounded, ground_m, 0.0f);
     surface ground = surface_at(r, at_m, pixel_width_m(at_m), grounded);
     sounding clouds = sound_clouds(r, end_m, seen);
-    vf air_depth_550 = air_depth_along(r, end_m).extinction.y;
+    vf air_depth_550 = air_depth_along(r, end_m).extinction.y + curtain_depth_along(r, end_m, seen);
 
     ray to_sun = ray_from(ground.position, sun_direction_at(ground.position));
     vm sunny = both(grounded, ground.sun_visibility > 0.0f);

@@ -33,6 +33,7 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
         vm met = both(live, part.weight > 0.0f);
         live = both(live, either(met, view.seen > 0.0f));
         haze = air_on(haze, r, pick(met, part.t_m, end_m), seen, jitter, live);
+        met = both(met, haze.through.x > 0.0f);
         if (some(met)) {
             cloud_light light = light_piece(part, r, jitter, met);
             last.scattered = pick3(met, light.scattered, last.scattered);
