@@ -33,11 +33,12 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET gdal jansson libjpeg libpng n
 find_package(OpenEXR 3.1 CONFIG REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/io/|/src/device/cpu/kernel_set.c")
+list(FILTER core_sources EXCLUDE REGEX "/src/io/|/src/device/cpu/kernel_set.c|/lattice/sweep.c")
 add_library(welkin STATIC ${core_sources})
 target_include_directories(welkin PUBLIC include PRIVATE src)
 target_link_libraries(welkin PRIVATE PkgConfig::CORE Threads::Threads m)
 include(cmake/kernels.cmake)
+include(cmake/lattice.cmake)
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.c)
 add_library(welkin-io STATIC ${io_sources})

@@ -1,20 +1,16 @@
 /* The CPU as a device: tiles of a kernel are shared among threads. */
 #include "base/error.h"
+#include "device/cpu/denormals.h"
 #include "device/cpu/isa.h"
 #include "device/cpu/kernel_set.h"
+#include "device/cpu/pages.h"
 #include "device/cpu/pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-#if defined(__x86_64__)
-#include <pmmintrin.h>
-#endif
 
 #define MAX_THREADS 1024
-#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 typedef struct cpu_device {
     wk_device base;
@@ -29,17 +25,8 @@ static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
 {
     int32_t **slot = &((cpu_device *)device)->launch.buffers[buffer];
     free(*slot);
-    *slot = NULL;
-    /* Huge pages spare gathers most misses of the TLB, and first writes most page faults. */
-    const size_t bytes = words * 4;
-    const bool huge = bytes >= HUGE_PAGE_BYTES;
-    void *memory = NULL;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
-        return WK_FAIL_MEMORY(&device->error);
-    if (huge)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-    *slot = memory;
-    return WK_OK;
+    *slot = wk_allocate_pages(words * 4);
+    return *slot ? WK_OK : WK_FAIL_MEMORY(&device->error);
 }
 
 static void write_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words,
@@ -56,17 +43,10 @@ static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_
 static void run_tile(void *context, int tile)
 {
     const cpu_device *cpu = context;
-#if defined(__x86_64__)
-    /* Transmittances die away into denormals, on which x86 may spend a hundred cycles each. GPUs
-     * flush them to zero as well. */
-    const unsigned caller_mode = _mm_getcsr();
-    _mm_setcsr(caller_mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
-#endif
+    const unsigned caller_mode = wk_flush_denormals();
     cpu->running(&cpu->launch, tile % cpu->tile_columns * WK_TILE_WIDTH,
                  tile / cpu->tile_columns * WK_TILE_HEIGHT);
-#if defined(__x86_64__)
-    _mm_setcsr(caller_mode);
-#endif
+    wk_restore_denormals(caller_mode);
 }
 
 static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
