@@ -24,6 +24,20 @@ typedef enum wk_genus {
     WK_GENUS_COUNT,
 } wk_genus;
 
+typedef enum wk_species {
+    WK_NO_SPECIES,
+    WK_HUMILIS,
+    WK_MEDIOCRIS,
+    WK_CONGESTUS,
+    WK_FRACTUS,
+    WK_FIBRATUS,
+    WK_UNCINUS,
+    WK_UNDULATUS, /* to the WMO, a variety */
+    WK_LENTICULARIS,
+    WK_VALLEY, /* of fog */
+    WK_SPECIES_COUNT,
+} wk_species;
+
 typedef struct wk_layer {
     wk_genus genus;
     double cover;         /* this layer alone: the share of ground beneath a depth over 0.1 */
@@ -33,6 +47,8 @@ typedef struct wk_layer {
     wk_volume_use volume;
     int overhead; /* a large cloud at the start: 1 over the camera, -1 only in view, 0 by chance */
     double fall_mm_h; /* the precipitation beneath its full-grown clouds; 0 for none */
+    wk_species species;
+    double wind_from_deg, wind_speed_m_s; /* with which it drifts */
 } wk_layer;
 
 typedef enum wk_precipitation {
@@ -130,6 +146,9 @@ typedef struct wk_weather {
     wk_precipitation recent; /* what has fallen within the hour, and stopped */
     double snow_depth_m;     /* lying at the station */
 
+    /* Where `overhead` holds, and the sun's azimuth there, at the scene's start. */
+    double centre_lat_deg, centre_lon_deg, centre_sun_deg;
+
     double total_cover; /* of all layers, overlapping at random */
     int layer_count;
     wk_layer layers[WK_MAX_LAYERS]; /* from low to high; every field is known */
@@ -137,6 +156,7 @@ typedef struct wk_weather {
 
 /* Lower-case names, as options and descriptions spell them. */
 WK_API const char *wk_genus_name(wk_genus genus);
+WK_API const char *wk_species_name(wk_species species);
 WK_API const char *wk_precipitation_name(wk_precipitation precipitation);
 WK_API const char *wk_fall_manner_name(wk_fall_manner manner);
 WK_API const char *wk_low_kind_name(wk_low_kind kind);

@@ -13,6 +13,7 @@ typedef enum wk_dimension {
     WK_FRACTION, /* a plain number, or % */
     WK_LENGTH,   /* m, km, ft, mi, sm, nm (nautical miles) */
     WK_MICRONS,  /* um */
+    WK_WATER,    /* g/m3 */
     WK_SPEED,    /* m/s, kt, km/h, mph */
     WK_ANGLE,    /* degrees, rad */
     WK_DURATION, /* s, ms, min, h, d */

@@ -246,7 +246,7 @@ wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_foo
 {
     packer p = {0};
     wk_status status = WK_OK;
-    for (int i = 0; i < medium->layer_count && status == WK_OK; i++) {
+    for (int i = 0; i < world->weather.layer_count && status == WK_OK; i++) {
         const wk_volume_use *use = &world->weather.layers[i].volume;
         if (!use->data)
             continue;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/geodesy.h"
 #include "base/numbers.h"
-#include "clouds/genera.h"
+#include "clouds/genera/recipe.h"
 #include "clouds/volume.h"
 
 #include <stdlib.h>
@@ -78,14 +78,16 @@ static needs needs_of(const wk_world *world, double ground_m)
         return (needs){ground_m, ground_m + 2.0 * USUAL_LEVEL_M, .reach_m = INFINITY,
                        .cell_m = INFINITY, .level_m = USUAL_LEVEL_M};
     needs n = {INFINITY, -INFINITY, .cell_m = INFINITY, .level_m = USUAL_LEVEL_M};
-    for (int i = 0; i < world->weather.layer_count; i++) {
-        const wk_layer *layer = &world->weather.layers[i];
+    wk_part parts[CLOUD_LAYERS];
+    const int count = wk_parts_of(&world->weather, parts);
+    for (int i = 0; i < count; i++) {
+        const wk_layer *layer = &parts[i].layer;
         double slab_m[2];
         if (layer->volume.data) {
             wk_volume_slab_m(&layer->volume, slab_m);
             add_volume(&layer->volume, &world->camera, &n);
         } else {
-            const wk_cloud_layer shape = wk_genus_shape(layer, ground_m);
+            const wk_cloud_layer shape = wk_recipe_of(&parts[i], ground_m).shape;
             slab_m[0] = fmin(fmax(shape.bottom_m, ground_m - 2.0 * USUAL_LEVEL_M), layer->base_m);
             slab_m[1] = shape.top_m;
             n.reach_m = INFINITY;

@@ -131,8 +131,9 @@ static json_t *volume_json(const wk_volume_use *use)
 static json_t *layer_json(const wk_weather *weather, int index)
 {
     const wk_layer *layer = &weather->layers[index];
-    return json_pack("{ss ss? so so so so so so so si so}",
+    return json_pack("{ss ss? ss? so so so so so so so so so si so}",
         "genus", wk_genus_name(layer->genus),
+        "species", layer->species ? wk_species_name(layer->species) : NULL,
         "model", layer->volume.model,
         "cover", number(layer->cover),
         "base_m", number(layer->base_m),
@@ -141,6 +142,8 @@ static json_t *layer_json(const wk_weather *weather, int index)
         "optical_depth", number(layer->optical_depth),
         "radius_um", number(layer->radius_um),
         "precipitation_mm_h", number(layer->fall_mm_h),
+        "wind_from_deg", number(layer->wind_from_deg),
+        "wind_speed_m_s", number(layer->wind_speed_m_s),
         "class", WK_CLASS_CLOUD + index,
         "volume", volume_json(&layer->volume));
 }

@@ -113,8 +113,10 @@ static void print_clouds(FILE *out, const wk_weather *weather)
         char label[32];
         snprintf(label, sizeof label, "Layer %d", i + 1);
         print_label(out, label);
-        fprintf(out, "%s, %.0f %%, from %.0f to %.0f m above sea level\n",
-                wk_genus_name(layer->genus), 100.0 * layer->cover, layer->base_m, layer->top_m);
+        fprintf(out, "%s%s%s, %.0f %%, from %.0f to %.0f m above sea level\n",
+                wk_genus_name(layer->genus), layer->species ? " " : "",
+                layer->species ? wk_species_name(layer->species) : "", 100.0 * layer->cover,
+                layer->base_m, layer->top_m);
         if (layer->volume.data)
             print_volume(out, &layer->volume);
     }

@@ -43,7 +43,8 @@
 #define WK_KERNELS_clouds(X) \
     X(grow_lobes, ROW) \
     X(pack_lobes, ROW) \
-    X(find_cover_thresholds, SQUARE) \
+    X(probe_pattern, ROW) \
+    X(probe_depths, SQUARE) \
     X(bake_cloud_map, ROW) \
     X(sample_clouds, SQUARE)
 

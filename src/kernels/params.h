@@ -22,6 +22,8 @@
 #define FEATURE_WET_GROUND 256
 #define FEATURE_FALL 4096
 #define FEATURE_LOW_LAYER 8192
+#define FEATURE_ICE 4
+#define FEATURE_LENSES 8
 
 STRUCT(wk_params)
 {

@@ -10,11 +10,16 @@
 
 #define RELAY_LINKS 4
 
+static bool is_thin_ice(const wk_cloud_layer *layer)
+{
+    return layer->form == FORM_VEIL || layer->form == FORM_STREAKS;
+}
+
 /* The height of link that resolves a layer's light. */
 static double wanted_link_m(const wk_cloud_layer *layer, double coarseness)
 {
     const double height_m = layer->top_m - layer->bottom_m;
-    if (layer->form == FORM_VEIL)
+    if (is_thin_ice(layer))
         return height_m / 2.0;
     if (layer->form == FORM_HEAP)
         return fmax(height_m / wk_clamp(height_m / 150.0, 18.0, 36.0), 20.0) *
@@ -160,12 +165,12 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
         const wk_cloud_layer *layer = &params->medium.layers[i];
         light->lump_m[i] = light->is_ambient ? 0.0f : largest_lump_m(layer);
         /* Heaps that are very large, or have grown together, are no longer lumps. */
-        const double gaps = layer->form == FORM_HEAP
-                                ? (1.0 - pow(world->weather.layers[i].cover, 2.0)) *
-                                      fmin(pow(5000.0 / layer->element_m, 2.0), 1.0)
-                                : 1.0;
+        const double gaps =
+            layer->form == FORM_HEAP
+                ? (1.0 - pow(layer->cover, 2.0)) * fmin(pow(5000.0 / layer->element_m, 2.0), 1.0)
+                : 1.0;
         light->lump_per_m[i] = (float)(layer->extinction_per_m * gaps);
-        if (layer->form != FORM_VEIL)
+        if (!is_thin_ice(layer))
             light->shadows_top_m = fmaxf(light->shadows_top_m, layer->top_m);
     }
     const wk_nest *nest = &light->diffuse_nest;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "clouds/parts.h"
 #include "light/particles.h"
 #include "light/phase_blur.h"
 
@@ -31,14 +32,14 @@ bool wk_lighting_is_ambient(wk_lighting lighting)
 
 /* With all orders, the beam, the view and the diffuse field share one scaling. In single scattering
  * (Dobashi et al. 2000) the beam is attenuated in full. */
-static void tabulate_layer(const wk_world *world, int layer, const wk_legendre *legendre,
-                           wk_light_params *light, float *table)
+static void tabulate_layer(const wk_world *world, const wk_layer *cloud, int layer,
+                           const wk_legendre *legendre, wk_light_params *light, float *table)
 {
     wk_phase phase;
     if (light->is_hg)
         wk_phase_of_hg((double[3]){world->phase.g, world->phase.g, world->phase.g}, &phase);
     else
-        wk_phase_of_particles(wk_particles_of(&world->weather.layers[layer]), &phase);
+        wk_phase_of_particles(wk_particles_of(cloud), &phase);
     wk_phase_tabulate_exact(&phase, table);
 
     const double g = light->is_hg ? light->hg_g : wk_phase_asymmetry(&phase);
@@ -121,17 +122,18 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
     if (!work)
         return WK_FAIL_MEMORY(err);
     wk_legendre_fill(&work->legendre);
-    const wk_layer *layers = world->weather.layers;
+    wk_part parts[CLOUD_LAYERS];
+    wk_parts_of(&world->weather, parts);
     for (int i = 0; i < count; i++) {
         int owner = 0;
-        while (!light->is_hg && !scatter_alike(&layers[owner], &layers[i]))
+        while (!light->is_hg && !scatter_alike(&parts[owner].layer, &parts[i].layer))
             owner++;
         if (owner < i) {
             share_table(light, i, owner);
             continue;
         }
         light->phase_first[i] = i * PHASE_WORDS;
-        tabulate_layer(world, i, &work->legendre, light, work->table);
+        tabulate_layer(world, &parts[i].layer, i, &work->legendre, light, work->table);
         wk_device_write(device, WK_BUFFER_phase_tables, (size_t)i * PHASE_WORDS, PHASE_WORDS,
                         work->table);
     }

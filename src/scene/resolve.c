@@ -7,6 +7,7 @@
 #include "clouds/volume.h"
 #include "scene/flight.h"
 #include "scene/survey.h"
+#include "scene/valley.h"
 #include "terrain/builtin.h"
 
 #include <stdlib.h>
@@ -145,11 +146,14 @@ static wk_status build_weather(wk_resolver *resolver, wk_error *err)
 {
     const wk_settings *settings = &resolver->settings;
     wk_world *world = resolver->world;
-    const wk_weather_setting setting = {
+    wk_weather_setting setting = {
         .has_place = resolver->terrain_kind != WK_TERRAIN_BUILTIN,
         .place = wk_camera_place(&world->camera),
         .ground_m = world->camera.ground_m,
         .station_ground_m = resolver->station_ground_m,
+        .sun_azimuth_deg = wk_choose_sun(settings, world->time_s - world->elapsed_s,
+                                         wk_camera_place(&world->camera))
+                               .azimuth_deg,
         .month = wk_date_at(world->time_s - world->elapsed_s).month,
         .clouds = settings->clouds.specs,
         .cloud_count = settings->clouds.count,
@@ -164,6 +168,7 @@ static wk_status build_weather(wk_resolver *resolver, wk_error *err)
         .wind_from_deg = settings->wind_from_deg,
         .wind_speed_m_s = settings->wind_speed_m_s,
     };
+    WK_TRY(wk_find_valleys(world->terrain, &setting, err));
     return wk_weather_build(&resolver->choice, &setting, &world->weather, resolver->notes, err);
 }
 

@@ -18,11 +18,11 @@ enum {
     HEIGHT, /* above the low ground */
     SEA,    /* 1 or 0 */
     SLOPE,  /* the mean nearby */
-    FIELD_COUNT
+    SURROUND_FIELDS
 };
 
 typedef struct {
-    float fields[FIELD_COUNT][POINTS];
+    float fields[SURROUND_FIELDS][POINTS];
     float away_m[POINTS]; /* from the data */
     float room[POINTS];
     int queue[POINTS];
@@ -116,7 +116,7 @@ static void carry_outward(spread *s, int count, double cell_m)
     for (int next = 0; next < count; next++) {
         const int point = s->queue[next];
         const bool is_void = s->away_m[point] > 0.0f;
-        float sums[FIELD_COUNT] = {0}, nearer = 0.0f, away_m = INFINITY;
+        float sums[SURROUND_FIELDS] = {0}, nearer = 0.0f, away_m = INFINITY;
         for (int k = 0; k < 9; k++) {
             const int other = neighbour(point, k);
             if (other < 0)
@@ -126,12 +126,12 @@ static void carry_outward(spread *s, int count, double cell_m)
                 s->queue[count++] = other;
             } else if (is_void && isfinite(s->away_m[other])) {
                 away_m = fminf(away_m, s->away_m[other] + (float)cell_m * (k & 1 ? 1.0f : 1.414f));
-                for (int field = 0; field < FIELD_COUNT; field++)
+                for (int field = 0; field < SURROUND_FIELDS; field++)
                     sums[field] += s->fields[field][other];
                 nearer++;
             }
         }
-        for (int field = 0; is_void && field < FIELD_COUNT; field++)
+        for (int field = 0; is_void && field < SURROUND_FIELDS; field++)
             s->fields[field][point] = sums[field] / nearer;
         s->away_m[point] = is_void ? away_m : 0.0f;
     }
@@ -197,7 +197,7 @@ wk_status wk_surround_survey(const wk_world *world, wk_surround *out, wk_error *
         s->queue[count++] = i;
     }
     carry_outward(s, count, out->grid.cell_m);
-    for (int field = 0; field < FIELD_COUNT; field++)
+    for (int field = 0; field < SURROUND_FIELDS; field++)
         relax(s->fields[field], s->away_m);
     compose(s, out);
     free(s);

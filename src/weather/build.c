@@ -7,6 +7,8 @@
 #include "weather/presets.h"
 #include "weather/reports.h"
 #include "weather/rules.h"
+#include "weather/species.h"
+#include "weather/wind.h"
 
 #include <string.h>
 
@@ -152,13 +154,41 @@ static wk_status admit_volume(const wk_volume_spec *spec, bool *has_cloud, wk_no
     return WK_OK;
 }
 
+/* Deep cloud moves with the wind of its middle levels. */
+static void set_drift(const wk_weather *weather, double above_m, wk_layer *layer)
+{
+    const double height_m = 0.6 * layer->base_m + 0.4 * layer->top_m - above_m;
+    const wk_wind wind = wk_wind_at(weather, weather->surface_m + height_m);
+    layer->wind_from_deg = 180.0 + atan2(wind.toward[0], wind.toward[1]) / WK_RAD_PER_DEG;
+    layer->wind_speed_m_s = wind.speed_m_s;
+}
+
+static void complete_layers(wk_weather *weather)
+{
+    for (wk_layer *layer = weather->layers; layer < weather->layers + weather->layer_count;
+         layer++) {
+        if (layer->wind_speed_m_s == 0.0)
+            set_drift(weather, weather->surface_m, layer);
+        if (layer->genus == WK_CUMULUS && !layer->species && !layer->volume.data)
+            layer->species = wk_cumulus_species(layer->top_m - layer->base_m);
+    }
+}
+
 static wk_layer layer_of_genus(const wk_cloud_spec *spec, const wk_weather_setting *setting,
                                wk_weather *weather, wk_note_list *assumed)
 {
-    wk_layer layer = wk_cloud_spec_layer(spec, weather->surface_m, assumed);
+    wk_cloud_spec placed = *spec;
+    if (spec->species == WK_VALLEY && isnan(spec->base_m)) {
+        placed.top_m = wk_given_or(spec->top_m, setting->valley_top_m);
+        placed.base_m = fmin(setting->valley_floor_m, placed.top_m - 50.0);
+    }
+    wk_layer layer = wk_cloud_spec_layer(&placed, weather->surface_m, assumed);
+    /* Without a station the surface follows the camera, which must not move a cloud. */
+    if (!*weather->station && !(isnan(placed.base_m) && isnan(placed.top_m)))
+        set_drift(weather, spec->genus == WK_FOG ? layer.base_m : 0.0, &layer);
     const bool is_in_fog = spec->genus == WK_FOG && layer.top_m > weather->surface_m;
     const bool air_does_all = weather->air_visibility_m == setting->visibility_m;
-    if (is_in_fog && air_does_all && isnan(spec->optical_depth))
+    if (is_in_fog && air_does_all && isnan(spec->optical_depth) && isnan(spec->water_g_m3))
         wk_fit_fog(&layer, setting->visibility_m, weather);
     return layer;
 }
@@ -212,6 +242,9 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
         .dewpoint_c = metar->dewpoint_c,
         .wind_from_deg = metar->wind_from_deg,
         .wind_speed_m_s = metar->wind_speed_m_s,
+        .centre_lat_deg = setting->place.lat_deg,
+        .centre_lon_deg = setting->place.lon_deg,
+        .centre_sun_deg = setting->sun_azimuth_deg,
     };
     place_station(choice, setting, weather, notes);
     weather->aerosol = setting->aerosol ? *setting->aerosol : (wk_aerosol){NAN, NAN, NAN, NAN};
@@ -221,6 +254,7 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
     wk_infer_air(&observation, weather, &notes->assumed);
     WK_TRY(add_clouds(setting, weather, notes, err));
     WK_TRY(wk_find_sources(stated_fall(setting), weather, &notes->assumed, err));
+    complete_layers(weather);
     weather->total_cover = total_cover(metar, weather);
     return WK_OK;
 }

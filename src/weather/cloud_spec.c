@@ -4,6 +4,7 @@
 #include "models/model.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
+#include "weather/species.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,8 +39,11 @@ static wk_status read_genus(const char *what, const char *text, double *value, w
 static const char *const draws[] = {"volume", "particles", NULL};
 
 static const wk_key keys[] = {
+    KEY("species", species, .read_word = wk_read_species),
+    KEY("water", water_g_m3, WK_WATER, 1e-4, 10, NULL),
+    /* From here on they serve models too, */
     KEY("cover", cover, WK_FRACTION, 0, 1, NULL),
-    /* From here on they serve volumes too, */
+    /* from here on volumes too, */
     KEY("base", base_m, WK_LENGTH, MIN_ALTITUDE_M, MAX_ALTITUDE_M - MIN_DEPTH_M, NULL),
     KEY("top", top_m, WK_LENGTH, MIN_ALTITUDE_M + MIN_DEPTH_M, MAX_ALTITUDE_M, NULL),
     /* (cover counts only what is deeper than 0.1) */
@@ -62,7 +66,9 @@ static const wk_key keys[] = {
     /* The last does not serve models. */
     KEY("time", volume.time, WK_INTEGER, 0, 1e9, NULL),
 };
-#define GENUS_KEYS 5
+#define GENUS_KEYS 7
+#define FIRST_MODEL_KEY 2
+#define FIRST_VOLUME_KEY 3
 
 static const wk_key model_keys[] = {KEY("extent", volume.extent_m, WK_LENGTH, 100, 1000e3, NULL)};
 
@@ -134,8 +140,8 @@ static wk_status check_depth(const wk_cloud_spec *spec, wk_error *err)
 static wk_status parse_volume(const char *text, size_t length, wk_cloud_spec *spec, wk_error *err)
 {
     name_volume(text, length, &spec->volume);
-    WK_TRY(wk_keys_parse("cloud", text + length + (text[length] == ':'), keys + 1,
-                         WK_COUNT(keys) - 1, spec, err));
+    WK_TRY(wk_keys_parse("cloud", text + length + (text[length] == ':'), keys + FIRST_VOLUME_KEY,
+                         WK_COUNT(keys) - FIRST_VOLUME_KEY, spec, err));
     return check_volume(spec, err);
 }
 
@@ -162,9 +168,10 @@ static wk_status parse_model(const char *text, wk_cloud_spec *spec, void *params
     const size_t length = file_length ? file_length : strcspn(text, ":");
     name_volume(file_length ? text : model->name, file_length ? length : strlen(model->name),
                 &spec->volume);
-    const wk_key_table tables[] = {{model->keys, model->key_count, params},
-                                   {model_keys, WK_COUNT(model_keys), spec},
-                                   {keys, WK_COUNT(keys) - 1, spec}};
+    const wk_key_table tables[] = {
+        {model->keys, model->key_count, params},
+        {model_keys, WK_COUNT(model_keys), spec},
+        {keys + FIRST_MODEL_KEY, WK_COUNT(keys) - 1 - FIRST_MODEL_KEY, spec}};
     WK_TRY(wk_key_tables_parse("cloud", text + length + (text[length] == ':'), tables,
                                WK_COUNT(tables), err));
     if (file_length)
@@ -206,9 +213,15 @@ static wk_status parse_genus(const char *text, wk_cloud_spec *spec, wk_error *er
     if (strcmp(kind, WK_GIVEN_VOLUME) == 0)
         return parse_volume(text, length, spec, err);
     WK_TRY(suggest_model(kind, err));
-    WK_TRY(wk_genus_parse("cloud", kind, &spec->genus, err));
+    wk_species named;
+    WK_TRY(wk_kind_parse("cloud", kind, &spec->genus, &named, err));
     WK_TRY(
         wk_keys_parse("cloud", text + length + (text[length] == ':'), keys, GENUS_KEYS, spec, err));
+    spec->species = wk_given_or(spec->species, named);
+    WK_TRY(wk_species_check(spec->genus, (wk_species)spec->species, err));
+    if (!isnan(spec->water_g_m3) && !isnan(spec->optical_depth))
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "cloud has optical-depth and water; expected one of the two");
     if (!wk_genus_is_ice(spec->genus) && spec->radius_um > WK_MOST_DROPLET_UM)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "cloud radius is %.0f um; expected at most %.0f um for the droplets of %s",
@@ -236,9 +249,9 @@ wk_status wk_cloud_spec_parse(const char *text, wk_cloud_spec *spec, wk_error *e
 
 /* Under a given top, a cloud is as deep as is typical, or reaches down to its typical height if
  * that is nearer. Fog always reaches the ground. */
-static double typical_base_m(const wk_cloud_spec *spec, double surface_m)
+static double typical_base_m(const wk_cloud_spec *spec, const wk_genus_traits *traits,
+                             double surface_m)
 {
-    const wk_genus_traits *traits = wk_genus_traits_of(spec->genus);
     const double usual_m = surface_m + traits->height_m, hanging_m = spec->top_m - traits->depth_m;
     if (spec->top_m < usual_m + MIN_DEPTH_M)
         return spec->top_m - fmin(traits->depth_m, 1000);
@@ -247,22 +260,31 @@ static double typical_base_m(const wk_cloud_spec *spec, double surface_m)
 
 wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_note_list *assumed)
 {
-    const wk_genus_traits *traits = wk_genus_traits_of(spec->genus);
-    wk_layer layer = {spec->genus,         spec->cover,     spec->base_m, spec->top_m,
-                      spec->optical_depth, spec->radius_um, .volume = {0}};
-    const bool is_left_out[KEY_COUNT] = {isnan(layer.base_m), isnan(layer.top_m),
-                                         isnan(layer.cover), isnan(layer.optical_depth),
-                                         isnan(layer.radius_um)};
+    const wk_genus_traits *traits = wk_species_traits_of(spec->genus, (wk_species)spec->species);
+    wk_layer layer = {spec->genus,
+                      spec->cover,
+                      spec->base_m,
+                      spec->top_m,
+                      spec->optical_depth,
+                      spec->radius_um,
+                      .species = (wk_species)spec->species};
+    const bool is_left_out[KEY_COUNT] = {
+        isnan(layer.base_m), isnan(layer.top_m), isnan(layer.cover),
+        isnan(layer.optical_depth) && isnan(spec->water_g_m3), isnan(layer.radius_um)};
     if (is_left_out[BASE])
-        layer.base_m = typical_base_m(spec, surface_m);
+        layer.base_m = typical_base_m(spec, traits, surface_m);
     if (is_left_out[TOP])
         layer.top_m = fmin(layer.base_m + traits->depth_m, MAX_ALTITUDE_M);
     if (is_left_out[COVER])
         layer.cover = traits->cover;
     if (is_left_out[OPTICAL_DEPTH])
-        layer.optical_depth = wk_typical_optical_depth(spec->genus, layer.top_m - layer.base_m);
+        layer.optical_depth =
+            wk_typical_optical_depth(spec->genus, traits, layer.top_m - layer.base_m);
     if (is_left_out[RADIUS])
         layer.radius_um = traits->radius_um;
+    if (!isnan(spec->water_g_m3))
+        layer.optical_depth =
+            wk_clamp(wk_optical_depth_of_water(&layer, spec->water_g_m3), 0.125, 2000);
 
     static const char *const names[KEY_COUNT] = {"base", "top", "cover", "optical depth", "radius"};
     char list[64] = "";

@@ -5,8 +5,8 @@
 /* Heights lie in the WMO's ranges for each genus. Extinction is 3 LWC / (2 rho r): 0.09 per metre
  * for cumulus with 0.5 g/m3 of 8 um droplets, and about a third of that for layer cloud. */
 static const wk_genus_traits genera[WK_GENUS_COUNT] = {
-    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 8000, 800, 0.5, 30},
-    [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.45, 7500, 200, 0.7, 15},
+    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 7500, 1400, 0.6, 30},
+    [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.5, 7500, 200, 0.9, 15},
     [WK_CIRROSTRATUS] = {"cirrostratus", "CS", 1.0, 7500, 1200, 1.5, 35},
     [WK_ALTOCUMULUS] = {"altocumulus", "AC", 0.6, 3500, 350, 8, 7},
     [WK_ALTOSTRATUS] = {"altostratus", "AS", 1.0, 3500, 900, 18, 10},
@@ -33,10 +33,15 @@ bool wk_genus_is_ice(wk_genus genus)
     return genus <= WK_CIRROSTRATUS;
 }
 
-double wk_typical_optical_depth(wk_genus genus, double depth_m)
+double wk_typical_optical_depth(wk_genus genus, const wk_genus_traits *traits, double depth_m)
 {
-    return genera[genus].optical_depth *
-           (wk_genus_is_ice(genus) ? 1.0 : depth_m / genera[genus].depth_m);
+    return traits->optical_depth * (wk_genus_is_ice(genus) ? 1.0 : depth_m / traits->depth_m);
+}
+
+double wk_optical_depth_of_water(const wk_layer *layer, double water_g_m3)
+{
+    const double density_g_cm3 = wk_genus_is_ice(layer->genus) ? 0.917 : 1.0;
+    return 1.5 * water_g_m3 / (density_g_cm3 * layer->radius_um) * (layer->top_m - layer->base_m);
 }
 
 wk_layer wk_typical_layer(wk_genus genus, double cover, double base_m, double depth_m)
@@ -45,7 +50,7 @@ wk_layer wk_typical_layer(wk_genus genus, double cover, double base_m, double de
                       .cover = cover,
                       .base_m = base_m,
                       .top_m = base_m + depth_m,
-                      .optical_depth = wk_typical_optical_depth(genus, depth_m),
+                      .optical_depth = wk_typical_optical_depth(genus, &genera[genus], depth_m),
                       .radius_um = genera[genus].radius_um};
 }
 

@@ -26,7 +26,10 @@ bool wk_genus_is_ice(wk_genus genus);
 
 /* Water cloud keeps its extinction, so that its base stays sharp however shallow it is. Ice cloud
  * keeps its optical depth, so that it stays thin however deep it is. */
-double wk_typical_optical_depth(wk_genus genus, double depth_m);
+double wk_typical_optical_depth(wk_genus genus, const wk_genus_traits *traits, double depth_m);
+
+/* Of a layer whose radius is known: 3 LWC / (2 rho r) over its depth. */
+double wk_optical_depth_of_water(const wk_layer *layer, double water_g_m3);
 
 wk_layer wk_typical_layer(wk_genus genus, double cover, double base_m, double depth_m);
 

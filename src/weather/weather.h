@@ -61,7 +61,8 @@ typedef struct wk_volume_spec {
 typedef struct wk_cloud_spec {
     wk_genus genus;
     double base_m, top_m; /* above sea level */
-    double cover, optical_depth, radius_um;
+    double cover, optical_depth, radius_um, water_g_m3;
+    double species; /* a wk_species */
     wk_volume_spec volume;
     const struct wk_model *model; /* NULL for a genus or a volume */
     struct wk_model_run *run;     /* of that model, which the scene keeps */
@@ -77,7 +78,9 @@ typedef struct wk_weather_setting {
     wk_place place; /* of the camera; its latitude is used even without has_place */
     double ground_m;
     double station_ground_m; /* the terrain's height at the station; NaN if it is not known */
-    int month;               /* 1 to 12 */
+    double valley_floor_m, valley_top_m; /* for valley fog */
+    double sun_azimuth_deg;              /* at the start */
+    int month;                           /* 1 to 12 */
     const wk_cloud_spec *clouds;
     int cloud_count;
     /* For clouds from models and files: */

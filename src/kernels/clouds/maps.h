@@ -1,58 +1,88 @@
-/* Bakes the layers' maps, and finds the thresholds that give each its cover. */
+/* Bakes a layer's map, and probes its pattern for the thresholds that give it its cover. */
 #ifndef WK_KERNELS_CLOUDS_MAPS_H
 #define WK_KERNELS_CLOUDS_MAPS_H
 
 #include "kernels/clouds/forms.h"
-#include "kernels/common/nest.h"
+#include "kernels/clouds/patterns.h"
 
-/* Ground counts as covered beneath this optical depth. */
-#define COVERED_DEPTH 0.1f
-#define COVER_SPACING_M 1370.0f
-#define COVER_HEIGHTS 20
+FN spot spot_at(v3 p, vf blur_m)
+{
+    spot s;
+    s.x_m = p.x;
+    s.y_m = p.y;
+    s.blur_m = blur_m;
+    return s;
+}
+
+FN pattern above_threshold(int index, spot s)
+{
+    pattern map = pattern_at(index, s);
+    vf threshold_m = splat(PATTERN.threshold_m);
+    wk_plot plot = PATTERN.thresholds;
+    if (plot.side > 0) {
+        /* The plot jumps by a cell as it follows the eye, so its rim must not count. */
+        float rim_m = (0.5f * scalar_float(plot.side) - 2.0f) * plot.cell_m;
+        vf far = smooth_step(rim_m - 2.0f * plot.cell_m, rim_m, vmax(vabs(s.x_m), vabs(s.y_m)));
+        threshold_m = lerp(plot_at(plot, 0, s), threshold_m, far);
+    }
+    map.inside_m -= threshold_m;
+    if (LAYER.least_m > 0.0f)
+        map.inside_m =
+            0.5f * (map.inside_m + vsqrt(square(map.inside_m) + LAYER.least_m * LAYER.least_m)) +
+            LAYER.least_m;
+    return map;
+}
 
 FN void bake_cloud_map(vi column, vi row)
 {
     int index = P.job.layer;
-    wk_nest nest = P.medium.nest;
+    wk_nest nest = LAYER.nest;
     v3 p = nest_point(nest, splat_i(P.job.level), column, row);
-    pattern map =
-        pattern_at(LAYER, p.x + nest.eye_x_m, p.y + nest.eye_y_m, nest_blur_m(nest, p.x, p.y));
     store_run(cloud_maps, LAYER.map_first + (P.job.level * nest.size + row) * nest.size + column,
-              pack_two(map.inside_m - LAYER.threshold_m, map.vigour));
+              pack_pattern(above_threshold(index, spot_at(p, nest_blur_m(nest, p.x, p.y)))));
 }
 
-/* For columns spread around the anchor: the threshold at which each is just covered. */
-FN void find_cover_thresholds(vi column, vi row)
+/* Probes are scattered in their cells, so that they do not keep step with a pattern. */
+FN v3 probe_point(vi column, vi row)
+{
+    wk_plot plot = PATTERN.probes;
+    vu hash = hash_point(column + plot.column, row + plot.row, splat_i(1));
+    return xyz(plot.east_m + (to_float(column) + random_part(hash, 0)) * plot.cell_m,
+               plot.north_m + (to_float(row) + random_part(hash, 1)) * plot.cell_m, 0.0f);
+}
+
+#define PROBE_BLUR_M 24.0f
+
+FN void probe_pattern(vi column, vi row)
+{
+    pattern map = pattern_at(P.job.layer, spot_at(probe_point(column, row), splat(PROBE_BLUR_M)));
+    store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, map.inside_m);
+}
+
+/* The optical depth of columns. */
+FN void probe_depths(vi column, vi row)
 {
     int index = P.job.layer;
-    vu hash = hash_point(column, row, splat_i(1));
-    vf x_m = (to_float(column - COVER_SIDE / 2) + random_part(hash, 0)) * COVER_SPACING_M;
-    vf y_m = (to_float(row - COVER_SIDE / 2) + random_part(hash, 1)) * COVER_SPACING_M;
-
-    /* Heights crowd toward the base, where clouds are widest. */
-    pattern maps[COVER_HEIGHTS];
-    for (int k = 0; k < COVER_HEIGHTS; k++) {
-        float up = (scalar_float(k) + 0.5f) / scalar_float(COVER_HEIGHTS);
-        float upwind_m = LAYER.lean * LAYER.depth_m * up * up;
-        maps[k] = pattern_at(LAYER, x_m - upwind_m * LAYER.wind[0], y_m - upwind_m * LAYER.wind[1],
-                             splat(32.0f));
+    v3 p = probe_point(column, row);
+    float slab_m = LAYER.top_m - LAYER.bottom_m;
+    float share = 1.0f / scalar_float(PATTERN.heights);
+    pattern map;
+    map.inside_m = splat(0.0f);
+    map.vigour = splat(0.0f);
+    map.fray = splat(0.0f);
+    vf depth = splat(0.0f);
+    for (int k = 0; k < PATTERN.heights; k++) {
+        /* Heights crowd toward the base, where clouds are widest; but streaks hang from the top. */
+        float up = (scalar_float(k) + 0.5f) * share;
+        p.z = splat(LAYER.bottom_m + slab_m * up * up);
+        if (LAYER.form == FORM_STREAKS)
+            p.z = LAYER.top_m + LAYER.bottom_m - p.z;
+        if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 3) == 2))
+            map = above_threshold(index, spot_at(place_on_map(index, p), splat(PROBE_BLUR_M)));
+        depth += cloud_from_map(index, map, p, splat(0.0f), ALL_LANES).extinction_per_m *
+                 (2.0f * up * slab_m * share);
     }
-    float range_m = 2.0f * LAYER.element_m + 1000.0f;
-    vf threshold_m = maps[0].inside_m;
-    for (int i = 0; i < 13; i++) {
-        vf depth = splat(0.0f);
-        for (int k = 0; k < COVER_HEIGHTS; k++) {
-            float up = (scalar_float(k) + 0.5f) / scalar_float(COVER_HEIGHTS);
-            pattern map = maps[k];
-            map.inside_m -= threshold_m;
-            v3 p = xyz(x_m, y_m, LAYER.base_m + LAYER.depth_m * up * up);
-            depth += cloud_from_map(index, map, p, splat(0.0f), ALL_LANES).extinction_per_m *
-                     (2.0f * up * LAYER.depth_m / scalar_float(COVER_HEIGHTS));
-        }
-        range_m *= 0.5f;
-        threshold_m += pick(depth > COVERED_DEPTH, range_m, -range_m);
-    }
-    store_f(scratch, row * COVER_SIDE + column, threshold_m);
+    store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, depth);
 }
 
 #endif

@@ -21,27 +21,10 @@ FN vm in_slab(int index, vf altitude_m)
     return both(altitude_m >= LAYER.bottom_m, altitude_m <= LAYER.top_m);
 }
 
-/* x and y are from the eye, at the layer's base. */
-FN pattern map_at(int index, vf x_m, vf y_m)
-{
-    int side = P.medium.nest.size;
-    vi level = nest_level(P.medium.nest, nest_reach(P.medium.nest, x_m, y_m));
-    between at =
-        nest_between(P.medium.nest, level, LAYER.map_first + level * (side * side), x_m, y_m);
-    pair near = load_pair(cloud_maps, at.index);
-    pair far = load_pair(cloud_maps, at.index + side);
-    pattern map;
-    map.inside_m = bilinear(high_of, near, far, at);
-    map.vigour = bilinear(low_of, near, far, at);
-    return map;
-}
-
 FN cloud mapped_layer_at(int index, v3 p, vf width_m, vm live)
 {
-    vf upwind_m = LAYER.lean * (p.z - LAYER.base_m);
-    pattern map = map_at(index, p.x - upwind_m * LAYER.wind[0], p.y - upwind_m * LAYER.wind[1]);
-    v3 anchored = v3_of(p.x + P.medium.nest.eye_x_m, p.y + P.medium.nest.eye_y_m, p.z);
-    return cloud_from_map(index, map, anchored, width_m, live);
+    v3 place = place_on_map(index, p);
+    return cloud_from_map(index, map_at(index, place.x, place.y), p, width_m, live);
 }
 
 /* For a point in the layer's slab. */

@@ -4,18 +4,26 @@
 
 #include "kernels/clouds/volume_params.h"
 
-#define CLOUD_LAYERS 8
+/* The weather's eight, and after them their companions: anvils, scud and fall streaks. */
+#define CLOUD_LAYERS 12
 
 /* How a layer's map becomes a volume. */
-#define FORM_HEAP 0   /* separate clouds that narrow upward from one flat base */
-#define FORM_DECK 1   /* a sheet of varying thickness, which may have gaps */
-#define FORM_VEIL 2   /* thin ice with no surface */
-#define FORM_VOLUME 3 /* given cell by cell; it has no map */
+#define FORM_HEAP 0    /* separate clouds that narrow upward from one flat base */
+#define FORM_DECK 1    /* a sheet of varying thickness, which may have gaps */
+#define FORM_LENS 2    /* piles of smooth plates */
+#define FORM_VEIL 3    /* a thin sheet of ice, with no surface */
+#define FORM_STREAKS 4 /* ice that trails down from tufts */
+#define FORM_VOLUME 5  /* given cell by cell; it has no map */
 
-/* The lobes are a periodic cube of this many points a side, with this many of the largest along
- * each edge. */
+/* Relief comes from two periodic cubes of this many points a side, with this many of their largest
+ * features along each edge. Each reading of them is LOBE_RATIO times as fine as the last. */
 #define LOBE_SIDE 96
 #define LOBES_PER_SIDE 4
+#define LOBE_RATIO 6.7f
+#define LOBE_READINGS 3
+#define CUBE_WORDS (LOBE_SIDE * LOBE_SIDE * (LOBE_SIDE + 1))
+#define CUBE_OF_BULGES 0
+#define CUBE_OF_WISPS CUBE_WORDS
 
 /* A heap's extinction over its layer's, at the base, and what it gains by the top. */
 #define HEAP_BASE_WATER 0.6f
@@ -26,41 +34,134 @@
 #define VEIL_DENSEST 2.5f
 #define VEIL_FAINT_SHARE 0.15f /* of its optical depth, that lies above them */
 
-/* Cover is calibrated on a square of this many columns a side. */
-#define COVER_SIDE 96
+STRUCT(wk_triple)
+{
+    float x;
+    float y;
+    float z;
+};
 
 STRUCT(wk_cloud_layer)
 {
     int form;
     int seed;
-    int map_first; /* where its map starts in cloud_maps */
+    int owner;   /* the layer of the weather that it belongs to */
+    float cover; /* as in wk_layer */
     float base_m;
     float depth_m;
     float bottom_m; /* the slab that holds all of it */
     float top_m;
     float extinction_per_m;
-    float most_per_m; /* no extinction in the layer is larger */
+    float most_per_m;   /* no extinction in the layer is larger */
+    float least_rise_m; /* no ray needs to skip more height than this in a step */
 
-    /* The map. */
+    /* The map, whose grids drift with the layer. */
+    wk_nest nest;
+    int map_first;   /* where it starts in cloud_maps */
     float element_m; /* the spacing of the largest heaps, of a deck's cells or of fibres */
-    float fill;      /* heaps: their radius over their spacing. Others: how distinct elements are */
-    float patch_m;   /* the size of the patches in which elements gather */
+    float least_m;   /* how far inside its outline a closed layer is at least */
     float wind[2];   /* unit vector, downwind */
-    float stretch;   /* of elements, along the wind */
-    float threshold_m; /* what the map must exceed for there to be cloud */
-    float least_m;     /* and by how much it does so at least, in a closed layer */
+    float lean;      /* metres downwind for each metre up */
+    float bend_m;    /* streaks: how far the wind at their ends has carried them aside */
 
     /* The volume. */
-    float thickening_m; /* decks and veils are half grown this far inside their outline */
-    float lean;         /* metres downwind for each metre up */
-    float lobe_m;       /* the spacing of the largest lobes */
-    float top_relief_m; /* how far lobes move the surface */
+    float thickening_m; /* half grown this far inside the outline; a full heap's radius */
+    float slenderness;  /* heaps: the least that they narrow for each metre up */
+    float thinnest;     /* decks: their thickness where they have no vigour, as a share */
+    float sag_m;        /* decks: how far their thickest parts hang below their edges */
+    float firmness;     /* at most: 1 for crisp bulges, 0 for wisps */
+    float top_relief_m; /* how far the largest lobes move the surface */
     float base_relief_m;
-    float edge_m;       /* the depth over which the surface reaches full density */
-    float least_rise_m; /* no ray needs to skip more height than this in a step */
+    float fine_relief_m; /* and the next smaller, where it is firm; twice that where not */
+    float edge_m;        /* the depth over which a firm surface reaches full density */
+    float soft_edge_m;   /* and what a soft one adds to that */
+
+    /* The cubes of relief, which drift too, and rise through the surface. */
+    float lobe_m; /* the spacing of the largest lobes */
+    wk_triple axes[3];
+    wk_triple origins_m[LOBE_READINGS];
 
     wk_volume_grid volume; /* of FORM_VOLUME */
 };
+
+/* What a layer looks like from above. */
+#define PATTERN_HEAPS 0
+#define PATTERN_ANVILS 1
+#define PATTERN_CELLS 2
+#define PATTERN_FIBRES 3
+#define PATTERN_LENSES 4
+
+/* A pattern is made from these fields, and each of those from a few lattices. */
+#define FIELD_ELEMENTS 0 /* heaps, cells or fibres, from large to small */
+#define FIELD_PATCHES 1  /* in which they gather */
+#define FIELD_ROUGH 2    /* of their outlines */
+#define FIELD_GRAIN 3    /* of their vigour */
+#define FIELD_WARP_X 4   /* metres by which they are displaced */
+#define FIELD_WARP_Y 5
+#define FIELD_WAVES 6
+#define FIELD_CROSSING 7 /* a second family of fibres; where waves are strong */
+#define FIELD_COUNT 8
+#define PATTERN_LATTICES 44
+
+/* One size of feature. The host keeps its origin beside the eye, however far it has drifted. */
+STRUCT(wk_lattice)
+{
+    float u_per_east_m;
+    float u_per_north_m;
+    float v_per_east_m;
+    float v_per_north_m;
+    float eye_u; /* from 0 to 1, in the cell that `key` names */
+    float eye_v;
+    int key;
+    float size_m;
+    float strength;
+    float phase; /* of its features' lives, from 0 to 1 */
+    float phase_cos;
+    float phase_sin;
+};
+
+STRUCT(wk_field)
+{
+    int first;
+    int end;
+};
+
+/* A square grid about the eye, with its first point at (east_m, north_m). */
+STRUCT(wk_plot)
+{
+    int side;
+    float cell_m;
+    float east_m;
+    float north_m;
+    int column; /* of that point, from the layer's own origin */
+    int row;
+};
+
+/* Of the layer that is being baked. */
+STRUCT(wk_pattern)
+{
+    int kind;
+    wk_field fields[FIELD_COUNT];
+    wk_lattice lattices[PATTERN_LATTICES];
+    int generation_keys[4]; /* of the first lattices of heaps: changes with each life */
+    float scatter;          /* how far the largest heaps stray from their lattice, from 0 to 1 */
+    float ramp;             /* the share of their lives that they take to grow */
+    float huddle; /* how much smaller heaps are, far from larger ones */
+    float contrast;         /* of vigour */
+    float fray;             /* the least, from 0 to 1 */
+    float reach_m;          /* anvils: their radius */
+
+    /* What the pattern must exceed for there to be cloud: by place, in `scratch` from its start,
+     * and beyond that plot this. */
+    wk_plot thresholds;
+    float threshold_m;
+    wk_plot probes; /* where it is being measured */
+    int heights;    /* at which each probe is */
+    wk_plot sites;  /* lenses: where they stand, in `scratch` from SITES_FIRST */
+};
+
+#define SITES_FIRST 4096
+#define PROBES_FIRST 32768
 
 /* One level of an export: a square centred on the eye. */
 STRUCT(wk_sampling)
@@ -75,9 +176,9 @@ STRUCT(wk_sampling)
 
 STRUCT(wk_medium_params)
 {
-    wk_nest nest; /* of the maps */
     int layer_count;
     wk_cloud_layer layers[CLOUD_LAYERS];
+    wk_pattern pattern;
     wk_sampling sampling;
 };
 

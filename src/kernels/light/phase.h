@@ -7,7 +7,8 @@
 
 /* The element of an array of wk_light_params for each lane's layer. */
 #define share_of(shares, layer)                                                                    \
-    pick((layer) < 4, share_of_four(shares, layer, 0), share_of_four(shares, layer, 4))
+    pick((layer) < 4, share_of_four(shares, layer, 0),                                             \
+         pick((layer) < 8, share_of_four(shares, layer, 4), share_of_four(shares, layer, 8)))
 #define share_of_four(shares, layer, i)                                                            \
     pick((layer) < (i) + 2, pick((layer) == (i), (shares)[i], (shares)[(i) + 1]),                  \
          pick((layer) == (i) + 2, (shares)[(i) + 2], (shares)[(i) + 3]))

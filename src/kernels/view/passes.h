@@ -77,8 +77,11 @@ FN void trace_passes(vi column, vi row)
     if (P.sky.twilight >= 1.0f) /* the beam is the moon's */
         sun = splat(0.0f);
 
+    vi owner = splat_i(0);
+    for (int index = 0; index < P.medium.layer_count; index++)
+        owner = pick_i(clouds.layer == index, LAYER.owner, owner);
     vi id = pick_i(grounded, pick_i(ground.water, CLASS_WATER, CLASS_LAND), CLASS_SKY);
-    id = pick_i(clouds.depth >= pick(grounded, 1.0f, CLASS_DEPTH), CLASS_CLOUD + clouds.layer, id);
+    id = pick_i(clouds.depth >= pick(grounded, 1.0f, CLASS_DEPTH), CLASS_CLOUD + owner, id);
     store_i(picture, picture_index(PLANE_CLASS, column, row), pick_i(seen, id, CLASS_NONE));
     store_pass(PLANE_DEPTH, column, row, pick(grounded, ground_m, INFINITE));
     store_pass(PLANE_CLOUD_DEPTH, column, row,

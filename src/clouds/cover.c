@@ -1,0 +1,174 @@
+#include "clouds/cover.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+/* Ground counts as covered beneath this optical depth. */
+#define COVERED_DEPTH 0.1f
+
+/* From this cover up, a layer has no gaps at all. */
+#define CLOSED_COVER 0.985
+
+#define COLUMNS_SIDE 80
+#define NODES_SIDE 21
+#define PROBES_PER_NODE 16
+
+/* Returns what a kernel finds at each probe, for the caller to free; NULL without memory. */
+static float *probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot plot)
+{
+    const size_t count = (size_t)plot.side * plot.side;
+    float *values = malloc(sizeof(float) * count);
+    params->medium.pattern.probes = plot;
+    wk_device_run(device, kernel, params, plot.side, plot.side);
+    if (values)
+        wk_device_read(device, WK_BUFFER_scratch, PROBES_FIRST, count, values);
+    return values;
+}
+
+/* The value that a share of the others lie below (Hoare 1961). Reorders them. */
+static float quantile(float *values, int count, double share)
+{
+    const int rank = (int)(wk_clamp(share, 0.0, 1.0) * (count - 1));
+    for (int low = 0, high = count - 1; low < high;) {
+        const float pivot = values[rank];
+        int i = low, j = high;
+        while (i <= j) {
+            while (values[i] < pivot)
+                i++;
+            while (values[j] > pivot)
+                j--;
+            if (i <= j) {
+                const float kept = values[i];
+                values[i++] = values[j];
+                values[j--] = kept;
+            }
+        }
+        low = j < rank ? i : low;
+        high = rank < i ? j : high;
+    }
+    return values[rank];
+}
+
+/* The cover of columns, once they are scaled by *factor to have an optical depth, if there is one.
+ * Their mean is weighted by their own depths: it is that of the cloud that the water is in. */
+static double cover_of(const float *depths, int count, double optical_depth, double *factor)
+{
+    double sum = 0.0, squares = 0.0;
+    for (int i = 0; i < count; i++) {
+        sum += depths[i];
+        squares += (double)depths[i] * depths[i];
+    }
+    *factor =
+        optical_depth > 0.0 && squares > 0.0 ? fmin(optical_depth * sum / squares, 200.0) : 1.0;
+    int covered = 0;
+    for (int i = 0; i < count; i++)
+        covered += depths[i] * *factor > COVERED_DEPTH;
+    return (double)covered / count;
+}
+
+static double odds_of(double share)
+{
+    share = wk_clamp(share, 2e-4, 1.0 - 2e-4);
+    return log(share / (1.0 - share));
+}
+
+wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacing_m,
+                             double optical_depth, double *rank, wk_error *err)
+{
+    wk_cloud_layer *layer = &params->medium.layers[params->job.layer];
+    const bool is_closed = layer->cover >= CLOSED_COVER;
+    const int count = COLUMNS_SIDE * COLUMNS_SIDE;
+    const wk_plot plot = wk_plot_about((wk_moment){0}, COLUMNS_SIDE, spacing_m, COLUMNS_SIDE / 2);
+    float *insides_m = probe(device, WK_KERNEL_probe_pattern, params, plot);
+    if (!insides_m)
+        return WK_FAIL_MEMORY(err);
+    if (is_closed)
+        layer->least_m = 0.25f * layer->thickening_m + 0.5f * layer->top_relief_m;
+
+    /* In log odds, cover follows the share of the pattern above the threshold nearly one to one. */
+    double odds = odds_of(is_closed ? 0.98 : layer->cover), factor = 1.0;
+    for (int round = 0; round < 6; round++) {
+        *rank = 1.0 / (1.0 + exp(odds));
+        params->medium.pattern.threshold_m = quantile(insides_m, count, *rank);
+        float *depths = probe(device, WK_KERNEL_probe_depths, params, plot);
+        if (!depths) {
+            free(insides_m);
+            return WK_FAIL_MEMORY(err);
+        }
+        const double cover = cover_of(depths, count, optical_depth, &factor);
+        free(depths);
+        if (is_closed || fabs(cover - layer->cover) < 0.004)
+            break;
+        odds += wk_clamp(odds_of(layer->cover) - odds_of(cover), -2.0, 2.0);
+    }
+    free(insides_m);
+    layer->extinction_per_m *= (float)factor;
+    layer->most_per_m *= (float)factor;
+    return WK_OK;
+}
+
+wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye, double cell_m,
+                            double rank, wk_error *err)
+{
+    if (params->medium.layers[params->job.layer].cover >= CLOSED_COVER)
+        return WK_OK;
+    const wk_plot nodes = wk_plot_about(eye, NODES_SIDE, cell_m, NODES_SIDE / 2);
+    const wk_plot probes = {(NODES_SIDE + 1) * PROBES_PER_NODE,
+                            nodes.cell_m / PROBES_PER_NODE,
+                            nodes.east_m - nodes.cell_m,
+                            nodes.north_m - nodes.cell_m,
+                            (int)((unsigned)nodes.column * PROBES_PER_NODE % (1u << 30)),
+                            (int)((unsigned)nodes.row * PROBES_PER_NODE % (1u << 30))};
+    float *insides_m = probe(device, WK_KERNEL_probe_pattern, params, probes);
+    if (!insides_m)
+        return WK_FAIL_MEMORY(err);
+
+    /* Each node answers for the four cells around it. */
+    enum {
+        WINDOW = 2 * PROBES_PER_NODE
+    };
+    float thresholds_m[NODES_SIDE * NODES_SIDE], window[WINDOW * WINDOW];
+    for (int node = 0; node < WK_COUNT(thresholds_m); node++) {
+        const float *corner =
+            insides_m + (node / NODES_SIDE * probes.side + node % NODES_SIDE) * PROBES_PER_NODE;
+        for (int i = 0; i < WK_COUNT(window); i++)
+            window[i] = corner[i / WINDOW * probes.side + i % WINDOW];
+        thresholds_m[node] = quantile(window, WK_COUNT(window), rank);
+    }
+    free(insides_m);
+    wk_device_write(device, WK_BUFFER_scratch, 0, WK_COUNT(thresholds_m), thresholds_m);
+    params->medium.pattern.thresholds = nodes;
+    return WK_OK;
+}
+
+wk_status wk_cover_find_cloud(wk_device *device, wk_params *params, double spacing_m,
+                              const double clear_m[2], double found_m[2], wk_error *err)
+{
+    enum {
+        SIDE = 160,
+        MARGIN = 40
+    };
+    const double cell_m = fmax(spacing_m / 24.0, hypot(clear_m[0], clear_m[1]) / (MARGIN - 1));
+    const wk_plot plot = wk_plot_about((wk_moment){0}, SIDE, cell_m, SIDE / 2);
+    float *insides_m = probe(device, WK_KERNEL_probe_pattern, params, plot);
+    if (!insides_m)
+        return WK_FAIL_MEMORY(err);
+    const int apart = (int)(lround(clear_m[1] / cell_m) * SIDE + lround(clear_m[0] / cell_m));
+    double best = -INFINITY;
+    for (int row = MARGIN; row < SIDE - MARGIN; row++) {
+        for (int column = MARGIN; column < SIDE - MARGIN; column++) {
+            const float *here = insides_m + row * SIDE + column;
+            /* Nor should much cloud stand in the way. */
+            const double score = *here - (apart ? fmax(here[apart] + 0.1 * spacing_m, 0.0) : 0.0);
+            if (score > best) {
+                best = score;
+                found_m[0] = plot.east_m + (column + 0.5) * cell_m;
+                found_m[1] = plot.north_m + (row + 0.5) * cell_m;
+            }
+        }
+    }
+    free(insides_m);
+    return WK_OK;
+}

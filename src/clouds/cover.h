@@ -1,0 +1,25 @@
+/* Gives a generated layer the cover and the optical depth that were asked for, by measuring it. */
+#ifndef WK_CLOUDS_COVER_H
+#define WK_CLOUDS_COVER_H
+
+#include "clouds/drift.h"
+
+/* The words of `scratch` that these need. */
+#define WK_COVER_WORDS (PROBES_FIRST + 352 * 352)
+
+/* Each works on the layer params->job.layer, as params->medium.pattern lays it out. */
+
+/* Sets the threshold for the layer at large, and scales the extinction if there is an optical depth
+ * to reach. *rank is the share of the pattern that lies below the threshold. */
+wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacing_m,
+                             double optical_depth, double *rank, wk_error *err);
+
+/* Sets the thresholds near the eye, so that each part of the sky has that rank. */
+wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye, double cell_m,
+                            double rank, wk_error *err);
+
+/* Finds a large cloud near the eye, with none at `clear_m` from it unless that is zero. */
+wk_status wk_cover_find_cloud(wk_device *device, wk_params *params, double spacing_m,
+                              const double clear_m[2], double found_m[2], wk_error *err);
+
+#endif

@@ -1,0 +1,105 @@
+#include "clouds/generate.h"
+
+#include "base/error.h"
+#include "base/geodesy.h"
+#include "base/numbers.h"
+#include "clouds/cover.h"
+#include "clouds/lens_sites.h"
+
+#define USUAL_EVEN_M 12e3
+
+static double even_m(const wk_recipe *recipe)
+{
+    return recipe->even_m > 0.0 ? recipe->even_m : USUAL_EVEN_M;
+}
+
+static wk_moment moment_at(const wk_generated *layer, double x_m, double y_m, double time_s)
+{
+    return (wk_moment){x_m + layer->shift_m[0] - layer->velocity_m_s[0] * time_s,
+                       y_m + layer->shift_m[1] - layer->velocity_m_s[1] * time_s, time_s};
+}
+
+static void lay_out(const wk_recipe *recipe, wk_moment eye, wk_params *params)
+{
+    wk_cloud_layer *shape = &params->medium.layers[params->job.layer];
+    wk_drift_pattern(recipe, shape, eye, &params->medium.pattern);
+    wk_drift_cubes(recipe, eye, shape);
+}
+
+/* A cloud in sight stands opposite the sun, where it is lit and may show a bow. */
+static wk_status bring_cloud(wk_device *device, const wk_world *world, const wk_layer *weather,
+                             wk_generated *layer, wk_params *params, wk_error *err)
+{
+    const wk_offset centre =
+        wk_project((wk_place){world->anchor_lat_deg, world->anchor_lon_deg},
+                   (wk_place){world->weather.centre_lat_deg, world->weather.centre_lon_deg});
+    const double start_s = world->time_s - world->elapsed_s;
+    lay_out(&layer->recipe, moment_at(layer, centre.east_m, centre.north_m, start_s), params);
+
+    const double depth_m = weather->top_m - weather->base_m;
+    const double away_m = weather->overhead > 0 ? 0.0 : fmax(7e3, 2.4 * depth_m);
+    const double sunward = world->weather.centre_sun_deg * WK_RAD_PER_DEG;
+    const double clear_m[2] = {away_m * sin(sunward), away_m * cos(sunward)};
+    const wk_pattern *pattern = &params->medium.pattern;
+    const double spacing_m =
+        fmax(pattern->lattices[0].size_m, pattern->kind == PATTERN_HEAPS ? 0.0 : 8e3);
+    WK_TRY(wk_cover_find_cloud(device, params, spacing_m, clear_m, layer->shift_m, err));
+    for (int a = 0; a < 2; a++)
+        layer->shift_m[a] += clear_m[a];
+    return WK_OK;
+}
+
+wk_status wk_generate_shape(wk_device *device, const wk_world *world, const wk_footprint *view,
+                            const wk_part *part, int index, wk_generated layers[CLOUD_LAYERS],
+                            wk_params *params, wk_error *err)
+{
+    wk_generated *layer = &layers[index];
+    *layer = (wk_generated){.recipe = wk_recipe_of(part, params->terrain.lowest_m)};
+    wk_cloud_layer *shape = &params->medium.layers[index];
+    *shape = layer->recipe.shape;
+    const bool shares_lattice = part->role == WK_ROLE_ANVIL;
+    shape->seed = (int)((world->seed * 0x9e3779b97f4a7c15u) >> 36) +
+                  64 * (shares_lattice ? part->owner : index);
+    const double toward = (part->layer.wind_from_deg + 180.0) * WK_RAD_PER_DEG;
+    shape->wind[0] = (float)sin(toward);
+    shape->wind[1] = (float)cos(toward);
+    for (int a = 0; a < 2 && !layer->recipe.is_stationary; a++) {
+        layer->velocity_m_s[a] = part->layer.wind_speed_m_s * shape->wind[a];
+        layer->shift_m[a] = shares_lattice ? layers[part->owner].shift_m[a] : 0.0;
+    }
+    if (part->role == WK_ROLE_BODY && part->layer.overhead && !part->layer.volume.data &&
+        !layer->recipe.is_stationary) {
+        params->job.layer = index;
+        params->medium.pattern = layer->recipe.pattern;
+        WK_TRY(bring_cloud(device, world, &part->layer, layer, params, err));
+    }
+    layer->eye = moment_at(layer, view->eye_x_m, view->eye_y_m, world->time_s);
+    return WK_OK;
+}
+
+wk_status wk_generate_map(wk_device *device, const wk_world *world, const wk_part *part, int index,
+                          const wk_generated *layer, wk_params *params, wk_error *err)
+{
+    const wk_recipe *recipe = &layer->recipe;
+    const wk_cloud_layer *shape = &params->medium.layers[index];
+    wk_pattern *pattern = &params->medium.pattern;
+    params->job.layer = index;
+    *pattern = recipe->pattern;
+    if (pattern->kind == PATTERN_LENSES)
+        WK_TRY(wk_lens_sites_place(device, world, shape, &pattern->sites, err));
+
+    /* At one fixed moment, so that the result is the same in every frame. */
+    double rank;
+    lay_out(recipe, (wk_moment){0}, params);
+    WK_TRY(wk_cover_calibrate(device, params, even_m(recipe) / 7.0,
+                              recipe->is_depth_measured ? part->layer.optical_depth : 0.0, &rank,
+                              err));
+
+    lay_out(recipe, layer->eye, params);
+    pattern->sites.east_m -= (float)layer->eye.east_m;
+    pattern->sites.north_m -= (float)layer->eye.north_m;
+    WK_TRY(wk_cover_even_out(device, params, layer->eye, even_m(recipe), rank, err));
+    for (params->job.level = 0; params->job.level < shape->nest.levels; params->job.level++)
+        wk_device_run(device, WK_KERNEL_bake_cloud_map, params, shape->nest.size, shape->nest.size);
+    return WK_OK;
+}

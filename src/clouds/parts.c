@@ -1,0 +1,81 @@
+#include "clouds/parts.h"
+
+#include "base/numbers.h"
+#include "weather/genera.h"
+#include "weather/wind.h"
+
+/* One place is left for precipitation. */
+#define MOST_PARTS (CLOUD_LAYERS - 1)
+
+_Static_assert(MOST_PARTS > WK_MAX_LAYERS, "kernels hold every layer");
+
+/* Towers stand mostly beneath their anvils, so the two covers hardly add. */
+static bool add_anvil(wk_part *body, wk_part *anvil)
+{
+    const wk_layer *storm = body->whole;
+    const double depth_m = storm->top_m - storm->base_m;
+    anvil->role = WK_ROLE_ANVIL;
+    anvil->layer.genus = WK_CIRRUS;
+    anvil->layer.radius_um = 40.0;
+    anvil->layer.base_m = storm->base_m + 0.46 * depth_m;
+    anvil->layer.top_m = storm->top_m - 0.05 * depth_m;
+    anvil->layer.optical_depth = 0.1 * storm->optical_depth;
+    anvil->layer.cover = storm->cover * (0.72 + 0.28 * storm->cover);
+    body->layer.cover = storm->cover * (0.46 + 0.54 * pow(storm->cover, 1.5));
+    return true;
+}
+
+/* Rain moistens the air beneath, which condenses in rags. */
+static bool add_scud(wk_part *body, wk_part *scud, const wk_weather *weather)
+{
+    const wk_layer *sheet = body->whole;
+    const double height_m = sheet->base_m - weather->surface_m;
+    /* Where there is lower cloud, a report has told of the scud. */
+    if (body->owner > 0 || height_m < 250.0 || sheet->cover < 0.9)
+        return false;
+    const double depth_m = fmin(0.3 * height_m, 260.0);
+    const wk_layer rags =
+        wk_typical_layer(WK_STRATUS, 0.3, sheet->base_m - 1.15 * depth_m, depth_m);
+    scud->role = WK_ROLE_SCUD;
+    scud->layer = rags;
+    scud->layer.species = WK_FRACTUS;
+    scud->layer.wind_from_deg = sheet->wind_from_deg - 10.0;
+    scud->layer.wind_speed_m_s = sheet->wind_speed_m_s;
+    return true;
+}
+
+/* The two overlap at random. */
+static bool add_streaks(wk_part *body, wk_part *streaks)
+{
+    const double cover = body->whole->cover;
+    streaks->role = WK_ROLE_STREAKS;
+    streaks->layer.species = WK_UNCINUS;
+    streaks->layer.cover = fmin(0.3 * cover, 0.12);
+    body->layer.cover = 1.0 - (1.0 - cover) / (1.0 - streaks->layer.cover);
+    return true;
+}
+
+static bool add_companion(wk_part *body, wk_part *companion, const wk_weather *weather)
+{
+    const wk_layer *layer = body->whole;
+    *companion = *body;
+    if (layer->volume.data || layer->species != WK_NO_SPECIES)
+        return false;
+    if (layer->genus == WK_CUMULONIMBUS)
+        return add_anvil(body, companion);
+    if (layer->genus == WK_NIMBOSTRATUS)
+        return add_scud(body, companion, weather);
+    return layer->genus == WK_CIRRUS && add_streaks(body, companion);
+}
+
+int wk_parts_of(const wk_weather *weather, wk_part parts[CLOUD_LAYERS])
+{
+    int count = weather->layer_count;
+    for (int i = 0; i < weather->layer_count; i++) {
+        const wk_layer *layer = &weather->layers[i];
+        parts[i] = (wk_part){*layer, WK_ROLE_BODY, i, layer, weather->surface_m};
+        if (count < MOST_PARTS)
+            count += add_companion(&parts[i], &parts[count], weather);
+    }
+    return count;
+}
