@@ -19,7 +19,7 @@ static bool add_anvil(wk_part *body, wk_part *anvil)
     anvil->layer.radius_um = 40.0;
     anvil->layer.base_m = storm->base_m + 0.46 * depth_m;
     anvil->layer.top_m = storm->top_m - 0.05 * depth_m;
-    anvil->layer.optical_depth = 0.1 * storm->optical_depth;
+    anvil->layer.optical_depth = 0.08 * storm->optical_depth;
     anvil->layer.cover = storm->cover * (0.72 + 0.28 * storm->cover);
     body->layer.cover = storm->cover * (0.46 + 0.54 * pow(storm->cover, 1.5));
     return true;
@@ -38,6 +38,7 @@ static bool add_scud(wk_part *body, wk_part *scud, const wk_weather *weather)
         wk_typical_layer(WK_STRATUS, 0.3, sheet->base_m - 1.15 * depth_m, depth_m);
     scud->role = WK_ROLE_SCUD;
     scud->layer = rags;
+    scud->layer.optical_depth *= 2.0;
     scud->layer.species = WK_FRACTUS;
     scud->layer.wind_from_deg = sheet->wind_from_deg - 10.0;
     scud->layer.wind_speed_m_s = sheet->wind_speed_m_s;

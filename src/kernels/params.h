@@ -19,11 +19,11 @@
  * then take a fraction of the time to compile. */
 #define FEATURE_VOLUMES 1
 #define FEATURE_TWILIGHT 2
+#define FEATURE_ICE 4
+#define FEATURE_LENSES 8
 #define FEATURE_WET_GROUND 256
 #define FEATURE_FALL 4096
 #define FEATURE_LOW_LAYER 8192
-#define FEATURE_ICE 4
-#define FEATURE_LENSES 8
 
 STRUCT(wk_params)
 {

@@ -9,8 +9,8 @@
  */
 static const double sun_lux[3] = {146072.0, 130018.0, 125520.0};
 
-/* A camera's "daylight" balance: sun and sky together, at mid-day, are white. */
-static const double white_balance[3] = {0.895, 1.0, 1.08};
+/* A camera's "daylight" balance: the mid-day sun is white, so that shade is bluish. */
+static const double white_balance[3] = {0.868, 1.0, 1.125};
 
 /* In sunny daylight a white card, at about 0.25 of the sun's irradiance per steradian, lies well up
  * the shoulder of the tone curve. */
@@ -70,7 +70,7 @@ double wk_exposure_meter_ev(float *planes, int count, const wk_params *params)
     /* Most of the picture is to be a light tone, unless its bright parts would then lose their
      * detail. Means over ranges of rank change smoothly, and the sun's disc is in neither. */
     const double for_middle = log2(0.92) - mean_stops(planes, lit, 0.25, 0.95);
-    const double for_bright = log2(1.5) - mean_stops(planes, lit, 0.93, 0.995);
+    const double for_bright = log2(1.4) - mean_stops(planes, lit, 0.93, 0.995);
     const double ev = followed_ev(for_middle + 0.85 * fmin(for_bright - for_middle, 0.0));
     const double for_moon = log2(1.5) - mean_stops(planes, lit, 0.997, 0.9999);
     return fmin(ev + moon_interest(params) * fmin(for_moon - ev, 0.0), MOST_EV);

@@ -5,7 +5,7 @@
 /* Heights lie in the WMO's ranges for each genus. Extinction is 3 LWC / (2 rho r): 0.09 per metre
  * for cumulus with 0.5 g/m3 of 8 um droplets, and about a third of that for layer cloud. */
 static const wk_genus_traits genera[WK_GENUS_COUNT] = {
-    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 7500, 1400, 0.6, 30},
+    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 7500, 1400, 0.45, 30},
     [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.5, 7500, 200, 0.9, 15},
     [WK_CIRROSTRATUS] = {"cirrostratus", "CS", 1.0, 7500, 1200, 1.5, 35},
     [WK_ALTOCUMULUS] = {"altocumulus", "AC", 0.6, 3500, 350, 8, 7},
@@ -14,7 +14,7 @@ static const wk_genus_traits genera[WK_GENUS_COUNT] = {
     [WK_STRATOCUMULUS] = {"stratocumulus", "SC", 0.75, 1000, 500, 17, 10},
     [WK_STRATUS] = {"stratus", "ST", 1.0, 250, 350, 14, 8},
     [WK_CUMULUS] = {"cumulus", "CU", 0.375, 1200, 900, 81, 10},
-    [WK_CUMULONIMBUS] = {"cumulonimbus", "CB", 0.25, 900, 9000, 360, 14},
+    [WK_CUMULONIMBUS] = {"cumulonimbus", "CB", 0.25, 900, 9000, 630, 14},
     [WK_FOG] = {"fog", "FG", 1.0, 0, 200, 3, 6},
 };
 

@@ -8,11 +8,11 @@ void wk_veil_recipe(const wk_part *part, wk_recipe *recipe)
     const double fibres = is_sheet ? 0.4 : 1.0;
     wk_octaves *fields = recipe->fields;
     fields[FIELD_PATCHES] =
-        (wk_octaves){4, 6500.0, 1.0, 0.62, .stretch = 2.6, .turn_deg = 25.0, .fan_deg = 15.0};
+        (wk_octaves){4, 5500.0, 0.9, 0.7, .stretch = 3.5, .turn_deg = 25.0, .fan_deg = 15.0};
     fields[FIELD_ELEMENTS] =
-        (wk_octaves){5, 900.0, 0.3 * fibres, 0.8, .stretch = 11.0, .fan_deg = 3.0};
+        (wk_octaves){5, 900.0, 0.42 * fibres, 0.85, .stretch = 11.0, .fan_deg = 3.0};
     fields[FIELD_CROSSING] = (wk_octaves){
-        4, 600.0, 0.24 * fibres, 0.8, .stretch = 6.0, .turn_deg = -50.0, .fan_deg = 7.0};
+        4, 600.0, 0.3 * fibres, 0.85, .stretch = 6.0, .turn_deg = -50.0, .fan_deg = 7.0};
     fields[FIELD_ROUGH] = (wk_octaves){5, 1300.0, 0.22 * fibres, 0.74, .stretch = 1.3};
     fields[FIELD_GRAIN] = (wk_octaves){2, 7000.0, 1.0, .gain = 0.5};
     fields[FIELD_WARP_X] = (wk_octaves){5, 14e3, 3200.0, 0.27, .ratio = 0.36};
@@ -28,7 +28,7 @@ void wk_veil_recipe(const wk_part *part, wk_recipe *recipe)
     wk_cloud_layer *shape = &recipe->shape;
     shape->form = FORM_VEIL;
     shape->element_m = 900.0f;
-    shape->thickening_m = is_sheet ? 450.0f : 520.0f;
+    shape->thickening_m = is_sheet ? 450.0f : 1500.0f;
     shape->firmness = is_sheet ? 0.4f : 1.3f;
     shape->lobe_m = 520.0f;
     shape->least_rise_m = 28.0f;
@@ -39,9 +39,9 @@ void wk_streak_recipe(const wk_part *part, wk_recipe *recipe)
 {
     const double depth_m = part->layer.top_m - part->layer.base_m;
     wk_octaves *fields = recipe->fields;
-    fields[FIELD_ELEMENTS] = (wk_octaves){1, 2400.0, 0.55, .stretch = 1.3};
+    fields[FIELD_ELEMENTS] = (wk_octaves){1, 2400.0, 0.4, .stretch = 1.3};
     fields[FIELD_PATCHES] = (wk_octaves){2, 7000.0, 0.8, 0.6, .stretch = 0.6, .turn_deg = 20.0};
-    fields[FIELD_ROUGH] = (wk_octaves){5, 1000.0, 0.5, 0.86, .stretch = 1.2};
+    fields[FIELD_ROUGH] = (wk_octaves){5, 1000.0, 0.5, 0.97, .stretch = 1.2};
     fields[FIELD_GRAIN] = (wk_octaves){3, 2500.0, 0.7, .gain = 0.7};
     fields[FIELD_WARP_X] = (wk_octaves){2, 3000.0, 800.0, .gain = 0.5};
     fields[FIELD_WARP_Y] = fields[FIELD_WARP_X];
@@ -56,7 +56,7 @@ void wk_streak_recipe(const wk_part *part, wk_recipe *recipe)
     wk_cloud_layer *shape = &recipe->shape;
     shape->form = FORM_STREAKS;
     shape->element_m = 1600.0f;
-    shape->thickening_m = 160.0f;
+    shape->thickening_m = 400.0f;
     shape->lean = (float)fmin(6500.0 / depth_m, 8.0);
     shape->bend_m = 3000.0f;
     shape->lobe_m = 9000.0f;

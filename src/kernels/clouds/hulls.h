@@ -18,7 +18,8 @@ FN hull heap_hull(int index, pattern map, vf height_m)
     h.inside_m = vmin(h.inside_m, LAYER.depth_m - 0.6f * LAYER.top_relief_m - height_m);
     /* Only a wide cloud has large lobes; on a small one they would float off as balls. */
     vf wide = saturate(map.inside_m * (1.7f / LAYER.lobe_m));
-    h.relief_m = LAYER.top_relief_m * (0.3f + 0.7f * wide);
+    h.relief_m = LAYER.top_relief_m * (0.2f + 0.8f * wide);
+    h.fine_m = vmin(splat(LAYER.fine_relief_m), 60.0f + 0.14f * h.relief_m);
     h.above_base_m = height_m;
     h.firmness = LAYER.firmness * saturate(height_m * (1.0f / 200.0f)) *
                  saturate(0.15f + map.inside_m * (1.0f / 170.0f)) * (1.0f - map.fray);
@@ -35,8 +36,9 @@ FN hull deck_hull(int index, pattern map, vf height_m)
     vf floor_m = LAYER.sag_m * (1.0f - share);
     vf thickness_m = share * (LAYER.depth_m - 0.6f * LAYER.top_relief_m);
     hull h;
-    h.inside_m = vmin(floor_m + thickness_m - height_m, FAR_M) + 0.7f * vmin(map.inside_m, 0.0f);
+    h.inside_m = floor_m + thickness_m - height_m + 0.7f * vmin(map.inside_m, 0.0f);
     h.relief_m = LAYER.top_relief_m * (0.4f + 0.6f * share);
+    h.fine_m = splat(LAYER.fine_relief_m);
     h.above_base_m = height_m - floor_m;
     h.firmness = LAYER.firmness * saturate(h.above_base_m * (2.0f / LAYER.depth_m));
     h.water = 1.0f - 0.95f * map.fray;
@@ -59,6 +61,7 @@ FN hull lens_hull(int index, pattern map, vf height_m)
     hull h;
     h.inside_m = 0.9f * LAYER.depth_m * inside;
     h.relief_m = splat(LAYER.top_relief_m);
+    h.fine_m = splat(LAYER.fine_relief_m);
     h.above_base_m = height_m;
     h.firmness = splat(0.0f);
     h.water = splat(1.0f);

@@ -63,15 +63,15 @@ FN cloud streaks_at(int index, pattern map, v3 p)
 {
     vf fallen = fallen_share(index, p.z);
     vf spent = fallen / (0.3f + 0.7f * map.vigour);
-    vf inside_m = map.inside_m - 0.5f * LAYER.thickening_m * fallen;
+    vf inside_m = map.inside_m - 0.15f * LAYER.thickening_m * fallen;
     vf grown = vmax(inside_m, 0.0f) * (1.0f / LAYER.thickening_m);
-    vf head = saturate(fallen * 12.0f - map.fray);
+    /* Shear spreads the tail thin, but its crystals have grown. */
+    vf head = saturate(fallen * 12.0f) * (0.2f + 0.8f * fallen);
     cloud c;
     c.extinction_per_m =
         LAYER.extinction_per_m * veil_density(grown) * head * vmax(1.0f - spent, 0.0f);
     c.inside_m = splat(FAR_M);
-    c.stride_m =
-        0.1f * LAYER.thickening_m + vmax(-inside_m, 0.0f) / (1.5f + 2.0f * LAYER.lean * fallen);
+    c.stride_m = 30.0f + vmax(-inside_m, 0.0f) / (1.5f + 2.0f * LAYER.lean * fallen);
     c.clear_m = vmax(-inside_m, 0.0f) * (0.2f / (1.0f + LAYER.lean));
     return c;
 }

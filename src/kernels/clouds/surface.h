@@ -18,6 +18,7 @@ STRUCT(hull)
 {
     vf inside_m;
     vf relief_m;
+    vf fine_m; /* the relief of the next smaller lobes */
     vf above_base_m;
     vf firmness; /* 1 for crisp bulges, 0 for wisps */
     vf water;    /* the share of the layer's extinction */
@@ -43,7 +44,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
 {
     cloud c;
     c.extinction_per_m = splat(0.0f);
-    c.inside_m = vmin(h.inside_m + 0.7f * h.relief_m + 0.6f * LAYER.fine_relief_m,
+    c.inside_m = vmin(h.inside_m + 0.7f * h.relief_m + 0.6f * h.fine_m,
                       h.above_base_m + 1.2f * LAYER.base_relief_m);
     c.stride_m = 0.25f * vmin(h.relief_m, h.relief_m + h.above_base_m) - c.inside_m;
     c.stride_m = vmax(c.stride_m, -c.inside_m);
@@ -60,7 +61,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     vf edge_m = LAYER.edge_m + LAYER.soft_edge_m * square(softness) + 1.5f * width_m;
     /* Cloud that is evaporating has strands in place of bulges. Neither shows where they meet. */
     vi cube = pick_i(h.firmness > 0.42f, CUBE_OF_BULGES, CUBE_OF_WISPS);
-    vf fine_m = LAYER.fine_relief_m * (1.0f + softness);
+    vf fine_m = h.fine_m * (1.0f + softness);
     vf strength = vmin(9.0f * vabs(h.firmness - 0.42f), 1.0f);
     float lobe_m = LAYER.lobe_m;
     for (int i = 1; i < LOBE_READINGS; i++) {
