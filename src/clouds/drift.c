@@ -32,12 +32,12 @@ typedef struct octave {
     double bearing_rad, twist_rad; /* anticlockwise, the first from east */
 } octave;
 
-static wk_lattice place_lattice(octave o, uint32_t seed, wk_moment eye)
+static wk_octave place_lattice(octave o, uint32_t seed, wk_moment eye)
 {
     const double along[2] = {cos(o.bearing_rad) / o.stretch, sin(o.bearing_rad) / o.stretch};
     const double across[2] = {-sin(o.bearing_rad), cos(o.bearing_rad)};
     const double c = cos(o.twist_rad) / o.size_m, s = sin(o.twist_rad) / o.size_m;
-    wk_lattice lattice = {.u_per_east_m = (float)(c * along[0] - s * across[0]),
+    wk_octave lattice = {.u_per_east_m = (float)(c * along[0] - s * across[0]),
                           .u_per_north_m = (float)(c * along[1] - s * across[1]),
                           .v_per_east_m = (float)(s * along[0] + c * across[0]),
                           .v_per_north_m = (float)(s * along[1] + c * across[1]),
@@ -77,7 +77,7 @@ void wk_drift_pattern(const wk_recipe *recipe, const wk_cloud_layer *shape, wk_m
         for (int rank = 0; rank < field->count + (field->first_size_m > 0.0); rank++, k++) {
             assert(k < PATTERN_LATTICES);
             const octave o = octave_of(field, rank, number, wind_rad);
-            wk_lattice *lattice = &pattern->lattices[k];
+            wk_octave *lattice = &pattern->lattices[k];
             *lattice = place_lattice(o, (uint32_t)(shape->seed + 8 * number + rank), eye);
             /* An eddy's time goes as its size to the power 2/3 (Kolmogorov 1941). */
             const double lives = eye.time_s / (recipe->life_s * pow(o.size_m / 1000.0, 2.0 / 3.0));

@@ -104,7 +104,7 @@ STRUCT(wk_cloud_layer)
 #define PATTERN_LATTICES 44
 
 /* One size of feature. The host keeps its origin beside the eye, however far it has drifted. */
-STRUCT(wk_lattice)
+STRUCT(wk_octave)
 {
     float u_per_east_m;
     float u_per_north_m;
@@ -142,7 +142,7 @@ STRUCT(wk_pattern)
 {
     int kind;
     wk_field fields[FIELD_COUNT];
-    wk_lattice lattices[PATTERN_LATTICES];
+    wk_octave lattices[PATTERN_LATTICES];
     int generation_keys[4]; /* of the first lattices of heaps: changes with each life */
     float scatter;          /* how far the largest heaps stray from their lattice, from 0 to 1 */
     float ramp;             /* the share of their lives that they take to grow */
