@@ -3,7 +3,7 @@
 
 /* Each is defined in its folder as const wk_model wk_NAME_model. */
 #define MODELS(ROW)                                                                                \
-    /* ROW(automaton) */                                                                           \
+    ROW(automaton)                                                                                 \
     /* stepped */                                                                                  \
     /* ROW(lattice) */                                                                             \
     /* static */                                                                                   \

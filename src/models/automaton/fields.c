@@ -1,0 +1,92 @@
+#include "models/automaton/fields.h"
+
+#include "base/error.h"
+#include "clouds/volume.h"
+
+#include <stdlib.h>
+
+static wk_status check_field(const wk_key_file *file, wk_rule rule, wk_error *err)
+{
+    static const char *const names[WK_RULE_COUNT] = {"ext-field", "hum-field", "act-field"};
+    if (file->field->most_per_m > 1.0)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "cloud %s %.160s holds %g; expected probabilities from 0 to 1", names[rule],
+                       file->path, file->field->most_per_m);
+    if (file->field->desc.has_place)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "cloud %s %.160s is placed on the globe; expected x and y in metres from "
+                       "the camera",
+                       names[rule], file->path);
+    return WK_OK;
+}
+
+/* -1 if there is none. */
+static int level_holding(const wk_volume_desc *field, double altitude_m)
+{
+    int level = -1;
+    while (level < field->size[2] && wk_volume_face_m(field, level + 1) <= altitude_m)
+        level++;
+    return level < field->size[2] ? level : -1;
+}
+
+/* Each cell takes the value at its centre. */
+static void sample(const wk_volume_desc *field, const wk_model_box *box, float outside, float *to)
+{
+    double x_axis[2] = {1.0, 0.0};
+    wk_turn_axes(field->turn_deg - box->turn_deg, x_axis);
+    for (int z = 0; z < box->size[2]; z++) {
+        const int level = level_holding(field, box->corner_m[2] + (z + 0.5) * box->cell_m[2]);
+        for (int y = 0; y < box->size[1]; y++) {
+            const double y_m = box->corner_m[1] + (y + 0.5) * box->cell_m[1];
+            for (int x = 0; x < box->size[0]; x++, to++) {
+                const double x_m = box->corner_m[0] + (x + 0.5) * box->cell_m[0];
+                const double i =
+                    (x_m * x_axis[0] - y_m * x_axis[1] - field->corner_m[0]) / field->cell_m[0];
+                const double j =
+                    (x_m * x_axis[1] + y_m * x_axis[0] - field->corner_m[1]) / field->cell_m[1];
+                *to = outside;
+                if (level >= 0 && i >= 0.0 && i < field->size[0] && j >= 0.0 && j < field->size[1])
+                    *to = field->extinction_per_m[((size_t)level * field->size[1] + (int)j) *
+                                                      field->size[0] +
+                                                  (int)i];
+            }
+        }
+    }
+}
+
+static void follow_humidity(const float *humidity, float most, size_t count, wk_rule rule,
+                            float peak, float *to)
+{
+    for (size_t i = 0; i < count; i++) {
+        const float depth = most > 0.0f ? humidity[i] / most : 0.0f;
+        to[i] = peak * (rule == WK_RULE_EXTINCTION ? 1.0f - depth : depth);
+    }
+}
+
+wk_status wk_automaton_sample_fields(const wk_automaton_params *params,
+                                     const wk_automaton_layout *layout,
+                                     float *fields[WK_RULE_COUNT], wk_error *err)
+{
+    static const wk_rule order[] = {WK_RULE_HUMIDITY, WK_RULE_EXTINCTION, WK_RULE_ACTIVATION};
+    const size_t count = wk_volume_cell_count(layout->box.size);
+    const wk_volume *leader =
+        params->ellipsoid_count ? NULL : params->fields[WK_RULE_HUMIDITY].field;
+    for (int i = 0; i < WK_RULE_COUNT; i++) {
+        const wk_rule rule = order[i];
+        const wk_key_file *file = &params->fields[rule];
+        const float peak = (float)layout->grid.peaks[rule];
+        if (!file->field && !leader)
+            continue;
+        if (!(fields[rule] = malloc(count * sizeof(float))))
+            return WK_FAIL_MEMORY(err);
+        if (file->field) {
+            WK_TRY(check_field(file, rule, err));
+            sample(&file->field->desc, &layout->box, rule == WK_RULE_EXTINCTION ? peak : 0.0f,
+                   fields[rule]);
+        } else {
+            follow_humidity(fields[WK_RULE_HUMIDITY], (float)leader->most_per_m, count, rule, peak,
+                            fields[rule]);
+        }
+    }
+    return WK_OK;
+}
