@@ -4,22 +4,39 @@
 #include <string.h>
 
 static wk_status export_clouds(const wk_scene *scene, const wk_world *world, const char *path,
-                               wk_error *err)
+                               bool as_particles, wk_error *err)
 {
     const wk_renderer_desc desc = wk_scene_renderer_desc(scene);
     const wk_grid_desc grid = wk_scene_grid_desc(scene);
     wk_renderer *renderer;
     wk_volume *volume = NULL;
+    wk_particle_cloud *particles = NULL;
     wk_status status = wk_renderer_create(&desc, &renderer, err);
     if (status == WK_OK)
-        status = wk_renderer_sample_clouds(renderer, world, &grid, &volume, err);
+        status = as_particles
+                     ? wk_renderer_sample_particles(renderer, world, &grid, &particles, err)
+                     : wk_renderer_sample_clouds(renderer, world, &grid, &volume, err);
     wk_renderer_destroy(renderer);
     if (status == WK_OK)
-        status = wk_volume_write(path, volume, err);
+        status = as_particles ? wk_particle_cloud_write(path, particles, err)
+                              : wk_volume_write(path, volume, err);
     wk_volume_destroy(volume);
+    wk_particle_cloud_destroy(particles);
     if (status == WK_OK && world->weather.layer_count == 0)
         fputs("welkin: warning: the sky is clear, so the file holds no cloud\n", stderr);
     return status;
+}
+
+static wk_status export_cells(const wk_scene *scene, const wk_world *world, const char *path,
+                              wk_error *err)
+{
+    return export_clouds(scene, world, path, false, err);
+}
+
+static wk_status export_particles(const wk_scene *scene, const wk_world *world, const char *path,
+                                  wk_error *err)
+{
+    return export_clouds(scene, world, path, true, err);
 }
 
 static wk_status export_dome(const wk_scene *scene, const wk_world *world, const char *path,
@@ -29,13 +46,14 @@ static wk_status export_dome(const wk_scene *scene, const wk_world *world, const
     return wk_dome_write(path, world, err);
 }
 
-#define EXTENSIONS ".nc for the clouds, or .gltf for the dome"
+#define EXTENSIONS ".nc or .ply for the clouds, or .gltf for the dome"
 
 static const struct {
     const char *extension;
     exporter write;
 } formats[] = {
-    {".nc", export_clouds},
+    {".nc", export_cells},
+    {".ply", export_particles},
     {".gltf", export_dome},
 };
 

@@ -81,6 +81,13 @@ WK_API wk_status wk_renderer_sample_clouds(wk_renderer *renderer, const wk_world
                                            const wk_grid_desc *grid, wk_volume **out,
                                            wk_error *err);
 
+/* Likewise as particles, with x = y = 0 at the camera. A layer that has particles gives its own, as
+ * far as the grid's extent if that is set or the layer repeats. The others are sampled into the
+ * grid, and go through wk_particle_cloud_from_volume. */
+WK_API wk_status wk_renderer_sample_particles(wk_renderer *renderer, const wk_world *world,
+                                              const wk_grid_desc *grid, wk_particle_cloud **out,
+                                              wk_error *err);
+
 /* For a sequence in which the sun or the clouds move a little at a time: each frame solves only a
  * part of the light, and all of it is renewed in this many frames. Frames then depend on earlier
  * ones. When the camera or a layer's height moves, the whole is solved at once. The default is 1.

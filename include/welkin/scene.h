@@ -57,6 +57,10 @@ WK_API void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *sourc
 WK_API wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys,
                                      wk_error *err);
 
+/* Likewise, with the keys of a PLY file. */
+WK_API wk_status wk_scene_add_particles(wk_scene *scene, wk_particle_cloud *cloud, const char *keys,
+                                        wk_error *err);
+
 /* Applies defaults and understands the weather. *world belongs to the scene, and is valid until
  * the scene is changed or destroyed. */
 WK_API wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err);

@@ -15,3 +15,11 @@ void wk_note(wk_note_list *list, const char *format, ...)
     wk_format_line(list->lines[list->count++], sizeof list->lines[0], format, args);
     va_end(args);
 }
+
+void wk_notes_add(wk_notes *notes, const wk_notes *more)
+{
+    for (int i = 0; i < more->assumed.count; i++)
+        wk_note(&notes->assumed, "%s", more->assumed.lines[i]);
+    for (int i = 0; i < more->warnings.count; i++)
+        wk_note(&notes->warnings, "%s", more->warnings.lines[i]);
+}

@@ -17,4 +17,6 @@ typedef struct wk_notes {
 
 void wk_note(wk_note_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+void wk_notes_add(wk_notes *notes, const wk_notes *more);
+
 #endif

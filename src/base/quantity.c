@@ -183,3 +183,19 @@ wk_status wk_parse_choice(const char *what, const char *text, const char *const 
     return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected %s", what, *text ? text : "empty",
                    list);
 }
+
+wk_status wk_parse_colour(const char *what, const char *text, double *colour, wk_error *err)
+{
+    const char *digits = text + (*text == '#');
+    if (strspn(digits, "0123456789abcdefABCDEF") != 6 || digits[6 + strspn(digits + 6, " ")])
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "%s is %s; expected six hexadecimal digits, like 2a64c8", what,
+                       *text ? text : "empty");
+    *colour = (double)strtoul(digits, NULL, 16);
+    return WK_OK;
+}
+
+double wk_colour_channel(double colour, int channel)
+{
+    return wk_linear_from_srgb(((unsigned)colour >> (16 - 8 * channel) & 255) / 255.0);
+}

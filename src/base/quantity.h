@@ -34,6 +34,11 @@ wk_status wk_parse_quantity(const char *what, const char *text, wk_dimension dim
 wk_status wk_parse_choice(const char *what, const char *text, const char *const *words, int count,
                           int *index, wk_error *err);
 
+/* Reads hexadecimal sRGB, with or without its #, as one number. The second gives its red, green or
+ * blue as a linear value. */
+wk_status wk_parse_colour(const char *what, const char *text, double *colour, wk_error *err);
+double wk_colour_channel(double colour, int channel);
+
 /* The word that text is most likely a mistyping of, or NULL if none is close. */
 const char *wk_nearest_word(const char *text, const char *const *words, int count);
 

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 /* With these, even a deep overcast is within what can be drawn. */
-#define USUAL_EXTENT_M 40e3
 #define USUAL_SIDE 500.0
 #define USUAL_LEVEL_M 25.0
 #define USUAL_LEVELS 160.0
@@ -111,8 +110,8 @@ wk_status wk_export_lay_out(const wk_world *world, const wk_grid_desc *asked, do
     double extent_m = asked->extent_m, cell_m = asked->cell_m, level_m = asked->level_m;
     if (extent_m == 0.0)
         extent_m = isfinite(n.reach_m) ? 2.0 * n.reach_m
-                   : cell_m > 0.0      ? fmin(USUAL_EXTENT_M, USUAL_SIDE * cell_m)
-                                       : USUAL_EXTENT_M;
+                   : cell_m > 0.0      ? fmin(WK_EXPORT_USUAL_EXTENT_M, USUAL_SIDE * cell_m)
+                                       : WK_EXPORT_USUAL_EXTENT_M;
     if (cell_m == 0.0)
         cell_m = fmax(extent_m / USUAL_SIDE, isfinite(n.reach_m) ? n.cell_m : 5.0);
     const double height_m = n.top_m - n.bottom_m;

@@ -5,6 +5,8 @@
 #include "base/footprint.h"
 #include "device/device.h"
 
+#define WK_EXPORT_USUAL_EXTENT_M 40e3
+
 /* Whether the clouds are one volume that can keep its own grid, and a copy of it as it is placed.
  */
 bool wk_export_is_copy(const wk_world *world, const wk_grid_desc *asked);

@@ -162,3 +162,27 @@ const wk_particle_group *wk_particle_cloud_groups(const wk_particle_cloud *cloud
     *count = cloud->group_count;
     return cloud->groups;
 }
+
+wk_status wk_particle_list_reserve(wk_particle_list *list, double count, wk_error *err)
+{
+    WK_TRY(wk_particle_cloud_check_count(list->count + count, err));
+    if (list->count + count <= list->room)
+        return WK_OK;
+    const int room = (int)fmax(list->count + count, 2.0 * list->room);
+    wk_cloud_particle *grown = realloc(list->particles, sizeof *grown * (size_t)room);
+    if (!grown)
+        return WK_FAIL_MEMORY(err);
+    list->particles = grown;
+    list->room = room;
+    return WK_OK;
+}
+
+wk_status wk_particle_list_finish(const wk_particle_list *list, double radius_um, wk_status status,
+                                  wk_particle_cloud **out, wk_error *err)
+{
+    const wk_particle_cloud_desc desc = {.count = list->count, .radius_um = radius_um};
+    if (status == WK_OK)
+        return wk_particle_cloud_adopt(&desc, list->particles, out, err);
+    free(list->particles);
+    return status;
+}

@@ -31,4 +31,17 @@ wk_status wk_particle_cloud_check_count(double count, wk_error *err);
 wk_status wk_particle_cloud_adopt(const wk_particle_cloud_desc *desc, wk_cloud_particle *particles,
                                   wk_particle_cloud **out, wk_error *err);
 
+/* Particles as they are made. All zeros is empty. */
+typedef struct wk_particle_list {
+    wk_cloud_particle *particles;
+    int count, room;
+} wk_particle_list;
+
+/* Makes room for that many more. */
+wk_status wk_particle_list_reserve(wk_particle_list *list, double count, wk_error *err);
+
+/* Turns the list into a particle cloud; or frees it, if `status` says that making it failed. */
+wk_status wk_particle_list_finish(const wk_particle_list *list, double radius_um, wk_status status,
+                                  wk_particle_cloud **out, wk_error *err);
+
 #endif

@@ -46,6 +46,9 @@ typedef struct wk_model_setting {
     struct {
         bool base, top, cover, extent; /* whether the user gave each */
     } has;
+    double optical_depth, density;      /* as given, or NaN. They will scale what is drawn */
+    const wk_particle_cloud *particles; /* from wk_scene_add_particles, or NULL */
+    wk_notes *notes;                    /* for what create assumes or warns of */
 
     uint64_t seed; /* well mixed, and different for each layer */
     double surface_m;
@@ -60,7 +63,8 @@ typedef struct wk_model_box {
     int size[3];        /* at most 4096 x 4096 x 1024, and WK_MODEL_MAX_CELLS in all */
     double corner_m[3]; /* the outer faces of the first cell */
     double cell_m[3];
-    double turn_deg; /* the true bearing of the y axis; x is 90 degrees clockwise of it */
+    double turn_deg;  /* the true bearing of the y axis; x is 90 degrees clockwise of it */
+    double radius_um; /* of its droplets; 0 for that of the genus */
 
     /* The best default: opposite sides join, and the box repeats out to the horizon. Then every
      * camera sees cloud, however far it has drifted. */

@@ -7,7 +7,7 @@
     /* stepped */                                                                                  \
     /* ROW(lattice) */                                                                             \
     /* static */                                                                                   \
-    /* ROW(ellipsoids) ROW(sheet) ROW(boxes) */
+    ROW(ellipsoids) ROW(sheet) ROW(boxes)
 
 #define DECLARE(name) extern const wk_model wk_##name##_model;
 #define POINT_TO(name) &wk_##name##_model,

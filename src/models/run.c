@@ -63,6 +63,7 @@ void wk_model_run_destroy(wk_model_run *run)
     for (int i = 0; i < run->model->key_count; i++)
         if (wk_key_is_file(&run->model->keys[i]))
             wk_model_run_reopen(run, &run->model->keys[i]);
+    wk_particle_cloud_destroy(run->particles);
     free(run->params);
     free(run);
 }
@@ -104,6 +105,10 @@ static wk_status settle(wk_model_run *run, wk_error *err)
         .extent_m = wk_given_or(spec->volume.extent_m, typical.extent_m),
         .has = {!isnan(spec->base_m), !isnan(spec->top_m), !isnan(spec->cover),
                 !isnan(spec->volume.extent_m)},
+        .optical_depth = spec->optical_depth,
+        .density = spec->volume.density,
+        .particles = run->particles,
+        .notes = &run->notes,
         .seed = run->scene.seed,
         .surface_m = surface_m,
         .weather = &run->weather,
@@ -115,6 +120,8 @@ static wk_volume_desc grid_of(const wk_model_run *run)
 {
     wk_volume_desc desc = {.turn_deg = run->box.turn_deg,
                            .radius_um = wk_genus_traits_of(run->setting.genus)->radius_um};
+    if (run->box.radius_um > 0.0)
+        desc.radius_um = run->box.radius_um;
     memcpy(desc.size, run->box.size, sizeof desc.size);
     memcpy(desc.corner_m, run->box.corner_m, sizeof desc.corner_m);
     memcpy(desc.cell_m, run->box.cell_m, sizeof desc.cell_m);
@@ -132,6 +139,7 @@ static wk_status make_state(wk_model_run *run, wk_error *err)
 {
     drop_state(run);
     run->box = (wk_model_box){0};
+    run->notes.assumed.count = run->notes.warnings.count = 0;
     wk_status status = run->model->create(run->params, &run->setting, &run->box, &run->state, err);
     run->steps = -run->box.spin_up_steps;
     if (status == WK_OK) {

@@ -15,12 +15,14 @@ typedef struct wk_model_run {
     const wk_model *model;
     wk_cloud_spec spec;
     void *params;
+    wk_particle_cloud *particles; /* its own, if it was given any */
 
     /* The rest is set by wk_model_run_prepare. */
     wk_model_scene scene;
     wk_weather weather;
     wk_model_setting setting;
     wk_model_box box;
+    wk_notes notes;
     void *state;
     int64_t steps;       /* that the state has taken since the end of its spin-up */
     double drift_m_s[2]; /* of the box, along its x and y */

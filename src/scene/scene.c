@@ -163,17 +163,34 @@ void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source)
         scene->terrain = *source;
 }
 
-wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys, wk_error *err)
+static wk_status add_cloud(wk_scene *scene, const char *kind, const char *keys, wk_error *err)
 {
     char *value;
-    if (asprintf(&value, WK_GIVEN_VOLUME ":%s", keys ? keys : "") < 0)
-        value = NULL;
-    const wk_status status = value ? wk_scene_set(scene, "cloud", value, err) : WK_FAIL_MEMORY(err);
+    if (asprintf(&value, "%s:%s", kind, keys ? keys : "") < 0)
+        return WK_FAIL_MEMORY(err);
+    const wk_status status = wk_scene_set(scene, "cloud", value, err);
     free(value);
+    return status;
+}
+
+wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys, wk_error *err)
+{
+    const wk_status status = add_cloud(scene, WK_GIVEN_VOLUME, keys, err);
     if (status == WK_OK)
         scene->entries[scene->entry_count - 1].volume = volume;
     else
         wk_volume_destroy(volume);
+    return status;
+}
+
+wk_status wk_scene_add_particles(wk_scene *scene, wk_particle_cloud *cloud, const char *keys,
+                                 wk_error *err)
+{
+    const wk_status status = add_cloud(scene, "boxes", keys, err);
+    if (status == WK_OK)
+        scene->entries[scene->entry_count - 1].run->particles = cloud;
+    else
+        wk_particle_cloud_destroy(cloud);
     return status;
 }
 

@@ -100,19 +100,12 @@ static wk_status read_phase(const char *text, wk_phase_choice *phase, wk_error *
     return WK_OK;
 }
 
-/* Hexadecimal sRGB (IEC 61966-2-1), with or without its #. */
 static wk_status read_colour(const char *what, const char *text, double linear[3], wk_error *err)
 {
-    const char *digits = text + (*text == '#');
-    if (strspn(digits, "0123456789abcdefABCDEF") != 6 || digits[6 + strspn(digits + 6, " ")])
-        return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "%s is %s; expected six hexadecimal digits, like 2a64c8", what,
-                       *text ? text : "empty");
-    const unsigned long bytes = strtoul(digits, NULL, 16);
-    for (int c = 0; c < 3; c++) {
-        const double coded = (double)(bytes >> (16 - 8 * c) & 255) / 255.0;
-        linear[c] = wk_linear_from_srgb(coded);
-    }
+    double colour;
+    WK_TRY(wk_parse_colour(what, text, &colour, err));
+    for (int c = 0; c < 3; c++)
+        linear[c] = wk_colour_channel(colour, c);
     return WK_OK;
 }
 

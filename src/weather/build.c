@@ -143,10 +143,8 @@ static wk_status admit_volume(const wk_volume_spec *spec, bool *has_cloud, wk_no
         return WK_FAIL(err, WK_ERR_INPUT,
                        "cloud %s is not loaded; expected a genus, or a file and wk_scene_load",
                        spec->name);
-    for (int i = 0; spec->notes && i < spec->notes->assumed.count; i++)
-        wk_note(&notes->assumed, "%s", spec->notes->assumed.lines[i]);
-    for (int i = 0; spec->notes && i < spec->notes->warnings.count; i++)
-        wk_note(&notes->warnings, "%s", spec->notes->warnings.lines[i]);
+    if (spec->notes)
+        wk_notes_add(notes, spec->notes);
     *has_cloud = spec->data->most_per_m > 0 || spec->series;
     if (spec->data->most_per_m == 0)
         wk_note(&notes->warnings, "%s holds no cloud%s", spec->name,

@@ -94,6 +94,7 @@ wk_status wk_model_spec_layer(const wk_weather_setting *setting, int index,
     WK_TRY(check_work(run, wk_given_or(spec.volume.age_s, 0.0) + setting->elapsed_s, err));
     WK_TRY(wk_model_run_series(run, &spec.volume.series, err));
     note_defaults(run, &notes->assumed);
+    wk_notes_add(notes, &run->notes);
 
     spec.base_m = spec.top_m = NAN; /* the model has heeded them */
     spec.volume.data = wk_series_first(spec.volume.series);
