@@ -112,6 +112,10 @@ typedef enum wk_class {
     WK_CLASS_NONE = 255, /* outside a fisheye's circle */
 } wk_class;
 
+#define WK_LONGEST_SHUTTER_S 0.25
+#define WK_WIDEST_APERTURE_M 0.1
+#define WK_MOST_DROP_CONTRAST 8.0
+
 typedef struct wk_world {
     double time_s;    /* UTC, as seconds since 1970 without leap seconds */
     double elapsed_s; /* of weather, since the scene's start: 0 in a still */
@@ -123,6 +127,8 @@ typedef struct wk_world {
     wk_weather weather;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
     wk_ground_state ground;
+    const struct wk_emitter *emitters; /* of particles, besides those of the weather */
+    int emitter_count;
     /* The origin of the plane in which clouds and ground detail are laid out. It does not follow
      * small moves of the camera, so that they change no cloud. */
     double anchor_lat_deg, anchor_lon_deg;
@@ -137,6 +143,8 @@ typedef struct wk_world {
     wk_dome dome;
     double ground_albedo; /* of grey, matt ground in place of land and water; NaN: natural */
     double exposure_ev;   /* stops brighter than the exposure for sunny daylight; NaN: automatic */
+    double shutter_s, aperture_m; /* these streak and blur particles, and nothing else */
+    double drop_contrast; /* of the weather's near drops and flakes: 1 is true, and 0 draws none */
     unsigned passes;      /* bit 1 << pass for each one wanted */
 } wk_world;
 

@@ -111,6 +111,10 @@ wk_status wk_parse_quantity(const char *what, const char *text, wk_dimension dim
     text = skip_spaces(text);
     double number;
     const char *unit = wk_scan_number(text, &number);
+    double divisor;
+    if (unit && *unit == '/' && dimension == WK_DURATION &&
+        (unit = wk_scan_number(unit + 1, &divisor)))
+        number /= divisor;
     number = unit ? number * unit_factor(unit, dimension) : NAN;
     if (number >= low && number <= high && (dimension != WK_INTEGER || number == floor(number))) {
         *value = number;

@@ -11,12 +11,12 @@ typedef enum wk_dimension {
     WK_NUMBER,   /* no unit */
     WK_INTEGER,  /* no unit, no fraction */
     WK_FRACTION, /* a plain number, or % */
-    WK_LENGTH,   /* m, km, ft, mi, sm, nm (nautical miles) */
+    WK_LENGTH,   /* m, km, cm, mm, in, ft, mi, sm, nm (nautical miles) */
     WK_MICRONS,  /* um */
     WK_WATER,    /* g/m3 */
     WK_SPEED,    /* m/s, kt, km/h, mph */
     WK_ANGLE,    /* degrees, rad */
-    WK_DURATION, /* s, ms, min, h, d */
+    WK_DURATION, /* s, ms, min, h, d; or a fraction, like 1/125 */
     WK_RATE,     /* mm/h, in/h */
 } wk_dimension;
 

@@ -24,6 +24,7 @@
     WK_KERNELS_terrain(X) \
     WK_KERNELS_clouds(X) \
     WK_KERNELS_light(X) \
+    WK_KERNELS_particles(X) \
     WK_KERNELS_path(X) \
     WK_KERNELS_splats(X) \
     WK_KERNELS_view(X)
@@ -59,6 +60,10 @@
     X(average_slices, SQUARE) \
     X(keep_wide_means, ROW) \
     X(keep_diffuse, ROW)
+
+#define WK_KERNELS_particles(X) \
+    X(read_probes, ROW) \
+    X(lift_veil, ROW)
 
 #define WK_KERNELS_path(X) \
     X(trace_paths, ROW)

@@ -7,6 +7,7 @@
 
 #include "kernels/clouds/params.h"
 #include "kernels/light/params.h"
+#include "kernels/particles/params.h"
 #include "kernels/path/params.h"
 #include "kernels/precipitation/params.h"
 #include "kernels/sky/beyond_params.h"
@@ -39,6 +40,7 @@ STRUCT(wk_params)
     wk_light_params light;
     wk_path_params path;
     wk_splat_params splats;
+    wk_veil_params veil;
 };
 
 #endif

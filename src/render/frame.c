@@ -160,6 +160,7 @@ wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world 
 
 static void develop_band(wk_device *device, wk_params *params, wk_frame *frame, void *room)
 {
+    wk_veils_lift(device, params, &frame->veils);
     wk_splats_draw(device, WK_KERNEL_composite_splats, params, &frame->splats);
     run_band(device, WK_KERNEL_develop_picture, params, 0);
     collect(device, &params->view, frame, WK_PASS_COLOR, room);
@@ -229,7 +230,7 @@ wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *
     wk_exposure_apply(view, ev, world);
     for (int top = 0; open_band(device, view, top); top += view->band_rows) {
         load_band(device, view, radiance, room);
-        if (frame->splats.count > 0)
+        if (frame->splats.count > 0 || frame->veils.count > 0)
             run_band(device, WK_KERNEL_meet_ground, params, 0);
         develop_band(device, params, frame, room);
     }

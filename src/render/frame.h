@@ -2,6 +2,7 @@
 #ifndef WK_RENDER_FRAME_H
 #define WK_RENDER_FRAME_H
 
+#include "particles/draw.h"
 #include "splats/splats.h"
 
 /* The pixels of each pass, or NULL. */
@@ -9,6 +10,7 @@ typedef struct wk_frame {
     int width, height;
     void *pixels[WK_PASS_COUNT];
     wk_splats splats; /* to be laid over the picture; each frame begins with none */
+    wk_veils veils;
 } wk_frame;
 
 wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *err);

@@ -100,6 +100,19 @@ static wk_status prepare_picture(wk_renderer *r, wk_error *err)
     return wk_frame_prepare(r->device, &r->params, r->world, &r->ev, err);
 }
 
+static wk_status draw_particles(wk_renderer *r, wk_error *err)
+{
+    if (!wk_world_has_particles(r->world))
+        return WK_OK;
+    /* No paths are traced to them. */
+    if (r->world->lighting == WK_LIGHTING_PATH) {
+        WK_TRY(build_beam(r, err));
+        WK_TRY(build_diffuse(r, err));
+    }
+    return wk_particles_draw(r->device, r->world, &r->footprint, &r->params, &r->frame.splats,
+                             &r->frame.veils, err);
+}
+
 static wk_status draw_picture(wk_renderer *r, wk_error *err)
 {
     return wk_frame_draw_picture(r->device, &r->params, &r->frame, err);
@@ -132,6 +145,7 @@ static const struct {
     {"sun_depth", build_beam, PICTURE_PASSES, ~PATH_LIGHTING, true},
     {"diffuse_light", build_diffuse, PICTURE_PASSES, ~PATH_LIGHTING, true},
     {"exposure", prepare_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
+    {"particles", draw_particles, PICTURE_PASSES, ~0u, false},
     {"picture", draw_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"paths", trace_paths, PICTURE_PASSES, PATH_LIGHTING, false},
     {"passes", draw_passes, ~PICTURE_PASSES, ~0u, false},

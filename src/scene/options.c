@@ -253,6 +253,17 @@ static const wk_option_row rows[] = {
       .help = "A number fixes the exposure, in stops brighter than that for sunny daylight."},
      .parts = {{WK_PART_QUANTITY_OR_AUTO, offsetof(wk_settings, exposure_ev), NULL, WK_NUMBER,
                 -30, 30}}},
+    {{"shutter", .form = "TIME", .default_value = "1/200",
+      .help = "Drops and flakes are streaks as long as their travel in this time. It changes no "
+              "brightness."},
+     .parts = {QUANTITY(shutter_s, NULL, WK_DURATION, 0, WK_LONGEST_SHUTTER_S)}},
+    {{"aperture", .form = "DIAMETER", .default_value = "2mm",
+      .help = "Of the lens, which is focused far away: drops and flakes are blurred by this much."},
+     .parts = {QUANTITY(aperture_m, NULL, WK_LENGTH, 0, WK_WIDEST_APERTURE_M)}},
+    {{"drop-contrast", .form = "X", .default_value = "3",
+      .help = "How boldly near drops and flakes are drawn: 1 is as faintly as a camera records "
+              "them, and 0 leaves only their haze. The picture's mean stays the same."},
+     .parts = {QUANTITY(drop_contrast, NULL, WK_NUMBER, 0, WK_MOST_DROP_CONTRAST)}},
     {{"lighting", .form = "single|forward|multiple|path", WORDS(lightings),
       .default_value = "multiple",
       .help = "How clouds are lit: by light scattered once, also forward, or in every way. "

@@ -258,6 +258,11 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
                               .ground_albedo = settings->ground_albedo,
                               .dome = settings->dome,
                               .exposure_ev = settings->exposure_ev,
+                              .shutter_s = settings->shutter_s,
+                              .aperture_m = settings->aperture_m,
+                              .drop_contrast = settings->drop_contrast,
+                              .emitters = scene->emitters,
+                              .emitter_count = scene->emitter_count,
                               .passes = settings->passes};
     scene->world.dome.rings = (int)settings->dome_rings;
 

@@ -5,6 +5,8 @@
 #include "base/notes.h"
 #include "scene/options.h"
 
+#include <welkin/particles.h>
+
 /* One value of one option. */
 typedef struct wk_entry {
     const wk_option_row *row;
@@ -28,6 +30,9 @@ struct wk_scene {
     wk_notes terrain_notes;    /* from opening it */
     wk_terrain_source builtin; /* made when first needed */
     wk_camera builtin_views[2];
+
+    wk_emitter emitters[WK_MAX_EMITTERS];
+    int emitter_count;
 
     double elapsed_s, video_s; /* as sought; one may be NaN, and then follows from the other */
     bool was_sought;           /* since it was last resolved */

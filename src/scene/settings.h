@@ -68,7 +68,7 @@ typedef struct wk_settings {
     wk_phase_choice phase;
     wk_dome dome;
     double dome_rings;
-    double exposure_ev;
+    double exposure_ev, shutter_s, aperture_m, drop_contrast;
     unsigned passes;
     double seed;
 

@@ -1,0 +1,3 @@
+/* The files that hold WK_KERNELS_particles. */
+#include "kernels/particles/probe.h"
+#include "kernels/particles/veil.h"
