@@ -4,6 +4,7 @@
 #include "base/geodesy.h"
 #include "base/numbers.h"
 #include "clouds/clearance.h"
+#include "clouds/tint.h"
 #include "clouds/volume.h"
 
 #include <stdlib.h>
@@ -225,6 +226,13 @@ static wk_status pack_levels(packer *p, const wk_volume_use *use, wk_volume_grid
     return WK_OK;
 }
 
+static wk_status pack_tint(packer *p, const wk_volume_use *use, wk_volume_grid *grid, wk_error *err)
+{
+    wk_tint_lay_out(use, grid);
+    WK_TRY(take(p, wk_volume_cell_count(grid->tint_size), &grid->tint_first, err));
+    return wk_tint_fill(use, grid, &p->words[grid->tint_first].bits, err);
+}
+
 static wk_status pack(packer *p, const wk_volume_use *use, wk_volume_grid *grid, wk_error *err)
 {
     if (!p->words) {
@@ -238,6 +246,8 @@ static wk_status pack(packer *p, const wk_volume_use *use, wk_volume_grid *grid,
     free(squares_m2);
     if (status == WK_OK && use->data->desc.levels_m)
         status = pack_levels(p, use, grid, err);
+    if (status == WK_OK && wk_volume_is_tinted(use))
+        status = pack_tint(p, use, grid, err);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include "clouds/bricks.h"
 #include "clouds/cover.h"
 #include "clouds/generate.h"
+#include "clouds/tint.h"
 #include "device/nest.h"
 
 /* A multiple of the cells of every map. */
@@ -114,6 +115,7 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
         WK_TRY(wk_generate_shape(device, world, view, &parts[i], i, made, params, err));
         if (parts[i].layer.volume.data) {
             params->features |= FEATURE_VOLUMES;
+            params->features |= wk_volume_is_tinted(&parts[i].layer.volume) ? FEATURE_TINT : 0;
             continue;
         }
         params->features |= features_of(layer->form);

@@ -17,6 +17,9 @@
 #define BRICK_PLANE (BRICK_ROW * BRICK)
 #define BRICK_WORDS (BRICK_PLANE * BRICK_ROW)
 
+#define TINT_BITS 10 /* for each of red, green and blue */
+#define TINT_WHITE ((1 << TINT_BITS) - 1)
+
 STRUCT(wk_volume_grid)
 {
     int is_periodic;
@@ -32,6 +35,10 @@ STRUCT(wk_volume_grid)
     float from_node[2]; /* that box again, along the grid's axes */
     float to_node[2];
     float floor_m; /* the altitude of node 0 */
+
+    int tint_first; /* 0 if it is white */
+    int tint_size[3];
+    float tints_per_cell[3];
 
     int bricks[3];
     int table_first;

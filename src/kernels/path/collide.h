@@ -2,6 +2,7 @@
 #ifndef WK_KERNELS_PATH_COLLIDE_H
 #define WK_KERNELS_PATH_COLLIDE_H
 
+#include "kernels/clouds/tint.h"
 #include "kernels/light/phase.h"
 #include "kernels/path/flight.h"
 #include "kernels/sky/beyond.h"
@@ -32,6 +33,7 @@ FN collision collide(walker w, flight f, cloud_reading clouds, v3 p, vm is_beam,
     if (uses(FEATURE_LOW_LAYER))
         by_cloud =
             pick3(clouds.layer == MATTER_LOW, multiply(by_cloud, xyz_of(LOW.albedo)), by_cloud);
+    by_cloud = tinted(by_cloud, clouds.layer, p, both(w.order == 0, cloudy > 0.0f));
     v3 unhindered = scaled(w.weight, vmax(1.0f - cloudy, 0.0f));
     collision c;
     c.sunlight = grey(splat(0.0f));

@@ -2,6 +2,7 @@
 #ifndef WK_KERNELS_VIEW_RADIANCE_H
 #define WK_KERNELS_VIEW_RADIANCE_H
 
+#include "kernels/clouds/tint.h"
 #include "kernels/view/air.h"
 #include "kernels/view/cloud.h"
 
@@ -36,6 +37,7 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
         met = both(met, haze.through.x > 0.0f);
         if (some(met)) {
             cloud_light light = light_piece(part, r, jitter, met);
+            light.scattered = tinted(light.scattered, part.layer, along(r, part.t_m), met);
             last.scattered = pick3(met, light.scattered, last.scattered);
             last.passing = pick3(met, light.passing, last.passing);
             clouds = add_scaled(clouds, multiply(last.scattered, haze.through), part.weight);

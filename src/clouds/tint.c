@@ -1,0 +1,75 @@
+#include "clouds/tint.h"
+
+#include "base/error.h"
+#include "clouds/particle_grid.h"
+#include "clouds/volume.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define CELLS_PER_TINT 3
+#define PLANES 4 /* the extinction, and that times each channel */
+
+static bool is_all(const wk_particle_cloud *cloud, const float colour[3])
+{
+    for (int i = 0; i < cloud->desc.count; i++)
+        for (int c = 0; c < 3; c++)
+            if (cloud->particles[i].colour[c] != colour[c])
+                return false;
+    return true;
+}
+
+bool wk_volume_is_tinted(const wk_volume_use *use)
+{
+    return use->particles && !is_all(use->particles, (float[]){1.0f, 1.0f, 1.0f});
+}
+
+void wk_tint_lay_out(const wk_volume_use *use, wk_volume_grid *grid)
+{
+    const bool is_even = is_all(use->particles, use->particles->particles[0].colour);
+    for (int a = 0; a < 3; a++) {
+        const int cells = use->data->desc.size[a];
+        grid->tint_size[a] = is_even ? 1 : (cells - 1) / CELLS_PER_TINT + 1;
+        grid->tints_per_cell[a] = (float)grid->tint_size[a] / (float)cells;
+    }
+}
+
+static uint32_t word_of(const double sums[PLANES])
+{
+    uint32_t word = 0;
+    for (int c = 0; c < 3 && sums[0] > 0.0; c++)
+        word |= (uint32_t)lround(TINT_WHITE * fmin(sums[c + 1] / sums[0], 1.0)) << TINT_BITS * c;
+    return word;
+}
+
+wk_status wk_tint_fill(const wk_volume_use *use, const wk_volume_grid *grid, uint32_t *words,
+                       wk_error *err)
+{
+    const wk_particle_cloud *cloud = use->particles;
+    const size_t count = wk_volume_cell_count(grid->tint_size);
+    float *planes = calloc(PLANES * count, sizeof *planes);
+    if (!planes)
+        return WK_FAIL_MEMORY(err);
+    wk_particle_grid cells = {.is_periodic = use->is_periodic};
+    for (int a = 0; a < 3; a++) {
+        cells.size[a] = grid->tint_size[a];
+        cells.corner_m[a] = use->data->desc.corner_m[a];
+        cells.cell_m[a] = use->data->desc.cell_m[a] / grid->tints_per_cell[a];
+    }
+    double totals[PLANES] = {0};
+    for (int n = 0; n < PLANES; n++) {
+        wk_particles_deposit(cloud->particles, cloud->desc.count, n ? n - 1 : WK_UNCOLOURED, &cells,
+                             NULL, planes + n * count);
+        for (size_t i = 0; i < count; i++)
+            totals[n] += planes[n * count + i];
+    }
+    /* Clear cells take the mean of all, as the faintest fringe of a cloud reads them too. */
+    const uint32_t mean = word_of(totals);
+    for (size_t i = 0; i < count; i++) {
+        const float *at = planes + i;
+        words[i] =
+            *at > 0.0f ? word_of((double[]){*at, at[count], at[2 * count], at[3 * count]}) : mean;
+    }
+    free(planes);
+    return WK_OK;
+}
