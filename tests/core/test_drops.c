@@ -105,6 +105,7 @@ static void test_a_streak_is_as_long_as_the_travel_past_the_camera(void **state)
     blown.kind.forces.density_kg_m3 = 1000.0;
     blown.launch_m_s[0] = 10.0;
     blown.launch_m_s[2] = -5.0;
+    blown.kind.lifetime_s = 1.0;
     blown.start_s = -0.001;
     blown.duration_s = 0.001;
     blown.per_s = 2e5;
@@ -187,6 +188,7 @@ static void test_drops_fall_only_beneath_their_cloud(void **state)
                  {"weather=downpour", "at=47,8,14km", "time=2025-06-21T12:00Z", false},
                  {"weather=distant-showers", "at=47,8,20", "time=2025-06-21T12:00Z", false}};
     for (int i = 0; i < WK_COUNT(cases); i++) {
+        clear_scene(*state);
         const wk_world with = world_with(
             *state, OPTIONS("terrain=flat", "size=48x48", "fov=4", "look=0,-20", "quality=draft",
                             cases[i].weather, cases[i].at, cases[i].time));
