@@ -61,6 +61,12 @@ WK_API wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const c
 WK_API wk_status wk_scene_add_particles(wk_scene *scene, wk_particle_cloud *cloud, const char *keys,
                                         wk_error *err);
 
+/* Gives the last value of "cloud", which must be a model, one of its fields in place of a file:
+ * "hum-field" of the automaton, say. The field's values stand where a volume has its extinction.
+ * The scene destroys the volume, even after a failure. */
+WK_API wk_status wk_scene_set_cloud_field(wk_scene *scene, const char *key, wk_volume *field,
+                                          wk_error *err);
+
 /* Applies defaults and understands the weather. *world belongs to the scene, and is valid until
  * the scene is changed or destroyed. */
 WK_API wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err);

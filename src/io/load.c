@@ -165,9 +165,9 @@ static wk_status load_model_files(wk_model_run *run, wk_error *err)
 {
     for (int i = 0; i < run->model->key_count; i++) {
         const wk_key *key = &run->model->keys[i];
-        wk_key_file *file = wk_key_is_file(key) ? wk_model_run_reopen(run, key) : NULL;
-        if (!file || !*file->path)
+        if (!wk_key_is_file(key) || !*((wk_key_file *)((char *)run->params + key->offset))->path)
             continue;
+        wk_key_file *file = wk_model_run_reopen(run, key);
         char *bytes = NULL;
         wk_volume *field = NULL;
         const wk_volume_file_desc desc = {.variable = key->name};

@@ -183,6 +183,24 @@ wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *ke
     return status;
 }
 
+wk_status wk_scene_set_cloud_field(wk_scene *scene, const char *key, wk_volume *field,
+                                   wk_error *err)
+{
+    wk_model_run *run = NULL;
+    for (int i = 0; i < scene->entry_count; i++)
+        run = wk_entry_is(&scene->entries[i], "cloud") ? scene->entries[i].run : run;
+    const wk_key *row = run ? wk_key_named(run->model->keys, run->model->key_count, key) : NULL;
+    if (!row || row->type != WK_KEY_FIELD) {
+        wk_volume_destroy(field);
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "the last cloud has no field %.80s; expected a model with such a key", key);
+    }
+    wk_scene_forget_start(scene);
+    wk_key_file *file = wk_model_run_reopen(run, row);
+    *file = (wk_key_file){.field = field};
+    return WK_OK;
+}
+
 wk_status wk_scene_add_particles(wk_scene *scene, wk_particle_cloud *cloud, const char *keys,
                                  wk_error *err)
 {

@@ -137,7 +137,7 @@ static inline void plain_wrap_margins(plain_automaton *p, int z)
 typedef struct plain_rule {
     const uint16_t *first, *second, *share_cards;
     const uint8_t *shares;
-    int first_limit, second_limit;
+    int first_limit, second_limit, fine_bit;
 } plain_rule;
 
 static inline plain_rule plain_rule_of(const plain_automaton *p, const wk_cuts *cuts, int rule,
@@ -149,13 +149,19 @@ static inline plain_rule plain_rule_of(const plain_automaton *p, const wk_cuts *
                         p->cards[WK_DECK_SHARE][y % WK_BAND] + cuts->share[rule],
                         p->shares[rule] ? p->shares[rule] + row : NULL,
                         p->limits[rule][0],
-                        p->limits[rule][1]};
+                        p->limits[rule][1],
+                        cuts->fine_bit[rule]};
+}
+
+static inline int plain_share(const plain_rule *r, int x)
+{
+    return (r->shares[x] & ~WK_FINE_FULL) | WK_FINE_FULL * (r->shares[x] >> r->fine_bit & 1);
 }
 
 /* It does not branch on chance, which would mislead the processor. */
 static inline int plain_fires(const plain_rule *r, int x, int is_steered_to)
 {
-    const int is_allowed = r->shares ? r->share_cards[x] < r->shares[x] : is_steered_to;
+    const int is_allowed = r->shares ? r->share_cards[x] < plain_share(r, x) : is_steered_to;
     return is_allowed & (r->first[x] < r->first_limit) & (r->second[x] < r->second_limit);
 }
 

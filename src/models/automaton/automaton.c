@@ -9,9 +9,9 @@
 /* The density at which cloud starts, unless the cover needs another, and how much more it takes to
  * be whole. */
 #define USUAL_EDGE 0.3f
-#define LEAST_EDGE 0.1f
+#define LEAST_EDGE 0.05f
 #define MOST_EDGE 0.6f
-#define EDGE_WIDTH 0.35f
+#define EDGE_WIDTH 0.25f
 
 #define EDGE_BINS 1024
 
@@ -59,10 +59,11 @@ static const wk_key keys[] = {
 
 /* Rising air condenses water in proportion to its height above the base, onto a fixed number of
  * droplets, so extinction goes as the height to the power of 2/3. It is 0.09 per metre for 0.5 g/m3
- * of 8 um droplets, here at 500 m. Mixing with dry air ends its growth. */
+ * of 8 um droplets, here at 420 m. Mixing with dry air ends its growth, and the lowest cells keep
+ * some, since the base is drawn sharp. */
 static double full_extinction_per_m(double height_m)
 {
-    return fmin(0.09 * pow((height_m + 50.0) / 550.0, 2.0 / 3.0), 0.15);
+    return fmin(0.09 * pow((height_m + 80.0) / 500.0, 2.0 / 3.0), 0.15);
 }
 
 static size_t history_bytes(const automaton *a)
@@ -129,8 +130,9 @@ static void calibrate_edge(automaton *a)
     const double wanted = a->layout.thermals.cover * (double)columns;
     for (size_t covered = counts[bin]; bin > 0 && (double)covered < wanted;)
         covered += counts[--bin];
-    /* A column needs a little more than the edge to count as covered. */
-    a->edge = (float)wk_clamp((double)bin / EDGE_BINS - 0.01, LEAST_EDGE, MOST_EDGE);
+    /* A column must pass the edge by this much, over about three levels, for a depth of 0.1. */
+    const double margin = EDGE_WIDTH * 0.1 / (3.0 * a->layout.box.cell_m[2] * a->full_per_m[0]);
+    a->edge = (float)wk_clamp((double)bin / EDGE_BINS - margin, LEAST_EDGE, MOST_EDGE);
 }
 
 static void steer(automaton *a)

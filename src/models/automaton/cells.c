@@ -136,15 +136,20 @@ WK_INLINE const uint32_t *activation_row(const wk_cells *cells, int band, int z)
     return wk_cells_row_near(cells, cells->bits[WK_BIT_ACTIVATION], band, z);
 }
 
-/* Sets the bits whose card is below their share of a field, and then flips those of `flip`. */
-WK_INLINE void weigh_field(const wk_cells *cells, const uint32_t *shares, int cut, uint32_t flip,
+/* Finds the cells that a field favours: see apply_rules. A rule may strike those whose card is
+ * below their share. */
+WK_INLINE void weigh_field(const wk_cells *cells, size_t row, wk_rule rule, const wk_cuts *cuts,
                            uint32_t *restrict chosen)
 {
+    const uint32_t *shares = cells->shares[rule] + WK_SHARE_BITS * row;
+    const uint32_t flip = rule == WK_RULE_EXTINCTION ? ~0u : 0u;
+    const ptrdiff_t cut = cuts->share[rule], fine_bit = cuts->fine_bit[rule];
     for (ptrdiff_t x = 0, count = whole_runs(cells->desc.size[0]); x < count; x++) {
         uint32_t below = 0;
         for (ptrdiff_t bit = 0; bit < WK_SHARE_BITS; bit++) {
             const uint32_t card = cells->dice.share[bit][cut + x];
-            const uint32_t share = shares[bit * cells->stride + x];
+            const uint32_t share =
+                shares[(bit < WK_FINE_BITS ? fine_bit : bit) * cells->stride + x];
             below = (~card & share) | (~(card ^ share) & below);
         }
         chosen[x] = below ^ flip;
@@ -210,11 +215,10 @@ WK_INLINE void step_row(const wk_cells *cells, int band, int z, const wk_cuts *c
 {
     row_of_words weighed[WK_RULE_COUNT], next[WK_BIT_COUNT];
     const uint32_t *favoured[WK_RULE_COUNT];
-    for (int rule = 0; rule < WK_RULE_COUNT; rule++) {
+    for (wk_rule rule = 0; rule < WK_RULE_COUNT; rule++) {
         favoured[rule] = cells->shares[rule] ? weighed[rule].at : inside;
         if (cells->shares[rule])
-            weigh_field(cells, cells->shares[rule] + WK_SHARE_BITS * wk_cells_row(cells, band, z),
-                        cuts->share[rule], rule == WK_RULE_EXTINCTION ? ~0u : 0u, weighed[rule].at);
+            weigh_field(cells, wk_cells_row(cells, band, z), rule, cuts, weighed[rule].at);
     }
     apply_rules(cells, band, z, cuts, favoured, next);
     blow(cells, band, z, next);

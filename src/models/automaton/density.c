@@ -4,7 +4,7 @@
 
 /* A task takes one band of this many words up through all levels, so its work stays in the cache.
  * Sets of rows are kept as bits, and those with no cloud are skipped. */
-#define TILE 64
+#define TILE 128
 #define REACH 2 /* of the filter, in cells; one more upwind */
 #define TAPS (2 * REACH + 1)
 #define WIDE_TILE (TILE + WK_RUN)

@@ -22,6 +22,8 @@ WK_INLINE int wk_bands_of(const int size[3])
 /* A field's value is a share of its peak, from 0 to WK_SHARE_FULL. */
 #define WK_SHARE_BITS 8
 #define WK_SHARE_FULL 255
+#define WK_FINE_BITS 5
+#define WK_FINE_FULL 31
 
 /* The depth of an ellipsoid's centre. Its rim has 0. */
 #define WK_DEPTH_FULL (1 << 20)
@@ -73,6 +75,9 @@ WK_INLINE int wk_dice_below(uint64_t bits, int count)
 
 typedef struct wk_cuts {
     int first[WK_RULE_COUNT], second[WK_RULE_COUNT], share[WK_RULE_COUNT], shell;
+    /* One of a share's fine bits stands for them all, each as often as it weighs. That keeps the
+     * mean, and spares reading the rest from memory. */
+    int fine_bit[WK_RULE_COUNT];
 } wk_cuts;
 
 /* Rows of words are counted by band, then by level. */
@@ -84,7 +89,9 @@ WK_INLINE wk_cuts wk_dice_cut(uint64_t seed, int64_t step, int row)
         const uint64_t bits = wk_dice_roll(&state);
         cuts.first[rule] = wk_dice_below(bits, wk_deck_cards(WK_DECK_FIRST));
         cuts.second[rule] = wk_dice_below(bits >> 32, wk_deck_cards(WK_DECK_SECOND));
-        cuts.share[rule] = wk_dice_below(wk_dice_roll(&state), wk_deck_cards(WK_DECK_SHARE));
+        const uint64_t more = wk_dice_roll(&state);
+        cuts.share[rule] = wk_dice_below(more, wk_deck_cards(WK_DECK_SHARE));
+        cuts.fine_bit[rule] = 31 - __builtin_clz(1 + wk_dice_below(more >> 32, WK_FINE_FULL));
     }
     cuts.shell = wk_dice_below(wk_dice_roll(&state), wk_deck_cards(WK_DECK_SHELL));
     return cuts;

@@ -8,15 +8,16 @@
 static wk_status check_field(const wk_key_file *file, wk_rule rule, wk_error *err)
 {
     static const char *const names[WK_RULE_COUNT] = {"ext-field", "hum-field", "act-field"};
+    const char *path = *file->path ? file->path : "in memory";
     if (file->field->most_per_m > 1.0)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "cloud %s %.160s holds %g; expected probabilities from 0 to 1", names[rule],
-                       file->path, file->field->most_per_m);
+                       path, file->field->most_per_m);
     if (file->field->desc.has_place)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "cloud %s %.160s is placed on the globe; expected x and y in metres from "
                        "the camera",
-                       names[rule], file->path);
+                       names[rule], path);
     return WK_OK;
 }
 

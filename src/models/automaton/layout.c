@@ -8,6 +8,7 @@
 #define STEP_S 5.0
 #define SPIN_UP_STEPS 48 /* five times what extinction takes to clear a cell */
 #define USUAL_SIDE 512
+#define USUAL_CELL_M 40.0
 #define USUAL_LEVELS 30.0
 #define LEAST_LEVELS 8
 
@@ -27,7 +28,7 @@ wk_status wk_automaton_typical(const void *params, wk_model_typical *typical, wk
     (void)err;
     const wk_automaton_params *p = params;
     *typical = (wk_model_typical){WK_CUMULUS, 1200.0, p->ellipsoid_count ? 100.0 : 1200.0, 0.35,
-                                  USUAL_SIDE * 40.0};
+                                  USUAL_SIDE * USUAL_CELL_M};
     for (int i = 0; i < p->ellipsoid_count; i++) {
         const wk_placed_ellipsoid e = completed(p->ellipsoids[i]);
         typical->depth_m = fmax(typical->depth_m, e.height_m + BUD_REACH * e.rise_m);
@@ -60,7 +61,7 @@ static void include_field(bounds *b, const wk_volume_desc *field, double turn_de
     }
     b->low_m[2] = fmin(b->low_m[2], wk_volume_face_m(field, 0));
     b->high_m[2] = fmax(b->high_m[2], wk_volume_face_m(field, field->size[2]));
-    b->cell_m = fmin(b->cell_m, fmin(field->cell_m[0], field->cell_m[1]));
+    b->cell_m = fmin(b->cell_m, fmin(fmin(field->cell_m[0], field->cell_m[1]), USUAL_CELL_M));
 }
 
 static bounds bound_placed(const wk_automaton_params *p, double turn_deg)
@@ -116,8 +117,8 @@ static wk_status box_for_the_sky(const wk_automaton_params *p, const wk_model_se
     const double extent_m =
         setting->has.extent ? setting->extent_m : USUAL_SIDE * wk_given_or(p->cell_m, usual_cell_m);
     const double width_m[2] = {extent_m, extent_m};
-    const double cell_m =
-        fmax(fmin(usual_cell_m, extent_m / 256.0), affordable_cell_m(width_m, depth_m));
+    const double cell_m = fmax(wk_clamp(extent_m / 256.0, 0.5 * usual_cell_m, usual_cell_m),
+                               affordable_cell_m(width_m, depth_m));
     box->is_periodic = true;
     box->corner_m[0] = box->corner_m[1] = -0.5 * extent_m;
     box->corner_m[2] = setting->base_m;

@@ -4,7 +4,8 @@
 
 #define BUDS 6
 #define BUD_SCALE 0.52f /* the most, of the parent's radius */
-#define LEAST_BUD 2.6f  /* anything smaller is lost in the smoothing */
+#define LEAST_BUD 3.0f  /* anything smaller is lost in the smoothing */
+#define LEAST_SEEN 1.0f /* and this fills no cell */
 #define MOST_GENERATIONS 5
 #define LEAST_RADIUS 3.5
 
@@ -12,7 +13,8 @@
 #define SIZE_POWER 2.3
 
 /* The ground that a cloud covers, in the mean over its life, over the square of its radius. */
-#define FOOTPRINT 1.25
+#define FOOTPRINT 1.3
+#define BARE_FOOTPRINT 0.9 /* without buds */
 
 /* The share of an ellipsoid's radius that fills with cloud. */
 #define FILLED 0.8f
@@ -29,7 +31,9 @@ typedef struct puff {
 typedef struct sky {
     const wk_thermals *thermals;
     double step;
-    float lean; /* of the present cloud: cells downwind for each level up */
+    float lean;  /* of the present cloud: cells downwind for each level up */
+    float stray; /* the radii that its first buds may lie further out */
+    float levels_per_cell;
     wk_steer *next;
 } sky;
 
@@ -56,24 +60,25 @@ static float age_of(double lives, uint64_t *name)
     return (float)(lives - (double)life);
 }
 
-static bool has_buds(const wk_thermals *t, float size, int generation)
+static bool has_buds(const wk_thermals *t, const puff *p)
 {
-    return t->has_buds && size * BUD_SCALE >= LEAST_BUD && generation < MOST_GENERATIONS;
+    return t->has_buds && p->size * BUD_SCALE >= LEAST_BUD && p->generation < MOST_GENERATIONS;
 }
 
 static void write_steer(sky *s, const puff *p)
 {
     const wk_cells_desc *grid = s->thermals->grid;
-    wk_steer steer = {{p->centre[0] + s->lean * p->centre[2], p->centre[1], p->centre[2]}, {0}};
+    wk_steer *steer = s->next;
+    bool is_seen = true;
     for (int a = 0; a < 3; a++) {
-        steer.radius[a] = p->radius[a] * p->strength;
-        if (steer.radius[a] < 0.5f)
-            return;
-        const float side = (float)grid->size[a];
-        if (a < 2 && grid->is_periodic)
-            steer.centre[a] += steer.centre[a] < 0.0f ? side : steer.centre[a] >= side ? -side : 0;
+        const float side = a < 2 && grid->is_periodic ? (float)grid->size[a] : 0.0f;
+        const float at = p->centre[a] + (a == 0 ? s->lean * p->centre[2] : 0.0f);
+        const float radius = p->radius[a] * p->strength;
+        steer->centre[a] = at < 0.0f ? at + side : at >= side ? at - side : at;
+        steer->radius[a] = radius;
+        is_seen &= radius >= LEAST_SEEN;
     }
-    *s->next++ = steer;
+    s->next += is_seen;
 }
 
 /* A point that goes round a circle, nearly evenly, as turns goes from 0 to 1. */
@@ -85,43 +90,52 @@ static void around(float turns, float point[2])
     point[1] = y * per_length;
 }
 
-static puff bud_of(const sky *s, const puff *parent, int index)
+/* `lives` counts those of a usual bud of this size, since step 0. */
+static void grow_bud(const sky *s, const puff *parent, int index, double lives, puff *restrict bud)
 {
-    puff bud = {.size = parent->size * BUD_SCALE, .generation = parent->generation + 1};
-    bud.name = parent->name + (uint64_t)index;
-    uint64_t bits = wk_dice_roll(&bud.name);
-    const double life = s->thermals->most_life * 0.5 * sqrt(bud.size / s->thermals->most_radius);
-    const float age = age_of(s->step / (life * (0.8 + 0.4 * take(&bits))) + take(&bits), &bud.name);
-    bits = bud.name;
+    uint64_t name = parent->name + (uint64_t)index, bits = wk_dice_roll(&name);
+    const float pace = 0.8f + 0.4f * take(&bits);
+    const float age = age_of(lives * pace + take(&bits), &name);
+    bits = name;
 
-    /* Half of them spread the cloud sideways, and half build it up. */
+    /* Half of them spread the cloud sideways, the first ones furthest, and half build it up. */
     float outward[2];
-    around(((float)index + take(&bits)) * (1.0f / BUDS), outward);
-    const float up = index % 2 ? 0.45f + 0.55f * take(&bits) : 0.5f * take(&bits) - 0.15f;
-    const float out = 0.6f + 0.25f * age + 0.15f * take(&bits), aside = sqrtf(1.0f - up * up);
+    around(((float)index + 1.8f * take(&bits)) * (1.0f / (BUDS + 0.8f)), outward);
+    const bool rises = index % 2;
+    const float up = rises ? 0.45f + 0.55f * take(&bits) : 0.45f * take(&bits) - 0.15f;
+    const float stray = rises || parent->generation > 1 ? 0.2f : s->stray;
+    const float out = 0.6f + 0.25f * age + stray * take(&bits), aside = sqrtf(1.0f - up * up);
     const float scale = BUD_SCALE * (0.65f + 0.35f * take(&bits)) * ease(4.0f * age);
     for (int a = 0; a < 2; a++) {
-        bud.centre[a] = parent->centre[a] + parent->radius[a] * out * aside * outward[a];
-        bud.radius[a] = parent->radius[a] * scale;
+        bud->centre[a] = parent->centre[a] + parent->radius[a] * out * aside * outward[a];
+        bud->radius[a] = parent->radius[a] * scale;
     }
-    bud.centre[2] = parent->centre[2] + parent->radius[2] * parent->strength * out * up;
-    /* Buds are rounder than their parents. */
-    const float round = bud.radius[1] / (float)s->thermals->flatness;
-    bud.radius[2] = sqrtf(round * parent->radius[2] * scale);
-    bud.strength = parent->strength * ease(4.0f * (1.0f - age));
-    const float highest = (float)s->thermals->grid->size[2] - FILLED * bud.radius[2];
-    bud.centre[2] = bud.centre[2] < highest ? bud.centre[2] : highest;
-    return bud;
+    /* Those on top are round, and the rest as flat as the parent, if it is the flatter. */
+    const float round = bud->radius[1] * s->levels_per_cell, like = parent->radius[2] * scale;
+    bud->radius[2] = rises || like > round ? 0.6f * round + 0.4f * like : like;
+    const float height = parent->centre[2] + parent->radius[2] * parent->strength * out * up;
+    const float highest = (float)s->thermals->grid->size[2] - FILLED * bud->radius[2];
+    bud->centre[2] = height < highest ? height : highest;
+    bud->strength = parent->strength * ease(4.0f * (1.0f - age));
+    bud->size = parent->size * BUD_SCALE;
+    bud->name = name;
+    bud->generation = parent->generation + 1;
 }
 
-static void write_cloud(sky *s, puff root)
+static void write_cloud(sky *s, const puff *root)
 {
-    puff waiting[BUDS * MOST_GENERATIONS + 1] = {root};
-    for (int count = 1; count > 0;) {
+    const wk_thermals *t = s->thermals;
+    puff waiting[BUDS * MOST_GENERATIONS];
+    waiting[0] = *root;
+    write_steer(s, root);
+    for (int count = has_buds(t, root); count > 0;) {
         const puff p = waiting[--count];
-        write_steer(s, &p);
-        for (int i = 0; i < BUDS && has_buds(s->thermals, p.size, p.generation); i++)
-            waiting[count++] = bud_of(s, &p, i);
+        const double life = 0.5 * t->most_life * sqrt(p.size * BUD_SCALE / t->most_radius);
+        for (int i = 0; i < BUDS; i++) {
+            grow_bud(s, &p, i, s->step / life, &waiting[count]);
+            write_steer(s, &waiting[count]);
+            count += has_buds(t, &waiting[count]);
+        }
     }
 }
 
@@ -140,8 +154,9 @@ static double moment(const wk_thermals *t, double power)
 /* Clouds that fall at random leave a share exp(-their area) of the ground clear. */
 static int count_clouds(const wk_thermals *t)
 {
-    const double area = -log(1.0 - fmin(t->cover, 0.998)) * t->grid->size[0] * t->grid->size[1];
-    return t->placed_count ? 0 : (int)ceil(area / FOOTPRINT * moment(t, 0.0) / moment(t, 2.0));
+    const double area = -log(1.0 - fmin(t->cover, 0.995)) * t->grid->size[0] * t->grid->size[1];
+    const double footprint = t->has_buds ? FOOTPRINT : BARE_FOOTPRINT;
+    return t->placed_count ? 0 : (int)ceil(area / footprint * moment(t, 0.0) / moment(t, 2.0));
 }
 
 /* Sizes are spread evenly by rank, and not drawn, which holds the cover steady. */
@@ -163,6 +178,34 @@ static float size_of_rank(ranks r, int rank)
     return (float)pow(r.first + r.apart * rank, 1.0 / (1.0 - SIZE_POWER));
 }
 
+/* Long waves that slowly shift: two that gather clouds, and one that lines them along the wind. */
+static float updraught_at(const wk_thermals *t, const float share[2], double step)
+{
+    static const float waves[3][3] = {{2, 1, 0.11f}, {-1, 3, -0.07f}, {0, 5, 0.05f}};
+    uint64_t bits = t->grid->seed >> 10;
+    float sum = 0.0f;
+    for (int i = 0; i < WK_COUNT(waves); i++) {
+        const double turns = take(&bits) + waves[i][0] * share[0] + waves[i][1] * share[1] +
+                             waves[i][2] * step / t->most_life;
+        sum += (float)fabs(turns - floor(turns) - 0.5);
+    }
+    return sum;
+}
+
+/* The better of two places, unless the sky is too full for gaps. */
+static void choose_place(const wk_thermals *t, double birth_step, puff *p)
+{
+    uint64_t state = ~p->name, bits = wk_dice_roll(&state);
+    float places[2][2];
+    for (int i = 0; i < 4; i++)
+        places[i / 2][i % 2] = take(&bits);
+    const bool moves =
+        take(&bits) > 1.3 * t->cover - 0.3 &&
+        updraught_at(t, places[1], birth_step) > updraught_at(t, places[0], birth_step);
+    for (int a = 0; a < 2; a++)
+        p->centre[a] = places[moves][a] * (float)t->grid->size[a];
+}
+
 static void write_random_cloud(sky *s, int rank, float size)
 {
     const wk_thermals *t = s->thermals;
@@ -176,17 +219,16 @@ static void write_random_cloud(sky *s, int rank, float size)
     const float grown = ease(age / 0.35f), stretch = 0.8f + 0.2f * take(&bits);
     const bool is_long = take(&bits) < 0.7f;
     const float tall = levels * sqrtf(share * sqrtf(share)) * (0.45f + 0.35f * take(&bits));
-    p.radius[0] = 0.85f * size * grown * (is_long ? 1.0f : stretch * stretch);
-    p.radius[1] = 0.85f * size * grown * (is_long ? stretch * stretch : 1.0f);
-    p.radius[2] = fmaxf(tall, 2.5f) * ease(age / 0.5f);
-    p.centre[0] = take(&bits) * (float)t->grid->size[0];
-    p.centre[1] = take(&bits) * (float)t->grid->size[1];
+    p.radius[0] = 0.9f * size * grown * (is_long ? 1.0f : stretch * stretch);
+    p.radius[1] = 0.9f * size * grown * (is_long ? stretch * stretch : 1.0f);
+    p.radius[2] = fmaxf(fminf(tall, 3.0f * size * s->levels_per_cell), 4.5f) * ease(age / 0.5f);
+    choose_place(t, life * (floor(s->step / life + offset) - offset), &p);
     p.centre[2] = 0.15f * p.radius[2];
     p.strength = ease((1.0f - age) / 0.35f);
     /* Shear tilts a cloud for as long as its air takes to rise through it. */
     const double most_lean = fmin(t->flatness, 0.25 * t->grid->size[0] / levels);
     s->lean = (float)wk_clamp(t->grid->shear * 0.3 * life * age, -most_lean, most_lean);
-    write_cloud(s, p);
+    write_cloud(s, &p);
 }
 
 static puff placed_puff(const wk_thermals *t, int index)
@@ -204,9 +246,15 @@ static puff placed_puff(const wk_thermals *t, int index)
 
 int wk_thermals_at(const wk_thermals *thermals, int64_t step, wk_steer *steers)
 {
-    sky s = {thermals, (double)(step - step % WK_THERMALS_HOLD), 0.0f, steers};
-    for (int i = 0; i < thermals->placed_count; i++)
-        write_cloud(&s, placed_puff(thermals, i));
+    sky s = {.thermals = thermals,
+             .step = (double)(step - step % WK_THERMALS_HOLD),
+             .stray = thermals->placed_count ? 0.2f : 0.6f,
+             .levels_per_cell = (float)(1.0 / thermals->flatness),
+             .next = steers};
+    for (int i = 0; i < thermals->placed_count; i++) {
+        const puff p = placed_puff(thermals, i);
+        write_cloud(&s, &p);
+    }
     const ranks r = rank_clouds(thermals);
     for (int rank = 0; rank < r.count; rank++)
         write_random_cloud(&s, rank, size_of_rank(r, rank));
@@ -220,13 +268,14 @@ void wk_thermals_measure(const wk_thermals *thermals, int *count, size_t *stamp_
     *count = 0;
     *stamp_room = 0;
     for (int i = 0; i < thermals->placed_count + r.count; i++) {
-        float size = r.count ? size_of_rank(r, i) : placed_puff(thermals, i).size;
-        for (int generation = 0, puffs = 1;; generation++, puffs *= BUDS) {
+        puff p = r.count ? (puff){.size = size_of_rank(r, i)} : placed_puff(thermals, i);
+        for (int puffs = 1;; p.generation++, puffs *= BUDS) {
+            const float most[3] = {p.size, p.size, (float)sides[2]};
             *count += puffs;
-            *stamp_room += puffs * wk_stamps_needed((float[]){size, size, (float)sides[2]}, sides);
-            if (!has_buds(thermals, size, generation))
+            *stamp_room += puffs * wk_stamps_needed(most, sides);
+            if (!has_buds(thermals, &p))
                 break;
-            size *= BUD_SCALE;
+            p.size *= BUD_SCALE;
         }
     }
 }
