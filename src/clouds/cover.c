@@ -85,7 +85,7 @@ wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacin
     if (!insides_m)
         return WK_FAIL_MEMORY(err);
     if (is_closed)
-        layer->least_m = 0.25f * layer->thickening_m + 0.5f * layer->top_relief_m;
+        layer->least_m = 1.6f * layer->thickening_m + 0.5f * layer->top_relief_m;
 
     /* In log odds, cover follows the share of the pattern above the threshold nearly one to one. */
     double odds = odds_of(is_closed ? 0.98 : layer->cover), factor = 1.0;

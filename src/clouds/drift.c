@@ -38,11 +38,11 @@ static wk_octave place_lattice(octave o, uint32_t seed, wk_moment eye)
     const double across[2] = {-sin(o.bearing_rad), cos(o.bearing_rad)};
     const double c = cos(o.twist_rad) / o.size_m, s = sin(o.twist_rad) / o.size_m;
     wk_octave lattice = {.u_per_east_m = (float)(c * along[0] - s * across[0]),
-                          .u_per_north_m = (float)(c * along[1] - s * across[1]),
-                          .v_per_east_m = (float)(s * along[0] + c * across[0]),
-                          .v_per_north_m = (float)(s * along[1] + c * across[1]),
-                          .size_m = (float)o.size_m,
-                          .strength = (float)o.strength};
+                         .u_per_north_m = (float)(c * along[1] - s * across[1]),
+                         .v_per_east_m = (float)(s * along[0] + c * across[0]),
+                         .v_per_north_m = (float)(s * along[1] + c * across[1]),
+                         .size_m = (float)o.size_m,
+                         .strength = (float)o.strength};
     const double u = eye.east_m * lattice.u_per_east_m + eye.north_m * lattice.u_per_north_m +
                      seed * HASH_X / 0x1p32;
     const double v = eye.east_m * lattice.v_per_east_m + eye.north_m * lattice.v_per_north_m +
@@ -85,7 +85,7 @@ void wk_drift_pattern(const wk_recipe *recipe, const wk_cloud_layer *shape, wk_m
             lattice->phase_cos = (float)cos(2.0 * WK_PI * lattice->phase);
             lattice->phase_sin = (float)sin(2.0 * WK_PI * lattice->phase);
             if (number == FIELD_ELEMENTS && rank < WK_COUNT(pattern->generation_keys))
-                pattern->generation_keys[rank] = (int)(whole_part(lives) & 0x3fffffffu);
+                pattern->generation_keys[rank] = (int)(whole_part(lives) & 0x1fffffffu);
         }
         pattern->fields[number].end = k;
     }
@@ -109,7 +109,8 @@ void wk_drift_cubes(const wk_recipe *recipe, wk_moment eye, wk_cloud_layer *shap
                                      (float)(turn[a][2] * or_else(recipe->lobe_flatness, 1.0))};
 
     /* Each size of lobe goes its own way, so that their sum boils rather than slides. */
-    static const double ways[LOBE_READINGS][3] = {{0, 0, 1}, {0.3, -0.2, 0.7}, {-0.15, 0.2, 0.5}};
+    static const double ways[LOBE_READINGS][3] = {
+        {0, 0, 1}, {0.3, -0.2, 0.7}, {-0.15, 0.2, 0.5}, {0.1, 0.15, 0.3}};
     const double risen_m = recipe->rise_m_s * eye.time_s;
     float lobe_m = shape->lobe_m;
     for (int i = 0; i < LOBE_READINGS; i++, lobe_m *= 1.0f / LOBE_RATIO) {

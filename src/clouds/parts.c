@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "weather/genera.h"
-#include "weather/wind.h"
 
 /* One place is left for precipitation. */
 #define MOST_PARTS (CLOUD_LAYERS - 1)
@@ -18,11 +17,28 @@ static bool add_anvil(wk_part *body, wk_part *anvil)
     anvil->layer.genus = WK_CIRRUS;
     anvil->layer.radius_um = 40.0;
     anvil->layer.base_m = storm->base_m + 0.46 * depth_m;
-    anvil->layer.top_m = storm->top_m - 0.05 * depth_m;
+    anvil->layer.top_m = storm->top_m - 0.07 * depth_m;
     anvil->layer.optical_depth = 0.08 * storm->optical_depth;
     anvil->layer.cover = storm->cover * (0.72 + 0.28 * storm->cover);
-    body->layer.cover = storm->cover * (0.46 + 0.54 * pow(storm->cover, 1.5));
+    body->layer.cover = storm->cover * (0.26 + 0.74 * pow(storm->cover, 1.5));
     return true;
+}
+
+/* Between the storms the same air makes ordinary cumulus. */
+static bool add_cumulus(const wk_part *body, wk_part *cumulus, const wk_weather *weather)
+{
+    const wk_layer *storm = body->whole;
+    /* Where there is cumulus already, a report has told of it. */
+    for (int i = 0; i < weather->layer_count; i++)
+        if (weather->layers[i].genus == WK_CUMULUS)
+            return false;
+    const double depth_m = fmin(0.3 * (storm->top_m - storm->base_m), 1300.0);
+    cumulus->role = WK_ROLE_CUMULUS;
+    cumulus->layer = wk_typical_layer(WK_CUMULUS, 0.35 * storm->cover * (1.0 - storm->cover),
+                                      storm->base_m, depth_m);
+    cumulus->layer.wind_from_deg = storm->wind_from_deg - 15.0;
+    cumulus->layer.wind_speed_m_s = 0.7 * storm->wind_speed_m_s;
+    return cumulus->layer.cover > 0.01;
 }
 
 /* Rain moistens the air beneath, which condenses in rags. */
@@ -38,7 +54,7 @@ static bool add_scud(wk_part *body, wk_part *scud, const wk_weather *weather)
         wk_typical_layer(WK_STRATUS, 0.3, sheet->base_m - 1.15 * depth_m, depth_m);
     scud->role = WK_ROLE_SCUD;
     scud->layer = rags;
-    scud->layer.optical_depth *= 2.0;
+    scud->layer.optical_depth *= 3.0;
     scud->layer.species = WK_FRACTUS;
     scud->layer.wind_from_deg = sheet->wind_from_deg - 10.0;
     scud->layer.wind_speed_m_s = sheet->wind_speed_m_s;
@@ -77,6 +93,11 @@ int wk_parts_of(const wk_weather *weather, wk_part parts[CLOUD_LAYERS])
         parts[i] = (wk_part){*layer, WK_ROLE_BODY, i, layer, weather->surface_m};
         if (count < MOST_PARTS)
             count += add_companion(&parts[i], &parts[count], weather);
+    }
+    for (int i = 0; i < weather->layer_count && count < MOST_PARTS; i++) {
+        parts[count] = parts[i];
+        if (parts[i].layer.genus == WK_CUMULONIMBUS && !parts[i].layer.volume.data)
+            count += add_cumulus(&parts[i], &parts[count], weather);
     }
     return count;
 }

@@ -8,6 +8,7 @@
 typedef enum wk_role {
     WK_ROLE_BODY,
     WK_ROLE_ANVIL,
+    WK_ROLE_CUMULUS,
     WK_ROLE_SCUD,
     WK_ROLE_STREAKS,
 } wk_role;

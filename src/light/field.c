@@ -133,6 +133,12 @@ static float largest_lump_m(const wk_cloud_layer *layer)
     return layer->form == FORM_HEAP ? layer->element_m : 2.5f * layer->top_relief_m;
 }
 
+/* From 0 to 1: how much of what is seen of a layer is steep walls. */
+static double towering(const wk_cloud_layer *layer)
+{
+    return layer->form == FORM_HEAP ? wk_smooth_step(700.0, 3500.0, layer->depth_m) : 0.0;
+}
+
 static float diffusing_altitude_m(const wk_weather *weather)
 {
     double clear = 1.0, sum_m = 0.0;
@@ -160,6 +166,7 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
         coarseness *= 1.15;
     fit_fields(*view, params);
 
+    light->most_guess = 0.45f;
     light->shadows_top_m = params->terrain.highest_m;
     for (int i = 0; i < params->medium.layer_count; i++) {
         const wk_cloud_layer *layer = &params->medium.layers[i];
@@ -170,6 +177,11 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
                 ? (1.0 - pow(layer->cover, 2.0)) * fmin(pow(5000.0 / layer->element_m, 2.0), 1.0)
                 : 1.0;
         light->lump_per_m[i] = (float)(layer->extinction_per_m * gaps);
+        light->wall_per_m[i] =
+            light->is_ambient ? 0.0f : (float)(layer->extinction_per_m * towering(layer));
+        /* A guess by columns traps the sunlight that falls on a wall, and takes many rounds to
+         * lose it. No deck holds more than 0.45. */
+        light->most_guess = fminf(light->most_guess, (float)(0.45 - 0.17 * towering(layer)));
         if (!is_thin_ice(layer))
             light->shadows_top_m = fmaxf(light->shadows_top_m, layer->top_m);
     }

@@ -10,7 +10,7 @@
 static const double sun_lux[3] = {146072.0, 130018.0, 125520.0};
 
 /* A camera's "daylight" balance: the mid-day sun is white, so that shade is bluish. */
-static const double white_balance[3] = {0.868, 1.0, 1.125};
+static const double white_balance[3] = {0.857, 1.0, 1.115};
 
 /* In sunny daylight a white card, at about 0.25 of the sun's irradiance per steradian, lies well up
  * the shoulder of the tone curve. */
@@ -32,7 +32,8 @@ static double mean_stops(const float *sorted, int count, double from, double to)
  * dark. Full moonlight is about 20 stops down, and starlight 26. */
 static double followed_ev(double ev)
 {
-    return fmin(ev, 0.8 * ev) + 0.12 * fmax(ev - 7.0, 0.0) - 0.42 * fmax(ev - 20.0, 0.0);
+    const double gloom = 0.35 * wk_smooth_step(0.5, 3.0, ev) * wk_smooth_step(9.0, 4.0, ev);
+    return fmin(ev, 0.8 * ev) - gloom + 0.12 * fmax(ev - 7.0, 0.0) - 0.42 * fmax(ev - 20.0, 0.0);
 }
 
 /* From 0 to 1: how far the picture is a close-up of the moon. */

@@ -30,7 +30,7 @@ static const struct {
     {WK_ALTOSTRATUS, WK_UNDULATUS, {"altostratus undulatus", "", 1.0, 2500, 900, 22, 10}},
     {WK_STRATOCUMULUS, WK_UNDULATUS, {"stratocumulus undulatus", "", 0.85, 1000, 500, 20, 10}},
     {WK_STRATUS, WK_UNDULATUS, {"stratus undulatus", "", 1.0, 350, 350, 14, 8}},
-    {WK_ALTOCUMULUS, WK_LENTICULARIS, {"altocumulus lenticularis", "", 0.2, 3500, 1000, 18, 6}},
+    {WK_ALTOCUMULUS, WK_LENTICULARIS, {"altocumulus lenticularis", "", 0.2, 3500, 1000, 28, 6}},
     {WK_STRATOCUMULUS, WK_LENTICULARIS, {"stratocumulus lenticularis", "", 0.2, 1700, 1000, 30, 7}},
     {WK_CIRROCUMULUS, WK_LENTICULARIS, {"cirrocumulus lenticularis", "", 0.2, 7500, 600, 1.2, 15}},
     {WK_FOG, WK_VALLEY, {"valley fog", "", 1.0, 0, 250, 10, 7}},

@@ -18,22 +18,13 @@ static const deck decks[WK_GENUS_COUNT] = {
     /*                   element stretch cells waves rough gain  patch     thick. thin. contr. sag  lobe  top base fine edge soft firm */
     [WK_CIRROCUMULUS]  = { 125, 0.8,  0.45, 0.14, 0.35, 0.8,  5500, 1.7,  130, 0.3,  1.0, 0.3,  110,  16,  8,   8, 25,  60, 0.1},
     [WK_ALTOCUMULUS]   = { 320, 0.85, 1.0,  0.10, 0.45, 0.85, 4500, 0.7,  260, 0.45, 0.6, 0.2,  260,  40, 30,  36, 16, 110, 0.35},
-    [WK_ALTOSTRATUS]   = {2200, 2.2,  0.0,  0.07, 0.7,  0.6,  7000, 1.1,  350, 0.45, 0.6, 0.08, 900,  90, 30,  20, 45,  60, 0.2},
+    [WK_ALTOSTRATUS]   = {2200, 2.2,  0.0,  0.07, 0.7,  0.6,  7000, 1.1,  250, 0.62, 0.6, 0.08, 900,  70, 24,  20, 45,  60, 0.2},
     [WK_NIMBOSTRATUS]  = {2400, 1.3,  0.0,  0.0,  0.7,  0.55, 6000, 1.1,  400, 0.6,  0.7, 0.02, 1200, 220, 14, 40, 70,  60, 0.6},
     [WK_STRATOCUMULUS] = { 800, 1.25, 1.0,  0.08, 0.55, 0.72, 5000, 0.55, 170, 0.15, 0.9, 0.25, 330, 140, 65,  42, 10,  70, 0.85},
     [WK_STRATUS]       = {1100, 1.5,  0.0,  0.0,  0.7,  0.65, 4500, 1.0,  200, 0.6,  0.7, 0.05, 420,  60, 25,  30, 26,  70, 0.3},
     [WK_FOG]           = { 900, 1.8,  0.0,  0.05, 0.7,  0.6,  4000, 1.0,    4, 1.0,  0.7, 0.0,  330,  42,  0,  12,  6,  20, 0.3},
 };
 /* clang-format on */
-
-/* The altitude of the base at which each genus has the elements of the table. */
-static double element_scale(const wk_part *part)
-{
-    static const double usual_m[WK_GENUS_COUNT] = {
-        [WK_CIRROCUMULUS] = 7500.0, [WK_ALTOCUMULUS] = 3500.0, [WK_STRATOCUMULUS] = 1000.0};
-    const double height_m = usual_m[part->layer.genus];
-    return height_m > 0.0 && part->layer.genus != WK_STRATOCUMULUS ? 1.0 : 1.0;
-}
 
 static void weave(const deck *row, double size_m, bool is_undulatus, wk_recipe *recipe)
 {
@@ -54,7 +45,7 @@ static void weave(const deck *row, double size_m, bool is_undulatus, wk_recipe *
     fields[FIELD_CROSSING] = (wk_octaves){1, 0.8 * row->patch_m, .strength = 1.2};
     if (is_undulatus) {
         fields[FIELD_WAVES] = (wk_octaves){
-            2, 7.0 * fmin(size_m, 1000.0), 0.42, 0.2, 0.4, .fan_deg = 12.0, .stretch = 0.7};
+            2, 7.0 * fmin(size_m, 1300.0), 0.42, 0.2, 0.4, .fan_deg = 12.0, .stretch = 0.7};
         fields[FIELD_CROSSING].strength = 0.5;
     }
 }
@@ -63,7 +54,7 @@ void wk_deck_recipe(const wk_part *part, wk_recipe *recipe)
 {
     const wk_layer *layer = &part->layer;
     const deck *row = &decks[layer->genus];
-    const double size_m = row->element_m * element_scale(part);
+    const double size_m = row->element_m;
     const bool is_undulatus = layer->species == WK_UNDULATUS;
     weave(row, size_m, is_undulatus, recipe);
     recipe->pattern.kind = PATTERN_CELLS;
@@ -80,6 +71,9 @@ void wk_deck_recipe(const wk_part *part, wk_recipe *recipe)
     shape->element_m = (float)size_m;
     shape->thickening_m = (float)row->thickening_m;
     shape->thinnest = (float)(is_undulatus ? fmin(row->thinnest, 0.3) : row->thinnest);
+    /* A deck closes by filling its cracks. */
+    shape->thinnest =
+        fmaxf(shape->thinnest, (float)(0.4 * wk_smooth_step(0.8, 0.98, layer->cover)));
     shape->sag_m = (float)fmin(sag * (layer->top_m - layer->base_m), is_undulatus ? 300.0 : 140.0);
     shape->sag_m = fminf(shape->sag_m, 0.3f * (float)fmax(layer->base_m - part->surface_m, 0.0));
     /* The base that was asked for is that of its middling parts. */
@@ -110,11 +104,11 @@ void wk_lens_recipe(const wk_part *part, wk_recipe *recipe)
     wk_cloud_layer *shape = &recipe->shape;
     shape->form = FORM_LENS;
     shape->element_m = 3000.0f;
-    shape->thickening_m = 1300.0f;
+    shape->thickening_m = 900.0f;
     shape->lobe_m = 500.0f;
-    shape->top_relief_m = (float)(0.012 * depth_m);
+    shape->top_relief_m = (float)(0.008 * depth_m);
     shape->fine_relief_m = (float)(0.004 * depth_m);
     shape->edge_m = 10.0f;
-    shape->soft_edge_m = (float)(0.04 * depth_m);
-    shape->least_rise_m = (float)(depth_m / 20.0);
+    shape->soft_edge_m = (float)(0.012 * depth_m);
+    shape->least_rise_m = (float)(depth_m / 40.0);
 }

@@ -12,7 +12,7 @@ static void roughen(double size_m, wk_recipe *recipe)
     fields[FIELD_WARP_X] = (wk_octaves){2, 0.4 * size_m, 0.12 * size_m, .gain = 0.55};
     fields[FIELD_WARP_Y] = fields[FIELD_WARP_X];
     fields[FIELD_GRAIN] = (wk_octaves){1, 0.17 * size_m, .strength = 0.03 * size_m};
-    recipe->pattern.contrast = (float)(0.22 / fields[FIELD_GRAIN].strength);
+    recipe->pattern.contrast = (float)(0.3 / fields[FIELD_GRAIN].strength);
 }
 
 /* Discs of this radius over their spacing come near a cover, and leave the threshold little to do.
@@ -27,13 +27,13 @@ static void heap(const wk_layer *layer, wk_recipe *recipe)
 {
     const double depth_km = (layer->top_m - layer->base_m) / 1000.0;
     const double size_m = 3700.0 * pow(depth_km, 0.6), fill = fill_for(layer->cover);
-    const double lobe_m = 500.0 * pow(depth_km, 0.8);
+    const double lobe_m = 500.0 * pow(depth_km, 0.76);
     roughen(size_m, recipe);
     recipe->fields[FIELD_ELEMENTS] = (wk_octaves){4, size_m, fill, 1.0, 0.47, .stretch = 1.2};
     recipe->pattern.kind = PATTERN_HEAPS;
     recipe->pattern.scatter = 1.0f;
-    recipe->pattern.ramp = 0.3f;
     recipe->pattern.huddle = 0.9f;
+    recipe->pattern.reach_m = (float)(fill * size_m * wk_clamp(1.15 - 0.15 * depth_km, 0.6, 1.0));
     recipe->life_s = 1100.0;
     recipe->rise_m_s = 1.2 * sqrt(depth_km);
 
@@ -41,11 +41,12 @@ static void heap(const wk_layer *layer, wk_recipe *recipe)
     shape->form = FORM_HEAP;
     shape->element_m = (float)size_m;
     shape->thickening_m = (float)((0.36 * fill + 0.05) * size_m);
-    shape->slenderness = 0.6f * shape->thickening_m / (float)(1000.0 * depth_km);
+    shape->slenderness = (0.35f + 0.25f * expf(-0.5f * (float)depth_km)) * shape->thickening_m /
+                         (float)(1000.0 * depth_km);
     shape->firmness = (float)wk_clamp(0.45 + 0.6 * depth_km, 0.7, 1.0);
     shape->lobe_m = (float)lobe_m;
     shape->top_relief_m = (float)(0.66 * lobe_m);
-    shape->fine_relief_m = (float)(0.125 * lobe_m);
+    shape->fine_relief_m = (float)(0.13 * lobe_m * pow(depth_km, -0.12));
     shape->base_relief_m = 60.0f;
     shape->edge_m = 6.0f;
     shape->soft_edge_m = (float)fmin(0.19 * lobe_m, 100.0);
@@ -74,7 +75,7 @@ static void tear(wk_recipe *recipe)
 static double storm_spacing_m(const wk_layer *storm)
 {
     const double anvil_m = 1.15 * (storm->top_m - storm->base_m);
-    return anvil_m * wk_clamp(sqrt(3.3 / storm->cover), 2.2, 6.0);
+    return anvil_m * wk_clamp(sqrt(4.0 / storm->cover), 2.2, 6.0);
 }
 
 static void place_storms(const wk_layer *storm, wk_recipe *recipe)
@@ -82,10 +83,10 @@ static void place_storms(const wk_layer *storm, wk_recipe *recipe)
     const double spacing_m = storm_spacing_m(storm), depth_m = storm->top_m - storm->base_m;
     wk_octaves *elements = &recipe->fields[FIELD_ELEMENTS];
     elements->first_size_m = spacing_m;
-    elements->first_strength = 0.68 * depth_m / spacing_m;
-    recipe->pattern.scatter = 0.5f;
-    recipe->pattern.ramp = 0.1f;
-    recipe->life_s = 1500.0;
+    elements->first_strength = 0.5 * depth_m / spacing_m;
+    recipe->pattern.scatter = 0.6f;
+    recipe->pattern.has_twins = 1;
+    recipe->life_s = 900.0;
     recipe->even_m = 24e3;
 }
 
@@ -95,11 +96,13 @@ static void storm(const wk_part *part, wk_recipe *recipe)
     const double depth_m = part->layer.top_m - part->layer.base_m;
     roughen(1.15 * depth_m, recipe);
     recipe->fields[FIELD_ELEMENTS] =
-        (wk_octaves){3, 1.0 * depth_m, 1.25 * fill_for(part->layer.cover), 0.9, .ratio = 0.42};
+        (wk_octaves){1, 0.85 * depth_m, .strength = 0.16 + fill_for(part->layer.cover)};
     place_storms(part->whole, recipe);
-    recipe->pattern.huddle = 1.1f;
-    recipe->shape.thickening_m = (float)(0.3 * depth_m);
-    recipe->shape.slenderness = 0.2f;
+    recipe->pattern.huddle = 1.7f;
+    recipe->pattern.reach_m = (float)(0.42 * depth_m);
+    recipe->even_m = 60e3;
+    recipe->shape.thickening_m = (float)(0.4 * depth_m);
+    recipe->shape.slenderness = 0.14f;
 }
 
 void wk_heap_recipe(const wk_part *part, wk_recipe *recipe)
@@ -117,25 +120,25 @@ void wk_anvil_recipe(const wk_part *part, wk_recipe *recipe)
     const double depth_m = part->layer.top_m - part->layer.base_m;
     place_storms(part->whole, recipe);
     wk_octaves *fields = recipe->fields;
-    fields[FIELD_ROUGH] = (wk_octaves){6, 0.6 * storm_m, 0.3 * storm_m, 0.66, .stretch = 2.2};
-    fields[FIELD_GRAIN] = (wk_octaves){4, 0.4 * storm_m, 0.1, 0.62, .stretch = 2.0};
+    fields[FIELD_ROUGH] = (wk_octaves){7, 1.1 * storm_m, 0.48 * storm_m, 0.64, .stretch = 2.4};
+    fields[FIELD_GRAIN] = (wk_octaves){4, 0.7 * storm_m, 0.2, 0.58, .stretch = 1.6};
     recipe->pattern.kind = PATTERN_ANVILS;
-    recipe->pattern.reach_m = (float)(0.4 * storm_spacing_m(part->whole) * sqrt(part->layer.cover));
+    recipe->pattern.reach_m = (float)(0.5 * storm_spacing_m(part->whole) * sqrt(part->layer.cover));
     recipe->lobe_stretch = 2.2;
-    recipe->lobe_flatness = 1.3;
+    recipe->lobe_flatness = 1.6;
     recipe->rise_m_s = -0.6;
 
     wk_cloud_layer *shape = &recipe->shape;
     shape->form = FORM_DECK;
     shape->element_m = (float)storm_m;
-    shape->thickening_m = (float)(0.22 * storm_m);
+    shape->thickening_m = (float)(0.14 * storm_m);
     shape->thinnest = 0.08f;
     shape->sag_m = (float)(0.8 * depth_m);
     shape->firmness = 0.3f;
-    shape->lobe_m = (float)(0.16 * storm_m);
-    shape->top_relief_m = (float)(0.045 * storm_m);
-    shape->base_relief_m = (float)(0.045 * storm_m);
-    shape->fine_relief_m = (float)(0.008 * storm_m);
+    shape->lobe_m = (float)(0.24 * storm_m);
+    shape->top_relief_m = (float)(0.06 * storm_m);
+    shape->base_relief_m = (float)(0.06 * storm_m);
+    shape->fine_relief_m = (float)(0.012 * storm_m);
     shape->edge_m = (float)(0.02 * storm_m);
     shape->soft_edge_m = (float)(0.01 * storm_m);
 }

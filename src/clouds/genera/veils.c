@@ -28,8 +28,8 @@ void wk_veil_recipe(const wk_part *part, wk_recipe *recipe)
     wk_cloud_layer *shape = &recipe->shape;
     shape->form = FORM_VEIL;
     shape->element_m = 900.0f;
-    shape->thickening_m = is_sheet ? 450.0f : 1500.0f;
-    shape->firmness = is_sheet ? 0.4f : 1.3f;
+    shape->thickening_m = is_sheet ? 800.0f : 1500.0f;
+    shape->firmness = is_sheet ? 0.15f : 1.3f;
     shape->lobe_m = 520.0f;
     shape->least_rise_m = 28.0f;
 }

@@ -20,7 +20,7 @@
 #define LOBE_SIDE 96
 #define LOBES_PER_SIDE 4
 #define LOBE_RATIO 6.7f
-#define LOBE_READINGS 3
+#define LOBE_READINGS 4
 #define CUBE_WORDS (LOBE_SIDE * LOBE_SIDE * (LOBE_SIDE + 1))
 #define CUBE_OF_BULGES 0
 #define CUBE_OF_WISPS CUBE_WORDS
@@ -145,11 +145,11 @@ STRUCT(wk_pattern)
     wk_octave lattices[PATTERN_LATTICES];
     int generation_keys[4]; /* of the first lattices of heaps: changes with each life */
     float scatter;          /* how far the largest heaps stray from their lattice, from 0 to 1 */
-    float ramp;             /* the share of their lives that they take to grow */
-    float huddle; /* how much smaller heaps are, far from larger ones */
-    float contrast;         /* of vigour */
-    float fray;             /* the least, from 0 to 1 */
-    float reach_m;          /* anvils: their radius */
+    int has_twins;
+    float huddle;   /* how much smaller heaps are, far from larger ones */
+    float contrast; /* of vigour */
+    float fray;     /* the least, from 0 to 1 */
+    float reach_m;  /* the radius of a full-grown heap or anvil */
 
     /* What the pattern must exceed for there to be cloud: by place, in `scratch` from its start,
      * and beyond that plot this. */

@@ -58,11 +58,12 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     vf side_m = h.inside_m + h.relief_m * (lobes - 0.12f);
     vf base_m = h.above_base_m + LAYER.base_relief_m * lobes;
     vf softness = 1.0f - h.firmness;
-    vf edge_m = LAYER.edge_m + LAYER.soft_edge_m * square(softness) + 1.5f * width_m;
+    vf edge_m = LAYER.edge_m + LAYER.soft_edge_m * square(softness) + 1.2f * width_m;
     /* Cloud that is evaporating has strands in place of bulges. Neither shows where they meet. */
-    vi cube = pick_i(h.firmness > 0.42f, CUBE_OF_BULGES, CUBE_OF_WISPS);
+    vf bulging = h.firmness + 0.35f * lobes - 0.42f;
+    vi cube = pick_i(bulging > 0.0f, CUBE_OF_BULGES, CUBE_OF_WISPS);
     vf fine_m = h.fine_m * (1.0f + softness);
-    vf strength = vmin(9.0f * vabs(h.firmness - 0.42f), 1.0f);
+    vf strength = vmin(30.0f * vabs(bulging), 1.0f);
     float lobe_m = LAYER.lobe_m;
     for (int i = 1; i < LOBE_READINGS; i++) {
         /* Each size of eddy swirls the next. */

@@ -180,6 +180,30 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     return d;
 }
 
+/* The same, but blended across a level's rim instead of dithered: on a cloud that would show. */
+FN diffuse blended_diffuse_at(v3 p, vm live)
+{
+    wk_nest nest = P.light.diffuse_nest;
+    vf reach = dithered_reach(nest, p, splat(0.0f));
+    vf outer = smooth_step(0.78f, 1.0f, reach * power_of_two(-nest_level(nest, reach)));
+    diffuse d = diffuse_at(p, 0.0f, splat(0.0f));
+    if (!some(both(live, outer > 0.0f)))
+        return d;
+    diffuse e = diffuse_at(p, 0.0f, splat(1.0f));
+    /* Moments are shares of the mean. */
+    vf share = outer * e.sun / lerp(d.sun, e.sun, outer);
+    d.sun = lerp(d.sun, e.sun, outer);
+    d.sky = lerp(d.sky, e.sky, outer);
+    d.sun_drift = lerp3(d.sun_drift, e.sun_drift, share);
+    d.sky_drift = lerp(d.sky_drift, e.sky_drift, outer);
+    d.sun_squares = lerp3(d.sun_squares, e.sun_squares, share);
+    d.sun_products = lerp3(d.sun_products, e.sun_products, share);
+    d.sun_down = lerp(d.sun_down, e.sun_down, outer);
+    d.sky_down = lerp(d.sky_down, e.sky_down, outer);
+    d.cell_m = lerp(d.cell_m, e.cell_m, outer);
+    return d;
+}
+
 /* After the field come the mean radiances of each node over a wide area. */
 FN int diffuse_means_first(void)
 {

@@ -95,6 +95,8 @@ STRUCT(wk_light_params)
     float shadows_top_m; /* no sharp shadow falls on air above this */
     float open_sky_mean; /* the mean radiance under a sky of irradiance pi, over black ground */
     float lump_m[CLOUD_LAYERS];     /* the size of each layer's largest lumps */
+    float most_guess;               /* at the mean radiance, for a sun of irradiance 1 */
+    float wall_per_m[CLOUD_LAYERS]; /* the extinction of a layer that has steep sides */
     float lump_per_m[CLOUD_LAYERS]; /* and their extinction */
     float sunshine;                 /* 1 by day; 0 before the moon takes over the beam */
     float diffusing_m;              /* the mean altitude at which cloud first stops the sun */

@@ -132,6 +132,8 @@ FN void relax_means(vi column, vi row)
             vf mean = load_work(WORK_MEAN + k, node, cell);
             vf next = mean + gain * (load_work(WORK_SUM + k, node, cell) - mean);
             next = lerp(load_work(WORK_FORMER + k, node, cell), next, P.light.job.momentum);
+            if (P.job.step == CHAINS_GUESS && k == 0)
+                next = vmin(next, P.light.most_guess);
             store_work(WORK_FORMER + k, node, cell, mean);
             store_work(WORK_MEAN + k, node, cell, next);
             store_work(WORK_SUM + k, node, cell, splat(0.0f));

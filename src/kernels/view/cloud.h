@@ -53,9 +53,22 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     v3 direct = scaled(cloud_phase_per_sr(part.layer, cos_angle, scatterings),
                        sunlit * wandering(scatterings, cos_angle));
 
-    diffuse d = diffuse_at(p, 0.0f, jitter);
-    v3 of_sun = add(direct, grey(diffuse_sun_toward(d, r.direction, P.light.scaled_g) +
-                                 sunlit * unresolved_per_sr(part.layer, d.cell_m, cos_angle)));
+    /* Cells that are optically very thick blur a wall into the dark behind it. The air just in
+     * front knows its mean light, and the beam how that varies from lobe to lobe. */
+    vf cell_m =
+        nest_blur_m(P.light.diffuse_nest, p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]);
+    vf wall = square(cell_m * share_of(P.light.wall_per_m, part.layer));
+    wall = wall / (wall + 400.0f);
+    v3 front = along(r, vmax(part.t_m - 0.6f * wall * cell_m, 0.0f));
+    diffuse d = blended_diffuse_at(front, live);
+    vf diffuse_sun =
+        diffuse_sun_toward(d, r.direction, P.light.scaled_g) +
+        sunlit * (1.0f - 0.7f * wall) * unresolved_per_sr(part.layer, d.cell_m, cos_angle);
+    if (some(both(live, wall > 0.0f)))
+        diffuse_sun += wall * lit *
+                       ((0.072f - 0.046f * cos_angle) * vexp(-0.5f * depth) -
+                        0.3f * diffuse_sun * beam_at(front, jitter, live).transmittance);
+    v3 of_sun = add(direct, grey(diffuse_sun));
     of_sun = v3_of(vmax(of_sun.x, 0.0f), vmax(of_sun.y, 0.0f), vmax(of_sun.z, 0.0f));
     p = lerp3(where_coloured(p, d), p, sunlit);
     daylight day = daylight_at(p);
