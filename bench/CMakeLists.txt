@@ -11,3 +11,8 @@ foreach(name automaton lattice)
   target_compile_options(bench_${name} PRIVATE -O2)
   target_link_libraries(bench_${name} PRIVATE welkin m)
 endforeach()
+
+add_executable(bench_impostors impostors.c)
+target_include_directories(bench_impostors PRIVATE ../src ../tests)
+target_link_libraries(bench_impostors PRIVATE welkin-io m)
+target_link_options(bench_impostors PRIVATE -Wl,--wrap=clock_gettime)

@@ -45,6 +45,7 @@ typedef enum wk_quality {
     WK_QUALITY_DRAFT,
     WK_QUALITY_NORMAL,
     WK_QUALITY_HIGH,
+    WK_QUALITY_LIVE, /* as draft, with impostors: a frame then depends on earlier ones */
 } wk_quality;
 
 typedef enum wk_lighting {

@@ -116,6 +116,7 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
         if (parts[i].layer.volume.data) {
             params->features |= FEATURE_VOLUMES;
             params->features |= wk_volume_is_tinted(&parts[i].layer.volume) ? FEATURE_TINT : 0;
+            params->features |= parts[i].layer.volume.draws_particles ? FEATURE_SPLATTED : 0;
             continue;
         }
         params->features |= features_of(layer->form);

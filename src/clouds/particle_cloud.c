@@ -1,6 +1,7 @@
 #include "clouds/particle_cloud.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "clouds/volume.h"
 
 #include <math.h>
@@ -108,6 +109,8 @@ static wk_status fill(wk_particle_cloud *cloud, const wk_particle_cloud_desc *de
         WK_TRY(sort_by_cloud(cloud, (size_t)desc->count, err));
     cloud->desc = *desc;
     cloud->desc.particles = cloud->particles;
+    cloud->digest = wk_hash_words(WK_HASH_START, cloud->particles,
+                                  (size_t)desc->count * sizeof *cloud->particles / 4);
     return find_groups(cloud, desc->count, err);
 }
 

@@ -2,6 +2,7 @@
 #ifndef WK_CLOUDS_PARTICLE_CLOUD_H
 #define WK_CLOUDS_PARTICLE_CLOUD_H
 
+#include <stdint.h>
 #include <welkin/particle_cloud.h>
 
 #define WK_PARTICLE_MIN_RADIUS_M 0.1
@@ -16,6 +17,7 @@ struct wk_particle_cloud {
     wk_particle_group *groups;
     int group_count;
     wk_particle_group all; /* its box is zeros if there are no particles */
+    uint64_t digest;       /* tells its particles from others, for work that is kept */
 };
 
 static inline double wk_particle_cross_section_m2(const wk_cloud_particle *particle)

@@ -16,7 +16,8 @@
     X(9, scratch) \
     X(10, phase_tables) \
     X(11, stars) \
-    X(12, cloud_volumes)
+    X(12, cloud_volumes) \
+    X(13, impostors)
 
 /* A group is a folder, whose kernels.h includes its kernels. The CPU compiles each apart. */
 #define WK_KERNELS(X) \
@@ -69,7 +70,16 @@
     X(trace_paths, ROW)
 
 #define WK_KERNELS_splats(X) \
-    X(composite_splats, SQUARE)
+    X(composite_splats, SQUARE) \
+    X(composite_particles, SQUARE) \
+    X(composite_impostors, SQUARE) \
+    X(paint_impostor, SQUARE) \
+    X(shade_points, ROW) \
+    X(haze_points, ROW) \
+    X(note_ground, ROW) \
+    X(part_veil, ROW) \
+    X(add_veiled, SQUARE) \
+    X(join_veil, ROW)
 
 #define WK_KERNELS_view(X) \
     X(meet_ground, SQUARE) \

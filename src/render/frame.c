@@ -65,14 +65,15 @@ static size_t band_pixels(const wk_view_params *view)
 }
 
 /* Moves the view to the band that starts at a row. False when the picture is done. */
-static bool open_band(wk_device *device, wk_view_params *view, int top)
+static bool open_band(wk_device *device, wk_params *params, int top)
 {
+    wk_view_params *view = &params->view;
     const int most_rows = BAND_PIXELS / view->width / SAMPLE_BLOCK * SAMPLE_BLOCK;
     view->band_top = top;
     view->band_rows = view->height - top < most_rows ? view->height - top : most_rows;
     if (view->band_rows <= 0)
         return false;
-    wk_device_reserve(device, WK_BUFFER_picture, PLANE_COUNT * band_pixels(view));
+    wk_device_reserve(device, WK_BUFFER_picture, wk_splatted_planes(params) * band_pixels(view));
     return true;
 }
 
@@ -82,9 +83,10 @@ static void run_band(wk_device *device, wk_kernel kernel, wk_params *params, int
     wk_device_run(device, kernel, params, params->view.width, params->view.band_rows);
 }
 
-static void add_sample(wk_device *device, wk_params *params, int number)
+static void add_sample(wk_device *device, wk_params *params, wk_splatted *splatted, int number)
 {
     run_band(device, WK_KERNEL_meet_ground, params, number);
+    wk_splatted_note_ground(splatted, device, params);
     run_band(device, WK_KERNEL_add_sky, params, number);
     run_band(device, WK_KERNEL_add_ground, params, number);
 }
@@ -118,8 +120,8 @@ static void collect(wk_device *device, const wk_view_params *view, wk_frame *fra
 /* One sample for each pixel of a view that fits in one band, as planes of red, green and blue. */
 static void draw_small(wk_device *device, wk_params *params, float *planes)
 {
-    open_band(device, &params->view, 0);
-    add_sample(device, params, 0);
+    open_band(device, params, 0);
+    add_sample(device, params, NULL, 0);
     wk_device_read(device, WK_BUFFER_picture, 0, 3 * band_pixels(&params->view), planes);
 }
 
@@ -167,20 +169,21 @@ static void develop_band(wk_device *device, wk_params *params, wk_frame *frame, 
     collect(device, &params->view, frame, WK_PASS_RADIANCE, room);
 }
 
-wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *frame,
-                                wk_error *err)
+wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatted *splatted,
+                                wk_frame *frame, wk_error *err)
 {
     void *room = malloc(sizeof(float) * BAND_PIXELS);
     if (!room)
         return WK_FAIL_MEMORY(err);
     wk_view_params *view = &params->view;
-    for (int top = 0; open_band(device, view, top); top += view->band_rows) {
-        add_sample(device, params, 0);
+    for (int top = 0; open_band(device, params, top); top += view->band_rows) {
+        add_sample(device, params, splatted, 0);
         wk_device_run(device, WK_KERNEL_plan_samples, params,
                       (view->width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK,
                       (view->band_rows + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK);
         for (int sample = 1; sample < (int)view->most_samples; sample++)
-            add_sample(device, params, sample);
+            add_sample(device, params, splatted, sample);
+        wk_splatted_lay(splatted, device, params);
         develop_band(device, params, frame, room);
     }
     free(room);
@@ -228,7 +231,7 @@ wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *
     const double ev =
         isnan(world->exposure_ev) ? meter_blocks_ev(params, radiance, room) : world->exposure_ev;
     wk_exposure_apply(view, ev, world);
-    for (int top = 0; open_band(device, view, top); top += view->band_rows) {
+    for (int top = 0; open_band(device, params, top); top += view->band_rows) {
         load_band(device, view, radiance, room);
         if (frame->splats.count > 0 || frame->veils.count > 0)
             run_band(device, WK_KERNEL_meet_ground, params, 0);
@@ -243,7 +246,7 @@ wk_status wk_frame_draw_passes(wk_device *device, wk_params *params, wk_frame *f
     void *room = malloc(sizeof(float) * BAND_PIXELS);
     if (!room)
         return WK_FAIL_MEMORY(err);
-    for (int top = 0; open_band(device, &params->view, top); top += params->view.band_rows) {
+    for (int top = 0; open_band(device, params, top); top += params->view.band_rows) {
         run_band(device, WK_KERNEL_trace_passes, params, 0);
         for (int pass = 0; pass < WK_PASS_COUNT; pass++)
             if (pass != WK_PASS_COLOR && pass != WK_PASS_RADIANCE)

@@ -3,7 +3,7 @@
 #define WK_RENDER_FRAME_H
 
 #include "particles/draw.h"
-#include "splats/splats.h"
+#include "render/splatted.h"
 
 /* The pixels of each pass, or NULL. */
 typedef struct wk_frame {
@@ -21,8 +21,8 @@ wk_image wk_frame_image(const wk_frame *frame, wk_pass pass);
 wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world *world, double *ev,
                            wk_error *err);
 /* Colour and radiance. */
-wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_frame *frame,
-                                wk_error *err);
+wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatted *splatted,
+                                wk_frame *frame, wk_error *err);
 /* The same two, and their exposure, from a whole picture under a sun of irradiance 1 that has its
  * channels interleaved. */
 wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *params,

@@ -19,6 +19,7 @@ static const int default_samples[] = {
     [WK_QUALITY_DRAFT] = 16,
     [WK_QUALITY_NORMAL] = 64,
     [WK_QUALITY_HIGH] = 512,
+    [WK_QUALITY_LIVE] = 16,
 };
 
 typedef struct tracing {

@@ -31,6 +31,7 @@ struct wk_renderer {
     wk_footprint footprint;
     wk_params params;
     wk_frame frame;
+    wk_splatted splatted;
     wk_stats stats;
     wk_progress progress;
     double ev; /* the exposure, once it is known; else NaN */
@@ -46,6 +47,7 @@ static const struct {
     [WK_QUALITY_DRAFT] = {3.0f, 1.6f},
     [WK_QUALITY_NORMAL] = {4.0f, 1.0f},
     [WK_QUALITY_HIGH] = {16.0f, 0.5f},
+    [WK_QUALITY_LIVE] = {3.0f, 1.6f},
 };
 
 static wk_status build_terrain(wk_renderer *r, wk_error *err)
@@ -113,9 +115,14 @@ static wk_status draw_particles(wk_renderer *r, wk_error *err)
                              &r->frame.veils, err);
 }
 
+static wk_status prepare_splatted(wk_renderer *r, wk_error *err)
+{
+    return wk_splatted_prepare(&r->splatted, r->device, r->world, &r->params, err);
+}
+
 static wk_status draw_picture(wk_renderer *r, wk_error *err)
 {
-    return wk_frame_draw_picture(r->device, &r->params, &r->frame, err);
+    return wk_frame_draw_picture(r->device, &r->params, &r->splatted, &r->frame, err);
 }
 
 static wk_status trace_paths(wk_renderer *r, wk_error *err)
@@ -146,6 +153,7 @@ static const struct {
     {"diffuse_light", build_diffuse, PICTURE_PASSES, ~PATH_LIGHTING, true},
     {"exposure", prepare_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"particles", draw_particles, PICTURE_PASSES, ~0u, false},
+    {"particle_clouds", prepare_splatted, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"picture", draw_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"paths", trace_paths, PICTURE_PASSES, PATH_LIGHTING, false},
     {"passes", draw_passes, ~PICTURE_PASSES, ~0u, false},
@@ -214,7 +222,7 @@ static void begin(wk_renderer *r, const wk_world *world)
     /* A small picture has more in each pixel, and the time to spare. */
     const wk_camera *camera = &world->camera;
     const double spare = sqrt(640.0 * 360.0 / ((double)camera->width * camera->height));
-    if (world->quality != WK_QUALITY_DRAFT)
+    if (world->quality != WK_QUALITY_DRAFT && world->quality != WK_QUALITY_LIVE)
         r->params.view.most_samples =
             (float)fmax(r->params.view.most_samples, 1.0 + 3.0 * round(fmin(spare, 5.0)));
     r->params.view.coarseness = qualities[world->quality].coarseness;
@@ -232,6 +240,7 @@ static wk_status render(wk_renderer *r, const wk_world *world, bool only_meters,
 {
     r->stats = blank_stats(r->device);
     r->stats.frames = 1;
+    r->splatted.view.stats = (wk_impostor_stats){0};
     record(&r->stats, "device", r->device_ms, true);
     r->device_ms = 0.0;
 
@@ -262,6 +271,30 @@ wk_status wk_renderer_meter(wk_renderer *r, const wk_world *world, double *ev, w
     const wk_status status = render(r, world, true, err);
     *ev = r->ev;
     return status;
+}
+
+wk_status wk_renderer_list_impostors(wk_renderer *r, const wk_world *world,
+                                     const wk_impostor_object *objects, int object_count,
+                                     wk_impostor_list *list, wk_error *err)
+{
+    *list = (wk_impostor_list){0};
+    wk_world lit = *world;
+    WK_TRY(wk_splatted_world_to_list(&lit, err));
+    double ev;
+    WK_TRY(wk_renderer_meter(r, &lit, &ev, err));
+    wk_frame_release(&r->frame);
+    return wk_splatted_list(&r->splatted, r->device, &lit, &r->params, r->footprint.turn_deg,
+                            objects, object_count, list, err);
+}
+
+wk_status wk_renderer_reset_impostors(wk_renderer *r, const wk_impostor_desc *desc, wk_error *err)
+{
+    return wk_impostors_reset(&r->splatted.impostors, desc, err);
+}
+
+wk_impostor_stats wk_renderer_impostor_stats(const wk_renderer *renderer)
+{
+    return renderer->splatted.view.stats;
 }
 
 /* The levels are laid out again once the lowest ground is known, for fog in the valleys. */
@@ -310,6 +343,7 @@ wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **out, wk
     }
     renderer->device = device;
     renderer->light_frames = 1;
+    wk_renderer_reset_impostors(renderer, &(wk_impostor_desc){0}, NULL);
     renderer->stats = blank_stats(device);
     renderer->device_ms = wk_clock_ms() - start_ms;
     *out = renderer;
@@ -321,6 +355,7 @@ void wk_renderer_destroy(wk_renderer *renderer)
     if (!renderer)
         return;
     wk_frame_release(&renderer->frame);
+    wk_splatted_release(&renderer->splatted);
     wk_device_destroy(renderer->device);
     free(renderer);
 }

@@ -16,8 +16,10 @@ static const char *const projections[] = {[WK_PERSPECTIVE] = "perspective",
                                           [WK_PANORAMA] = "panorama",
                                           [WK_FISHEYE] = "fisheye",
                                           [WK_MAP] = "map"};
-static const char *const qualities[] = {
-    [WK_QUALITY_DRAFT] = "draft", [WK_QUALITY_NORMAL] = "normal", [WK_QUALITY_HIGH] = "high"};
+static const char *const qualities[] = {[WK_QUALITY_DRAFT] = "draft",
+                                        [WK_QUALITY_NORMAL] = "normal",
+                                        [WK_QUALITY_HIGH] = "high",
+                                        [WK_QUALITY_LIVE] = "live"};
 static const char *const lightings[] = {[WK_LIGHTING_SINGLE] = "single",
                                         [WK_LIGHTING_FORWARD] = "forward",
                                         [WK_LIGHTING_MULTIPLE] = "multiple",
@@ -246,8 +248,8 @@ static const wk_option_row rows[] = {
      .parts = {QUANTITY(width, "width", WK_INTEGER, 1, MAX_SIDE),
                QUANTITY(height, "height", WK_INTEGER, 1, MAX_SIDE)},
      .separators = ",xX", .check = check_size},
-    {{"quality", .form = "draft|normal|high", WORDS(qualities), .default_value = "normal",
-      .help = "Trades time for detail."},
+    {{"quality", .form = "live|draft|normal|high", WORDS(qualities), .default_value = "normal",
+      .help = "Trades time for detail. At live, a frame may reuse parts of earlier ones."},
      .parts = {PART(WORD, quality, NULL)}},
     {{"exposure", .form = "auto|EV", .default_value = "auto",
       .help = "A number fixes the exposure, in stops brighter than that for sunny daylight."},

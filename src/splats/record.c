@@ -1,6 +1,6 @@
 #include "splats/record.h"
 
-#include "base/numbers.h"
+#include "base/vector.h"
 
 _Static_assert(WK_SPLAT_GAUSSIAN == SHAPE_GAUSSIAN && WK_SPLAT_STREAK == SHAPE_STREAK &&
                    WK_SPLAT_PUFF == SHAPE_PUFF,
@@ -12,9 +12,8 @@ _Static_assert(sizeof(wk_splat_record) == sizeof(float) * SPLAT_WORDS &&
 /* The least variance at which the samples of a Gaussian sum to within 1% of its integral. */
 #define PIXEL_VARIANCE 0.31f
 
-/* Gives back what GAUSSIAN_FLOOR takes from the integral. */
-#define GAUSSIAN_GAIN                                                                              \
-    (1.0f / (1.0f - GAUSSIAN_FLOOR * (1.0f + 0.5f * GAUSSIAN_REACH * GAUSSIAN_REACH)))
+/* Gives back what the kernels' Gaussian lacks of its integral. */
+#define GAUSSIAN_STRETCH 1.024f
 
 /* Along a splat's axis, and across it. */
 typedef struct profile {
@@ -28,9 +27,10 @@ static profile gaussian_profile(const wk_splat *splat, float length)
     const float variance = PIXEL_VARIANCE + splat->blur * splat->blur;
     const float along = sqrtf(length * length + variance);
     const float across = sqrtf(splat->width * splat->width + variance);
-    return (profile){{along, across},
-                     {GAUSSIAN_REACH * along, GAUSSIAN_REACH * across},
-                     GAUSSIAN_GAIN * length * splat->width / (along * across)};
+    const float unit[2] = {GAUSSIAN_STRETCH * along, GAUSSIAN_STRETCH * across};
+    return (profile){{unit[0], unit[1]},
+                     {GAUSSIAN_REACH * unit[0], GAUSSIAN_REACH * unit[1]},
+                     length * splat->width / (along * across)};
 }
 
 /* A tent's variance is a sixth of the square of its reach. */
@@ -46,15 +46,22 @@ static float half_span(bool has_corners, float first, float second)
     return has_corners ? fabsf(first) + fabsf(second) : sqrtf(first * first + second * second);
 }
 
-/* The whole numbers within `half` of `centre`, and from 0 to size - 1. False if there are none. */
-static bool cover_range(float centre, float half, int size, int16_t *first, int16_t *last)
+/* The whole numbers of a range that lie from 0 to size - 1. False if there are none. */
+static bool cover_range(float from, float to, int size, int16_t *first, int16_t *last)
 {
-    const float from = centre - half, to = centre + half;
     if (!(to >= 0.0f && from <= (float)(size - 1)))
         return false;
-    *first = (int16_t)(from < 0.0f ? 0.0f : from + 1.0f);
-    *last = (int16_t)(to < (float)size ? to : (float)(size - 1));
+    *first = (int16_t)wk_most(from + 1.0f, 0.0f);
+    *last = (int16_t)wk_least(to, (float)(size - 1));
     return *first <= *last;
+}
+
+bool wk_outline_box(const float low[2], const float high[2], const wk_view_params *view,
+                    wk_splat_outline *outline)
+{
+    *outline = (wk_splat_outline){.half_run = 0.5f * (high[0] - low[0])};
+    return cover_range(low[0], high[0], view->width, &outline->left, &outline->right) &&
+           cover_range(low[1], high[1], view->band_rows, &outline->top, &outline->bottom);
 }
 
 static bool trace_outline(const wk_splat_record *record, const float toward[2],
@@ -64,14 +71,16 @@ static bool trace_outline(const wk_splat_record *record, const float toward[2],
     const bool has_corners = record->shape == SHAPE_STREAK;
     const float half_width = half_span(has_corners, reach[0] * toward[0], reach[1] * toward[1]);
     const float half_height = half_span(has_corners, reach[0] * toward[1], reach[1] * toward[0]);
-    const bool slants = reach[0] > 2.0f * reach[1] && fabsf(toward[1]) > 0.05f;
-    outline->slope = slants ? toward[0] / toward[1] : 0.0f;
-    outline->half_run = slants ? reach[1] / fabsf(toward[1]) : half_width;
-    outline->column = record->centre[0] - outline->slope * record->centre[1];
-    return cover_range(record->centre[0], half_width, view->width, &outline->left,
-                       &outline->right) &&
-           cover_range(record->centre[1], half_height, view->band_rows, &outline->top,
-                       &outline->bottom);
+    const float *at = record->centre;
+    if (!wk_outline_box((float[2]){at[0] - half_width, at[1] - half_height},
+                        (float[2]){at[0] + half_width, at[1] + half_height}, view, outline))
+        return false;
+    if (reach[0] > 2.0f * reach[1] && fabsf(toward[1]) > 0.05f) {
+        outline->slope = toward[0] / toward[1];
+        outline->half_run = reach[1] / fabsf(toward[1]);
+        outline->column = at[0] - outline->slope * at[1];
+    }
+    return true;
 }
 
 bool wk_splat_prepare(const wk_splat *splat, const wk_view_params *view, wk_splat_record *record,

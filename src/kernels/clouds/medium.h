@@ -57,6 +57,7 @@ STRUCT(cloud_walk)
     vf depth;    /* its optical depth */
     vf length_m; /* the length over which it met that, up to t_m */
     vi layer;    /* the densest one at its last meeting with cloud */
+    int is_view; /* then it leaves out what is drawn as particles */
 };
 
 FN cloud_walk walk_from(vf t_m)
@@ -68,6 +69,7 @@ FN cloud_walk walk_from(vf t_m)
     walk.depth = splat(0.0f);
     walk.length_m = splat(0.0f);
     walk.layer = splat_i(0);
+    walk.is_view = 0;
     return walk;
 }
 
@@ -116,6 +118,12 @@ FN cloud_walk walk_on(cloud_walk walk, ray r, vf end_m, pace how, vm live)
         vf stride_m = splat(FAR_M);
         if (some(unless(live, within)))
             stride_m = distance_to_slab_m(index, p.z, climb, r.bend_per_m) + 1.0e-5f * t_m;
+        if (uses(FEATURE_SPLATTED) && walk.is_view != 0) {
+            vf splatted_m = P.splats.reach_m[index] - t_m;
+            within = unless(within, splatted_m > 0.0f);
+            /* A last short step, so that no leap counts as spent in cloud. */
+            stride_m = pick(splatted_m > 0.0f, vmax(splatted_m - 1.0f, 2.0f), stride_m);
+        }
         if (some(within)) {
             cloud c = step_in_layer(index, r, t_m, how, within);
             vf here_per_m = pick(within, c.extinction_per_m, 0.0f);

@@ -1,24 +1,109 @@
-/* Lays splats over a band of the picture, before it is developed. */
+/* Lays splats over a band of the picture, before it is developed, or paints them on an impostor. */
 #ifndef WK_KERNELS_SPLATS_COMPOSITE_H
 #define WK_KERNELS_SPLATS_COMPOSITE_H
 
 #include "kernels/splats/blend.h"
 #include "kernels/view/camera.h"
 
+/* Samples whose ground lies this many times as far as others' see past an edge. */
+#define EDGE_RATIO 1.15f
+
+#define load_plane(plane, column, row) load_f(picture, picture_index(plane, column, row))
+#define store_plane(plane, column, row, value)                                                     \
+    store_f(picture, picture_index(plane, column, row), value)
+
+FN coat load_coat(int plane, vi column, vi row)
+{
+    return coat_of(load_colour(plane, column, row), load_plane(plane + 3, column, row));
+}
+
+FN void store_coat(int plane, vi column, vi row, coat c)
+{
+    store_colour(plane, column, row, c.radiance);
+    store_plane(plane + 3, column, row, c.cover);
+}
+
 /* The band holds sums of samples. */
 FN void lay_coat(vi column, vi row, coat c)
 {
-    vf weight = load_f(picture, picture_index(PLANE_WEIGHT, column, row));
+    if (!some(c.cover + luminance(c.radiance) != 0.0f))
+        return;
     v3 behind = scaled(load_colour(PLANE_RADIANCE, column, row), 1.0f - c.cover);
-    store_colour(PLANE_RADIANCE, column, row, add_scaled(behind, c.radiance, weight));
+    store_colour(PLANE_RADIANCE, column, row,
+                 add_scaled(behind, c.radiance, load_plane(PLANE_WEIGHT, column, row)));
 }
 
 FN void composite_splats(vi column, vi row)
 {
+    if (some(tile_has_splats(tile_at(column, row))))
+        lay_coat(column, row, blend_splats(column, row, load_plane(PLANE_DEPTH, column, row)));
+}
+
+/* Where a ridge crosses a pixel, cloud is blended twice: as far as the ridge, and beyond it. */
+FN coats blend_over_ground(vi column, vi row, vf front_m, int how)
+{
+    vf near_m = load_plane(PLANE_GROUND_NEAR, column, row);
+    vf far_m = load_plane(PLANE_GROUND_FAR, column, row);
+    coats sum = blend_parted(column, row, front_m, far_m, how);
+    vm edge = far_m > EDGE_RATIO * near_m;
+    if (!some(edge))
+        return sum;
+    vf nearness =
+        load_plane(PLANE_GROUND_NEARNESS, column, row) / load_plane(PLANE_WEIGHT, column, row);
+    vf share =
+        pick(edge, saturate((nearness - 1.0f / far_m) / (1.0f / near_m - 1.0f / far_m)), 0.0f);
+    coats near = blend_parted(column, row, front_m, near_m, how);
+    sum.whole = add_coat(add_coat(sum.whole, sum.whole, -share), near.whole, share);
+    sum.front = add_coat(add_coat(sum.front, sum.front, -share), near.front, share);
+    sum.moment_m = lerp(sum.moment_m, near.moment_m, share);
+    return sum;
+}
+
+/* Cloud that marched cloud may veil is kept apart, for veil.h. */
+FN void composite_cloud(vi column, vi row, int how)
+{
     if (!some(tile_has_splats(tile_at(column, row))))
         return;
-    vf ground_m = load_f(picture, picture_index(PLANE_DEPTH, column, row));
-    lay_coat(column, row, blend_splats(column, row, ground_m));
+    if (P.splats.is_veiled == 0) {
+        lay_coat(column, row, blend_over_ground(column, row, splat(0.0f), how).whole);
+        return;
+    }
+    vf front_m = load_plane(PLANE_CLOUD_START, column, row);
+    coats sum = blend_over_ground(column, row, front_m, how | BLEND_PARTED);
+    store_coat(PLANE_WHOLE_COAT, column, row,
+               coat_over(sum.whole, load_coat(PLANE_WHOLE_COAT, column, row)));
+    store_coat(PLANE_FRONT_COAT, column, row,
+               coat_over(sum.front, load_coat(PLANE_FRONT_COAT, column, row)));
+    store_plane(PLANE_COAT_MOMENT, column, row,
+                sum.moment_m +
+                    (1.0f - sum.whole.cover) * load_plane(PLANE_COAT_MOMENT, column, row));
+}
+
+FN void composite_particles(vi column, vi row)
+{
+    composite_cloud(column, row, 0);
+}
+
+FN void composite_impostors(vi column, vi row)
+{
+    composite_cloud(column, row, BLEND_IMAGES);
+}
+
+/* The view is the impostor's own. */
+FN void paint_impostor(vi column, vi row)
+{
+    vi index = P.splats.image_first + row * P.view.width + column;
+    coat c = blend_splats(column, row, splat(FAR_M));
+    c.radiance = scaled(c.radiance, 1.0f / P.splats.brightest);
+    if (P.splats.run > 0) {
+        vi word = load_i(impostors, index);
+        v3 roots = v3_of(first_byte(word), second_byte(word), third_byte(word));
+        c = add_coat(c, coat_of(multiply(roots, roots), square(fourth_byte(word))),
+                     (1.0f - c.cover) * (1.0f / (255.0f * 255.0f)));
+    }
+    store_i(impostors, index,
+            to_byte(vsqrt(c.radiance.x), 0) | to_byte(vsqrt(c.radiance.y), 1) |
+                to_byte(vsqrt(c.radiance.z), 2) | to_byte(vsqrt(c.cover), 3));
 }
 
 #endif

@@ -29,7 +29,8 @@ FN vf unresolved_per_sr(vi layer, vf cell_m, vf cos_angle)
     return (skin + depth / (depth + 14.0f) * (0.72f + 0.2f * cos_angle)) * (0.25f / PI);
 }
 
-FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
+/* The scaled depth of cloud between a piece and the sun. */
+FN vf shade_of(piece part, ray r, vf jitter, vm live)
 {
     v3 p = along(r, part.t_m);
     vf width_m = cloud_detail_m(part.t_m);
@@ -42,10 +43,14 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     pace how = beam_pace(width_m, P.view.coarseness * (8.0f + 1.5f * width_m), jitter);
     vf near_depth = beam_depth_along(to_sun, near_m, how, 1.0f, live);
     beam far = beam_at(along(to_sun, near_m), jitter, live);
-    vf lit = terrain_shadow_at(p);
     vf far_depth = 0.5f * (far.depth - vlog(vmax(far.transmittance, 1.0e-6f)));
-    vf depth = near_depth + far_depth;
+    return near_depth + far_depth;
+}
 
+FN cloud_light light_in_shade(piece part, ray r, vf depth, vf jitter, vm live)
+{
+    v3 p = along(r, part.t_m);
+    vf lit = terrain_shadow_at(p);
     vf view_share = share_of(P.light.view_share, part.layer);
     vf scatterings = (1.0f - view_share) * (depth / view_share + part.depth);
     vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
@@ -81,6 +86,11 @@ FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
     light.passing = add_scaled(add_scaled(glow, day.sun, diffuse_sun_toward(d, r.direction, 0.8f)),
                                skylight, diffuse_sky_toward(d, r.direction, 0.8f));
     return light;
+}
+
+FN cloud_light light_piece(piece part, ray r, vf jitter, vm live)
+{
+    return light_in_shade(part, r, shade_of(part, r, jitter, live), jitter, live);
 }
 
 #endif

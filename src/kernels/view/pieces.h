@@ -65,6 +65,7 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
         return view;
 
     cloud_walk walk = walk_from(from_m);
+    walk.is_view = 1;
     piece open = no_piece();
     vf placed = splat(0.0f); /* the part of its weight that t_m and depth are the means of */
     vf last_m = splat(FAR_M);

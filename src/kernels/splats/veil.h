@@ -1,0 +1,85 @@
+/* Fits particle clouds in among the ground and the marched cloud of a band.
+ *
+ * What lies in front of all marched cloud is simply laid over the picture. The rest stands in for
+ * the ground, at its mean distance, while the band is sampled again: part_veil, then add_sky and
+ * add_veiled for each sample, then join_veil. */
+#ifndef WK_KERNELS_SPLATS_VEIL_H
+#define WK_KERNELS_SPLATS_VEIL_H
+
+#include "kernels/splats/composite.h"
+#include "kernels/splats/points.h"
+#include "kernels/view/picture.h"
+
+/* Less cover than this is not worth a march. */
+#define LEAST_VEILED 0.002f
+
+/* Follows meet_ground. */
+FN void note_ground(vi column, vi row)
+{
+    vf weight = shot_at(column, row).weight;
+    if (!some(weight > 0.0f))
+        return;
+    vf near_m = vmax(load_run_f(picture, picture_index(PLANE_DEPTH, column, row)), 0.01f);
+    vf far_m = near_m;
+    vf nearness = weight / near_m;
+    vi index = picture_index(PLANE_GROUND_NEAR, column, row);
+    int plane = P.view.band_rows * P.view.width;
+    if (P.job.step > 0) {
+        near_m = vmin(pick(weight > 0.0f, near_m, FAR_M), load_run_f(picture, index));
+        far_m = vmax(pick(weight > 0.0f, far_m, 0.0f), load_run_f(picture, index + plane));
+        nearness += load_run_f(picture, index + 2 * plane);
+    } else if (P.splats.is_veiled != 0) {
+        for (int i = PLANES_TO_SPLAT; i < PLANES_TO_VEIL; i++)
+            store_run_f(picture, picture_index(i, column, row), splat(0.0f));
+    }
+    store_run_f(picture, index, near_m);
+    store_run_f(picture, index + plane, far_m);
+    store_run_f(picture, index + 2 * plane, nearness);
+}
+
+/* Leaves the veiled part in the whole coat's planes, and all else of the pixel in the front's. */
+FN void part_veil(vi column, vi row)
+{
+    coat whole = load_coat(PLANE_WHOLE_COAT, column, row);
+    coat front = load_coat(PLANE_FRONT_COAT, column, row);
+    coat rest = add_coat(whole, front, splat(-1.0f));
+    vm veiled = rest.cover > LEAST_VEILED;
+    store_colour(PLANE_FRONT_COAT, column, row,
+                 add_scaled(pick3(veiled, front.radiance, whole.radiance),
+                            load_colour(PLANE_RADIANCE, column, row),
+                            (1.0f - whole.cover) / load_plane(PLANE_WEIGHT, column, row)));
+    vf per_cover = pick(veiled, 1.0f / vmax(rest.cover, LEAST_VEILED), 0.0f);
+    store_coat(PLANE_WHOLE_COAT, column, row,
+               coat_of(scaled(rest.radiance, per_cover), pick(veiled, rest.cover, 0.0f)));
+    store_plane(PLANE_DEPTH, column, row, load_plane(PLANE_COAT_MOMENT, column, row) * per_cover);
+}
+
+/* The coat has the air's light in it, which add_sky has added too. */
+FN void add_veiled(vi column, vi row)
+{
+    shot s = shot_at(column, row);
+    if (!some(s.live))
+        return;
+    vf at_m = load_plane(PLANE_DEPTH, column, row);
+    vf share = load_plane(PLANE_OF_GROUND, column, row);
+    vm shows = both(s.live, both(at_m > 0.0f, share > 0.0f));
+    if (!some(shows))
+        return;
+    air_walk haze = air_before(s.r, at_m, pixel_jitter(column, row, P.job.step), shows);
+    v3 own = subtract(load_colour(PLANE_WHOLE_COAT, column, row), haze.glow);
+    vf seen = pick(shows, vmin(share / vmax(haze.through.x, 1.0e-9f), 1.0f), 0.0f);
+    store_colour(PLANE_RADIANCE, column, row,
+                 add_scaled(load_colour(PLANE_RADIANCE, column, row), own, seen * s.weight));
+}
+
+FN void join_veil(vi column, vi row)
+{
+    v3 veiled = scaled(load_colour(PLANE_RADIANCE, column, row),
+                       load_plane(PLANE_WHOLE_COAT + 3, column, row));
+    store_colour(PLANE_RADIANCE, column, row,
+                 add_scaled(veiled, load_colour(PLANE_FRONT_COAT, column, row),
+                            load_plane(PLANE_WEIGHT, column, row)));
+    store_plane(PLANE_DEPTH, column, row, load_plane(PLANE_GROUND_NEAR, column, row));
+}
+
+#endif
