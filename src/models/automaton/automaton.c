@@ -11,7 +11,7 @@
 #define USUAL_EDGE 0.3f
 #define LEAST_EDGE 0.05f
 #define MOST_EDGE 0.6f
-#define EDGE_WIDTH 0.25f
+#define EDGE_WIDTH 0.32f
 
 #define EDGE_BINS 1024
 

@@ -156,6 +156,13 @@ WK_INLINE void weigh_field(const wk_cells *cells, size_t row, wk_rule rule, cons
     }
 }
 
+/* Clang would carry a word from one turn of a loop to the next, and then fail to vectorise it. */
+WK_INLINE const uint32_t *unrelated(const uint32_t *words)
+{
+    __asm__("" : "+r"(words));
+    return words;
+}
+
 typedef struct row_of_words {
     _Alignas(64) uint32_t at[ROW_WORDS];
 } row_of_words;
@@ -174,6 +181,8 @@ WK_INLINE void apply_rules(const wk_cells *cells, int band, int z, const wk_cuts
     const uint32_t *above = activation_row(cells, band, z + 1);
     const uint32_t *below = activation_row(cells, band, z - 1);
     const uint32_t *far_below = activation_row(cells, band, z - 2);
+    const uint32_t *beside[] = {unrelated(act - 2), unrelated(act - 1), unrelated(act + 1),
+                                unrelated(act + 2)};
     const uint32_t within = wk_cells_of_band(cells, band);
     const uint32_t *first[WK_RULE_COUNT], *second[WK_RULE_COUNT];
     for (int rule = 0; rule < WK_RULE_COUNT; rule++) {
@@ -182,7 +191,7 @@ WK_INLINE void apply_rules(const wk_cells *cells, int band, int z, const wk_cuts
     }
     for (ptrdiff_t x = 0, count = whole_runs(cells->desc.size[0]); x < count; x++) {
         const uint32_t a = act[x];
-        const uint32_t along = act[x - 2] | act[x - 1] | act[x + 1] | act[x + 2];
+        const uint32_t along = beside[0][x] | beside[1][x] | beside[2][x] | beside[3][x];
         const uint32_t up = a << 1 | before[x] >> 31, down = a >> 1 | after[x] << 31;
         const uint32_t across = up | down | a << 2 | before[x] >> 30 | a >> 2 | after[x] << 30;
         const uint32_t near = along | across | above[x] | below[x] | far_below[x];

@@ -55,39 +55,40 @@ static void sample(const wk_volume_desc *field, const wk_model_box *box, float o
     }
 }
 
-static void follow_humidity(const float *humidity, float most, size_t count, wk_rule rule,
-                            float peak, float *to)
+static wk_status follow_humidity(const wk_automaton_layout *layout, float most,
+                                 float *fields[WK_RULE_COUNT], wk_error *err)
 {
-    for (size_t i = 0; i < count; i++) {
-        const float depth = most > 0.0f ? humidity[i] / most : 0.0f;
-        to[i] = peak * (rule == WK_RULE_EXTINCTION ? 1.0f - depth : depth);
+    const size_t count = wk_volume_cell_count(layout->box.size);
+    for (wk_rule rule = 0; rule < WK_RULE_COUNT; rule++) {
+        if (fields[rule])
+            continue;
+        if (!(fields[rule] = calloc(count, sizeof(float))))
+            return WK_FAIL_MEMORY(err);
+        const float peak = (float)layout->grid.peaks[rule];
+        for (size_t i = 0; i < count; i++) {
+            const float depth = most > 0.0f ? fields[WK_RULE_HUMIDITY][i] / most : 0.0f;
+            fields[rule][i] = peak * (rule == WK_RULE_EXTINCTION ? 1.0f - depth : depth);
+        }
     }
+    return WK_OK;
 }
 
 wk_status wk_automaton_sample_fields(const wk_automaton_params *params,
                                      const wk_automaton_layout *layout,
                                      float *fields[WK_RULE_COUNT], wk_error *err)
 {
-    static const wk_rule order[] = {WK_RULE_HUMIDITY, WK_RULE_EXTINCTION, WK_RULE_ACTIVATION};
-    const size_t count = wk_volume_cell_count(layout->box.size);
-    const wk_volume *leader =
-        params->ellipsoid_count ? NULL : params->fields[WK_RULE_HUMIDITY].field;
-    for (int i = 0; i < WK_RULE_COUNT; i++) {
-        const wk_rule rule = order[i];
+    for (wk_rule rule = 0; rule < WK_RULE_COUNT; rule++) {
         const wk_key_file *file = &params->fields[rule];
-        const float peak = (float)layout->grid.peaks[rule];
-        if (!file->field && !leader)
+        if (!file->field)
             continue;
-        if (!(fields[rule] = malloc(count * sizeof(float))))
+        WK_TRY(check_field(file, rule, err));
+        if (!(fields[rule] = calloc(wk_volume_cell_count(layout->box.size), sizeof(float))))
             return WK_FAIL_MEMORY(err);
-        if (file->field) {
-            WK_TRY(check_field(file, rule, err));
-            sample(&file->field->desc, &layout->box, rule == WK_RULE_EXTINCTION ? peak : 0.0f,
-                   fields[rule]);
-        } else {
-            follow_humidity(fields[WK_RULE_HUMIDITY], (float)leader->most_per_m, count, rule, peak,
-                            fields[rule]);
-        }
+        const double outside = rule == WK_RULE_EXTINCTION ? layout->grid.peaks[rule] : 0.0;
+        sample(&file->field->desc, &layout->box, (float)outside, fields[rule]);
     }
+    const wk_volume *humidity = params->fields[WK_RULE_HUMIDITY].field;
+    if (humidity && !params->ellipsoid_count)
+        return follow_humidity(layout, (float)humidity->most_per_m, fields, err);
     return WK_OK;
 }

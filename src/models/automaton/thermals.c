@@ -103,7 +103,7 @@ static void grow_bud(const sky *s, const puff *parent, int index, double lives, 
     around(((float)index + 1.8f * take(&bits)) * (1.0f / (BUDS + 0.8f)), outward);
     const bool rises = index % 2;
     const float up = rises ? 0.45f + 0.55f * take(&bits) : 0.45f * take(&bits) - 0.15f;
-    const float stray = rises || parent->generation > 1 ? 0.2f : s->stray;
+    const float stray = rises || parent->generation > 1 ? 0.3f : s->stray;
     const float out = 0.6f + 0.25f * age + stray * take(&bits), aside = sqrtf(1.0f - up * up);
     const float scale = BUD_SCALE * (0.65f + 0.35f * take(&bits)) * ease(4.0f * age);
     for (int a = 0; a < 2; a++) {
@@ -248,7 +248,7 @@ int wk_thermals_at(const wk_thermals *thermals, int64_t step, wk_steer *steers)
 {
     sky s = {.thermals = thermals,
              .step = (double)(step - step % WK_THERMALS_HOLD),
-             .stray = thermals->placed_count ? 0.2f : 0.6f,
+             .stray = thermals->placed_count ? 0.35f : 0.6f,
              .levels_per_cell = (float)(1.0 / thermals->flatness),
              .next = steers};
     for (int i = 0; i < thermals->placed_count; i++) {
