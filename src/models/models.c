@@ -5,7 +5,7 @@
 #define MODELS(ROW)                                                                                \
     ROW(automaton)                                                                                 \
     /* stepped */                                                                                  \
-    /* ROW(lattice) */                                                                             \
+    ROW(lattice)                                                                                   \
     /* static */                                                                                   \
     ROW(ellipsoids) ROW(sheet) ROW(boxes)
 

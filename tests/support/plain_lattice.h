@@ -147,7 +147,7 @@ static inline void plain_force_air(const plain_lattice *l, const plain_place *p,
             l->eddies[wk_eddy_row(l->shifts[a], p->y, p->z) * l->desc->size[0] + p->x];
         float v = AT(a, 0, 0, 0) + k->viscosity * plain_laplacian(nodes, p, a) +
                   k->pressure * grad_div[a] + force[a] +
-                  eddy * (level->stirring + k->billowing * in_cloud);
+                  l->shifts[a].sign * eddy * (level->stirring + k->billowing * in_cloud);
         v += level->drag * (wind[a] - v) + k->wind_hold * (wind[a] - means[a]);
         out[a] = plain_clamp(v, -WK_LATTICE_MAX_SPEED, WK_LATTICE_MAX_SPEED);
     }

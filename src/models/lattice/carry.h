@@ -11,6 +11,16 @@
 /* In a block of arrivals, the total weight takes the place of the pressure. */
 #define WEIGHT PRESSURE
 
+/* Three sums for each field must stay in registers. Where there are only 16, fields go in groups.
+ */
+#if LANES == 16 || defined(__aarch64__)
+#define GROUP WK_LATTICE_FIELDS
+#else
+#define GROUP 4
+#endif
+#define EACH_FIELD_FROM(first)                                                                     \
+    UNROLLED for (int f = (first); f < (first) + GROUP; f++) if (f < WK_LATTICE_FIELDS)
+
 /* The forced rows around one, by z and then y. */
 typedef struct senders {
     const forced_block *rows[3][3];
@@ -23,47 +33,44 @@ WK_INLINE vf share_sent(vf speed, int offset)
 }
 
 /* Adds what a block sends to the row: to the block before it, to its own, and to the one after. */
-WK_INLINE void send(const forced_block *from, int lane, int dy, int dz,
+WK_INLINE void send(const forced_block *from, int lane, int first, int dy, int dz,
                     vf sums[3][WK_LATTICE_FIELDS])
 {
     const vf to_row = share_sent(PART(from->of[V]), dy) * share_sent(PART(from->of[W]), dz);
     const vf moving = to_row * PART(from->of[U]), forward = vmax(moving, 0.0f);
     const vf shares[3] = {forward - moving, to_row - vabs(moving), forward};
-    UNROLLED
-    for (int f = 0; f < CARRIED; f++) {
-        const vf value = PART(from->of[f]);
+    EACH_FIELD_FROM(first)
+    {
         UNROLLED
         for (int to = 0; to < 3; to++)
-            sums[to][f] = fused(shares[to], value, sums[to][f]);
+            sums[to][f] = f < CARRIED ? fused(shares[to], PART(from->of[f]), sums[to][f])
+                                      : sums[to][f] + shares[to];
     }
-    UNROLLED
-    for (int to = 0; to < 3; to++)
-        sums[to][WEIGHT] += shares[to];
 }
 
 /* Fills arrivals from -1 to length. Meanwhile it asks for a row that will soon be forced: this loop
  * is long, and needs no memory of its own. */
-WK_INLINE void gather_strips(const senders *from, int length, int lane, block *restrict arrivals,
-                             const block *soon)
+WK_INLINE void gather_strips(const senders *from, int length, int lane, int first,
+                             block *restrict arrivals, const block *soon)
 {
     vf sums[3][WK_LATTICE_FIELDS] = {{{0}}};
     for (int i = 0; i < length; i++) {
         UNROLLED
         for (int k = 0; k < 9; k++) {
-            send(&from->rows[k / 3][k % 3][i], lane, k % 3 - 1, k / 3 - 1, sums);
-            if (k < WK_LATTICE_FIELDS)
+            send(&from->rows[k / 3][k % 3][i], lane, first, k % 3 - 1, k / 3 - 1, sums);
+            if (k < WK_LATTICE_FIELDS && first == 0)
                 __builtin_prefetch(&soon[i].of[k], 0, 2);
         }
-        UNROLLED
-        for (int f = 0; f < WK_LATTICE_FIELDS; f++) {
+        EACH_FIELD_FROM(first)
+        {
             PART(arrivals[i - 1].of[f]) = sums[0][f];
             sums[0][f] = sums[1][f];
             sums[1][f] = sums[2][f];
             sums[2][f] = splat(0.0f);
         }
     }
-    UNROLLED
-    for (int f = 0; f < WK_LATTICE_FIELDS; f++) {
+    EACH_FIELD_FROM(first)
+    {
         PART(arrivals[length - 1].of[f]) = sums[0][f];
         PART(arrivals[length].of[f]) = sums[1][f];
     }
@@ -126,7 +133,12 @@ static void carry_row(const wk_lattice *lattice, senders from, int y, int z, blo
 {
     const block *soon =
         row_at(lattice, lattice->progress.steps, wrapped(y + 3, lattice->desc.size[1]), z);
-    EACH_PART gather_strips(&from, lattice->length, lane, arrivals, soon);
+    EACH_PART
+    {
+        UNROLLED
+        for (int first = 0; first < WK_LATTICE_FIELDS; first += GROUP)
+            gather_strips(&from, lattice->length, lane, first, arrivals, soon);
+    }
     join_strips(arrivals, lattice->length);
     settle_row(lattice, &from, arrivals, y, z);
 }

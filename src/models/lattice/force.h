@@ -11,7 +11,7 @@ typedef struct surroundings {
     wk_lattice_rules rules;
     wk_lattice_level level;
     level_forcing forcing;
-    float water_scale;
+    float water_scale, eddy_signs[3];
 } surroundings;
 
 #define NEAR(field, dx, dy, dz) PART(s->rows[(dz) + 1][(dy) + 1][i + (dx)].of[field])
@@ -65,7 +65,8 @@ WK_INLINE void force_air(const surroundings *s, int i, int lane, forced_block *o
     const vf stirring = fused(in_cloud, s->rules.billowing, s->level.stirring);
     UNROLLED
     for (int axis = U; axis <= W; axis++) {
-        const vf speed = held(s, axis, fused(PART(s->eddies[axis][i]), stirring, v[axis]));
+        const vf speed =
+            held(s, axis, fused(PART(s->eddies[axis][i]), stirring * s->eddy_signs[axis], v[axis]));
         PART(out->of[axis]) = vmin(vmax(speed, -WK_LATTICE_MAX_SPEED), WK_LATTICE_MAX_SPEED);
     }
 }
@@ -114,6 +115,7 @@ WK_INLINE void find_surroundings(const wk_lattice *lattice, int y, int z, surrou
             row_at(lattice, lattice->progress.steps, 0, within(z + k - 1, size[2]));
         for (int j = 0; j < 3; j++)
             s->rows[k][j] = first + slice * wrapped(y + j - 1, size[1]);
+        s->eddy_signs[k] = lattice->eddy_shifts[k].sign;
         s->eddies[k] =
             lattice->eddies + wk_eddy_row(lattice->eddy_shifts[k], y, z) * lattice->length;
     }

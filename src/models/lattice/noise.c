@@ -83,7 +83,8 @@ wk_eddy_shift wk_eddy_shift_at(uint64_t seed, int64_t step, int axis)
 {
     /* The components change in turn. */
     const uint64_t h = hash(~seed, (int)((step + axis * EDDY_STEPS / 3) / EDDY_STEPS), axis, 0);
-    return (wk_eddy_shift){(int)(h % WK_EDDY_ROWS), (int)((h >> 32) % WK_EDDY_LEVELS)};
+    return (wk_eddy_shift){(int)(h % WK_EDDY_ROWS), (int)((h >> 32) % WK_EDDY_LEVELS),
+                           h >> 63 ? -1.0f : 1.0f};
 }
 
 void wk_eddies_along(uint64_t seed, int row, int width, float *values)

@@ -25,6 +25,7 @@ void wk_add_noise(const wk_noise_plane *plane, int width, int height, float *map
 
 typedef struct wk_eddy_shift {
     int y, z;
+    float sign; /* so that no place is pushed one way on average */
 } wk_eddy_shift;
 
 wk_eddy_shift wk_eddy_shift_at(uint64_t seed, int64_t step, int axis);
