@@ -1,8 +1,9 @@
 # Measurements. They are built with the tests, but never run by them.
-foreach(name drops frames lighting path)
+foreach(name drops frames genera lighting path)
   add_executable(bench_${name} ${name}.c)
   target_link_libraries(bench_${name} PRIVATE welkin-io m)
 endforeach()
+target_include_directories(bench_genera PRIVATE ../src ../tests)
 
 # Their plain versions are in headers, and are timed as -O2 builds them.
 foreach(name automaton lattice)

@@ -48,6 +48,7 @@ typedef struct wk_layer {
     int overhead; /* a large cloud at the start: 1 over the camera, -1 only in view, 0 by chance */
     double fall_mm_h; /* the precipitation beneath its full-grown clouds; 0 for none */
     wk_species species;
+    double height_m; /* of the base, as it sets the wind and the size of elements */
     double wind_from_deg, wind_speed_m_s; /* with which it drifts */
 } wk_layer;
 

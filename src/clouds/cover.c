@@ -14,6 +14,9 @@
 #define COLUMNS_SIDE 80
 #define NODES_SIDE 21
 #define PROBES_PER_NODE 16
+#define PROBES_SIDE ((NODES_SIDE + 1) * PROBES_PER_NODE)
+
+_Static_assert(PROBES_FIRST + PROBES_SIDE * PROBES_SIDE <= WK_COVER_WORDS, "the probes have room");
 
 /* Returns what a kernel finds at each probe, for the caller to free; NULL without memory. */
 static float *probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot plot)
@@ -109,13 +112,46 @@ wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacin
     return WK_OK;
 }
 
+/* Each node answers for the four cells around it. */
+static float threshold_around_m(const float *insides_m, int node, double rank)
+{
+    enum {
+        WINDOW = 2 * PROBES_PER_NODE
+    };
+    const float *corner =
+        insides_m + (node / NODES_SIDE * PROBES_SIDE + node % NODES_SIDE) * PROBES_PER_NODE;
+    float window[WINDOW * WINDOW];
+    for (int i = 0; i < WK_COUNT(window); i++)
+        window[i] = corner[i / WINDOW * PROBES_SIDE + i % WINDOW];
+    return quantile(window, WK_COUNT(window), rank);
+}
+
+static void lower_probes(float *insides_m, const float *by_node_m)
+{
+    int nodes[PROBES_SIDE];
+    float shares[PROBES_SIDE];
+    for (int i = 0; i < PROBES_SIDE; i++) {
+        const double place = wk_clamp((i + 0.5) / PROBES_PER_NODE - 1.0, 0.0, NODES_SIDE - 1.001);
+        nodes[i] = (int)place;
+        shares[i] = (float)(place - nodes[i]);
+    }
+    for (int row = 0; row < PROBES_SIDE; row++) {
+        const float *south = by_node_m + nodes[row] * NODES_SIDE;
+        float line[NODES_SIDE];
+        for (int n = 0; n < NODES_SIDE; n++)
+            line[n] = south[n] + shares[row] * (south[n + NODES_SIDE] - south[n]);
+        for (int i = 0; i < PROBES_SIDE; i++)
+            *insides_m++ -= line[nodes[i]] + shares[i] * (line[nodes[i] + 1] - line[nodes[i]]);
+    }
+}
+
 wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye, double cell_m,
                             double rank, wk_error *err)
 {
     if (params->medium.layers[params->job.layer].cover >= CLOSED_COVER)
         return WK_OK;
     const wk_plot nodes = wk_plot_about(eye, NODES_SIDE, cell_m, NODES_SIDE / 2);
-    const wk_plot probes = {(NODES_SIDE + 1) * PROBES_PER_NODE,
+    const wk_plot probes = {PROBES_SIDE,
                             nodes.cell_m / PROBES_PER_NODE,
                             nodes.east_m - nodes.cell_m,
                             nodes.north_m - nodes.cell_m,
@@ -125,17 +161,15 @@ wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye,
     if (!insides_m)
         return WK_FAIL_MEMORY(err);
 
-    /* Each node answers for the four cells around it. */
-    enum {
-        WINDOW = 2 * PROBES_PER_NODE
-    };
-    float thresholds_m[NODES_SIDE * NODES_SIDE], window[WINDOW * WINDOW];
-    for (int node = 0; node < WK_COUNT(thresholds_m); node++) {
-        const float *corner =
-            insides_m + (node / NODES_SIDE * probes.side + node % NODES_SIDE) * PROBES_PER_NODE;
-        for (int i = 0; i < WK_COUNT(window); i++)
-            window[i] = corner[i / WINDOW * probes.side + i % WINDOW];
-        thresholds_m[node] = quantile(window, WK_COUNT(window), rank);
+    /* Blending between nodes undoes part of each one's work, so the rest is done again. */
+    float thresholds_m[NODES_SIDE * NODES_SIDE] = {0};
+    for (int round = 0; round < 3; round++) {
+        float changes_m[NODES_SIDE * NODES_SIDE];
+        for (int node = 0; node < WK_COUNT(changes_m); node++) {
+            changes_m[node] = threshold_around_m(insides_m, node, rank);
+            thresholds_m[node] += changes_m[node];
+        }
+        lower_probes(insides_m, changes_m);
     }
     free(insides_m);
     wk_device_write(device, WK_BUFFER_scratch, 0, WK_COUNT(thresholds_m), thresholds_m);

@@ -85,6 +85,9 @@ wk_status wk_generate_map(wk_device *device, const wk_world *world, const wk_par
     wk_pattern *pattern = &params->medium.pattern;
     params->job.layer = index;
     *pattern = recipe->pattern;
+    /* A map has one coarseness all over, at which it must still have its cover. */
+    if (world->camera.projection == WK_MAP)
+        pattern->probe_blur_m = fmaxf(pattern->probe_blur_m, 1.3f * shape->nest.cell_m);
     if (pattern->kind == PATTERN_LENSES)
         WK_TRY(wk_lens_sites_place(device, world, shape, &pattern->sites, err));
 

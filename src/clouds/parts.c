@@ -54,7 +54,7 @@ static bool add_scud(wk_part *body, wk_part *scud, const wk_weather *weather)
         wk_typical_layer(WK_STRATUS, 0.3, sheet->base_m - 1.15 * depth_m, depth_m);
     scud->role = WK_ROLE_SCUD;
     scud->layer = rags;
-    scud->layer.optical_depth *= 3.0;
+    scud->layer.optical_depth *= 1.4;
     scud->layer.species = WK_FRACTUS;
     scud->layer.wind_from_deg = sheet->wind_from_deg - 10.0;
     scud->layer.wind_speed_m_s = sheet->wind_speed_m_s;

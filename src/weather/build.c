@@ -159,13 +159,14 @@ static void set_drift(const wk_weather *weather, double above_m, wk_layer *layer
     const wk_wind wind = wk_wind_at(weather, weather->surface_m + height_m);
     layer->wind_from_deg = 180.0 + atan2(wind.toward[0], wind.toward[1]) / WK_RAD_PER_DEG;
     layer->wind_speed_m_s = wind.speed_m_s;
+    layer->height_m = fmax(layer->base_m - above_m, 1.0);
 }
 
 static void complete_layers(wk_weather *weather)
 {
     for (wk_layer *layer = weather->layers; layer < weather->layers + weather->layer_count;
          layer++) {
-        if (layer->wind_speed_m_s == 0.0)
+        if (layer->height_m == 0.0)
             set_drift(weather, weather->surface_m, layer);
         if (layer->genus == WK_CUMULUS && !layer->species && !layer->volume.data)
             layer->species = wk_cumulus_species(layer->top_m - layer->base_m);

@@ -6,7 +6,7 @@
  * for cumulus with 0.5 g/m3 of 8 um droplets, and about a third of that for layer cloud. */
 static const wk_genus_traits genera[WK_GENUS_COUNT] = {
     [WK_CIRRUS] = {"cirrus", "CI", 0.45, 7500, 1400, 0.45, 30},
-    [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.5, 7500, 200, 0.9, 15},
+    [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.5, 7500, 200, 0.65, 15},
     [WK_CIRROSTRATUS] = {"cirrostratus", "CS", 1.0, 7500, 1200, 1.1, 35},
     [WK_ALTOCUMULUS] = {"altocumulus", "AC", 0.6, 3500, 350, 8, 7},
     [WK_ALTOSTRATUS] = {"altostratus", "AS", 1.0, 3500, 900, 8.5, 10},

@@ -7,12 +7,12 @@ static void roughen(double size_m, wk_recipe *recipe)
     wk_octaves *fields = recipe->fields;
     fields[FIELD_PATCHES] = (wk_octaves){1, fmin(2.2 * size_m, 16e3), .strength = 0.33};
     /* An outline is carried up the whole cloud, so a tall one would be fluted by a rough one. */
-    const double rough_m = fmin(0.052 * size_m, 190.0);
+    const double rough_m = fmin(0.046 * size_m, 190.0);
     fields[FIELD_ROUGH] = (wk_octaves){6, 0.2 * size_m, rough_m, .gain = 0.62};
     fields[FIELD_WARP_X] = (wk_octaves){2, 0.4 * size_m, 0.12 * size_m, .gain = 0.55};
     fields[FIELD_WARP_Y] = fields[FIELD_WARP_X];
     fields[FIELD_GRAIN] = (wk_octaves){1, 0.17 * size_m, .strength = 0.03 * size_m};
-    recipe->pattern.contrast = (float)(0.3 / fields[FIELD_GRAIN].strength);
+    recipe->pattern.contrast = (float)(0.24 / fields[FIELD_GRAIN].strength);
 }
 
 /* Discs of this radius over their spacing come near a cover, and leave the threshold little to do.
@@ -28,12 +28,13 @@ static void heap(const wk_layer *layer, wk_recipe *recipe)
     const double depth_km = (layer->top_m - layer->base_m) / 1000.0;
     const double size_m = 3700.0 * pow(depth_km, 0.6), fill = fill_for(layer->cover);
     const double lobe_m = 500.0 * pow(depth_km, 0.76);
+    const double tall = wk_smooth_step(1.0, 3.5, depth_km);
     roughen(size_m, recipe);
-    recipe->fields[FIELD_ELEMENTS] = (wk_octaves){4, size_m, fill, 1.0, 0.47, .stretch = 1.2};
+    recipe->fields[FIELD_ELEMENTS] = (wk_octaves){4, size_m, fill, 0.95, 0.49, .stretch = 1.2};
     recipe->pattern.kind = PATTERN_HEAPS;
     recipe->pattern.scatter = 1.0f;
     recipe->pattern.huddle = 0.9f;
-    recipe->pattern.reach_m = (float)(fill * size_m * wk_clamp(1.15 - 0.15 * depth_km, 0.6, 1.0));
+    recipe->pattern.reach_m = (float)(fill * size_m * (1.0 - 0.38 * tall));
     recipe->life_s = 1100.0;
     recipe->rise_m_s = 1.2 * sqrt(depth_km);
 
@@ -44,12 +45,13 @@ static void heap(const wk_layer *layer, wk_recipe *recipe)
     shape->slenderness = (0.35f + 0.25f * expf(-0.5f * (float)depth_km)) * shape->thickening_m /
                          (float)(1000.0 * depth_km);
     shape->firmness = (float)wk_clamp(0.45 + 0.6 * depth_km, 0.7, 1.0);
+    shape->leap = (float)(1.0 - 0.45 * tall);
     shape->lobe_m = (float)lobe_m;
-    shape->top_relief_m = (float)(0.66 * lobe_m);
+    shape->top_relief_m = (float)((0.66 - 0.11 * tall) * lobe_m);
     shape->fine_relief_m = (float)(0.13 * lobe_m * pow(depth_km, -0.12));
     shape->base_relief_m = 60.0f;
     shape->edge_m = 6.0f;
-    shape->soft_edge_m = (float)fmin(0.19 * lobe_m, 100.0);
+    shape->soft_edge_m = (float)fmin(0.13 * lobe_m, 70.0);
     /* A thermal keeps the momentum of the slower air that it rose from. */
     shape->lean = (float)(0.45 * tanh(layer->wind_speed_m_s / 18.0) * fmin(1.0, 2.0 / depth_km));
 }
@@ -59,14 +61,16 @@ static void tear(wk_recipe *recipe)
     wk_cloud_layer *shape = &recipe->shape;
     recipe->pattern.fray = 0.55f;
     recipe->fields[FIELD_ROUGH].strength *= 1.5;
-    recipe->fields[FIELD_ROUGH].gain = 0.7;
+    recipe->fields[FIELD_ROUGH].gain = 0.66;
     recipe->fields[FIELD_ELEMENTS].stretch = 1.5;
-    recipe->fields[FIELD_ELEMENTS].size_m *= 0.7;
+    recipe->fields[FIELD_ELEMENTS].size_m *= 0.9;
     recipe->lobe_stretch = 1.5;
     recipe->life_s = 700.0;
+    recipe->is_depth_measured = true;
     shape->firmness = 0.3f;
+    shape->lobe_m *= 2.4f;
     shape->fine_relief_m *= 2.0f;
-    shape->soft_edge_m *= 2.0f;
+    shape->soft_edge_m *= 3.5f;
     shape->base_relief_m = 120.0f;
     shape->lean *= 2.5f;
 }

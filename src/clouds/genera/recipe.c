@@ -37,8 +37,9 @@ wk_recipe wk_recipe_of(const wk_part *part, double floor_m)
                                   .base_m = (float)layer->base_m,
                                   .top_m = (float)layer->top_m,
                                   .extinction_per_m = (float)(layer->optical_depth / depth_m),
+                                  .leap = 1.0f,
                                   .least_rise_m = (float)fmin(depth_m / 6.0, 400.0)},
-                        .pattern = {.heights = 20}};
+                        .pattern = {.probe_blur_m = 20.0f, .heights = 36}};
     choose(part, &recipe);
 
     wk_cloud_layer *shape = &recipe.shape;

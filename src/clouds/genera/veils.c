@@ -22,13 +22,14 @@ void wk_veil_recipe(const wk_part *part, wk_recipe *recipe)
     recipe->rise_m_s = -0.3;
     recipe->lobe_stretch = 2.5;
     recipe->lobe_flatness = 0.3;
+    recipe->even_m = 7.5e3;
     recipe->map_fineness = is_sheet ? 1.0 : 1.5;
     recipe->is_depth_measured = true;
 
     wk_cloud_layer *shape = &recipe->shape;
     shape->form = FORM_VEIL;
     shape->element_m = 900.0f;
-    shape->thickening_m = is_sheet ? 800.0f : 1500.0f;
+    shape->thickening_m = !is_sheet ? 1050.0f : part->layer.cover > 0.95 ? 500.0f : 170.0f;
     shape->firmness = is_sheet ? 0.15f : 1.3f;
     shape->lobe_m = 520.0f;
     shape->least_rise_m = 28.0f;
@@ -47,7 +48,7 @@ void wk_streak_recipe(const wk_part *part, wk_recipe *recipe)
     fields[FIELD_WARP_Y] = fields[FIELD_WARP_X];
     recipe->pattern.kind = PATTERN_CELLS;
     recipe->pattern.contrast = 0.3f;
-    recipe->pattern.heights = 48;
+    recipe->pattern.heights = 64;
     recipe->life_s = 2400.0;
     recipe->rise_m_s = -0.6;
     recipe->lobe_flatness = 1.0;

@@ -61,7 +61,7 @@ FN pattern discs(int k, spot s, vf fill)
         vf inside = 1.22f * radius + vmin(fill, 0.0f) - 0.7f * square(square(absence2)) -
                     vsqrt(square(t.du) + square(t.dv) + 0.49f * square(radius) + 1.0e-4f);
         p.inside_m = vmax(p.inside_m, inside);
-        vf weight = t.presence * vexp2(vmax(30.0f * inside, -40.0f)) + 1.0e-20f;
+        vf weight = t.presence * vexp2(vmax(18.0f * inside, -40.0f)) + 1.0e-20f;
         /* It towers in the middle of its life, and then dissolves from the top. */
         vf old = smooth_step(0.58f, 0.92f, t.age);
         p.vigour += weight *

@@ -26,7 +26,7 @@ FN hull heap_hull(int index, pattern map, vf height_m)
                  (1.0f - map.fray);
     /* Lifted air condenses more water the higher it goes, and dry air then mixes into it. */
     h.water = HEAP_BASE_WATER + HEAP_TOP_WATER * vsqrt(saturate(height_m * (1.0f / LAYER.depth_m)));
-    h.water = h.water * (1.0f - 0.7f * map.fray);
+    h.water = h.water * (1.0f - 0.55f * map.fray);
     return h;
 }
 

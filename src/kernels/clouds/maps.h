@@ -51,11 +51,10 @@ FN v3 probe_point(vi column, vi row)
                plot.north_m + (to_float(row) + random_part(hash, 1)) * plot.cell_m, 0.0f);
 }
 
-#define PROBE_BLUR_M 24.0f
-
 FN void probe_pattern(vi column, vi row)
 {
-    pattern map = pattern_at(P.job.layer, spot_at(probe_point(column, row), splat(PROBE_BLUR_M)));
+    pattern map =
+        pattern_at(P.job.layer, spot_at(probe_point(column, row), splat(PATTERN.probe_blur_m)));
     store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, map.inside_m);
 }
 
@@ -77,8 +76,9 @@ FN void probe_depths(vi column, vi row)
         p.z = splat(LAYER.bottom_m + slab_m * up * up);
         if (LAYER.form == FORM_STREAKS)
             p.z = LAYER.top_m + LAYER.bottom_m - p.z;
-        if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 3) == 2))
-            map = above_threshold(index, spot_at(place_on_map(index, p), splat(PROBE_BLUR_M)));
+        if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 7) == 4))
+            map = above_threshold(index,
+                                  spot_at(place_on_map(index, p), splat(PATTERN.probe_blur_m)));
         depth += cloud_from_map(index, map, p, splat(0.0f), ALL_LANES).extinction_per_m *
                  (2.0f * up * slab_m * share);
     }

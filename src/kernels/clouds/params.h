@@ -69,6 +69,7 @@ STRUCT(wk_cloud_layer)
     float slenderness;  /* heaps: the least that they narrow for each metre up */
     float thinnest;     /* decks: their thickness where they have no vigour, as a share */
     float sag_m;        /* decks: how far their thickest parts hang below their edges */
+    float leap;         /* the share of the estimated distance to the surface that is sure */
     float firmness;     /* at most: 1 for crisp bulges, 0 for wisps */
     float top_relief_m; /* how far the largest lobes move the surface */
     float base_relief_m;
@@ -156,8 +157,9 @@ STRUCT(wk_pattern)
     wk_plot thresholds;
     float threshold_m;
     wk_plot probes; /* where it is being measured */
-    int heights;    /* at which each probe is */
-    wk_plot sites;  /* lenses: where they stand, in `scratch` from SITES_FIRST */
+    float probe_blur_m;
+    int heights;   /* at which each probe is */
+    wk_plot sites; /* lenses: where they stand, in `scratch` from SITES_FIRST */
 };
 
 #define SITES_FIRST 4096

@@ -46,9 +46,9 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     c.extinction_per_m = splat(0.0f);
     c.inside_m = vmin(h.inside_m + 0.7f * h.relief_m + 0.6f * h.fine_m,
                       h.above_base_m + 1.2f * LAYER.base_relief_m);
-    c.stride_m = 0.25f * vmin(h.relief_m, h.relief_m + h.above_base_m) - c.inside_m;
-    c.stride_m = vmax(c.stride_m, -c.inside_m);
-    c.clear_m = -0.4f * c.inside_m;
+    vf margin_m = vclamp(h.relief_m + h.above_base_m, 0.0f, h.relief_m);
+    c.stride_m = LAYER.leap * (0.25f * margin_m - c.inside_m);
+    c.clear_m = -0.4f * LAYER.leap * c.inside_m;
     vm near = both(live, c.inside_m > 0.0f);
     if (!some(near))
         return c;
@@ -86,8 +86,10 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
     c.extinction_per_m = pick(near, LAYER.extinction_per_m * h.water * density, 0.0f);
     c.inside_m = pick(near, inside_m, c.inside_m);
     c.stride_m =
-        pick(near, (0.3f + 0.35f * h.firmness) * vabs(inside_m) + 0.12f * edge_m, c.stride_m);
-    c.clear_m = pick(near, vmax(-(0.2f + 0.15f * h.firmness) * inside_m, 0.0f), c.clear_m);
+        pick(near, LAYER.leap * (0.3f + 0.35f * h.firmness) * vabs(inside_m) + 0.12f * edge_m,
+             c.stride_m);
+    c.clear_m =
+        pick(near, vmax(-LAYER.leap * (0.2f + 0.15f * h.firmness) * inside_m, 0.0f), c.clear_m);
     return c;
 }
 
