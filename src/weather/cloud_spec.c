@@ -102,7 +102,11 @@ const wk_model *wk_cloud_model(const char *text)
  * out_12:00.nc. */
 size_t wk_cloud_file_length(const char *text)
 {
-    if (named_model(text))
+    char kind[96];
+    wk_genus genus;
+    wk_species species;
+    snprintf(kind, sizeof kind, "%.*s", (int)strcspn(text, ":"), text);
+    if (named_model(text) || wk_kind_parse("", kind, &genus, &species, NULL) == WK_OK)
         return 0;
     const char *colon = strrchr(text, ':');
     const bool has_keys =

@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
+#include "weather/species.h"
 
 #include <string.h>
 
@@ -32,13 +33,14 @@ static bool falls_steadily(const wk_metar *metar)
 
 static bool is_deep_heap(wk_cloud_type type)
 {
-    return type.genus == WK_CUMULONIMBUS || type.is_towering;
+    return type.genus == WK_CUMULONIMBUS || type.species == WK_CONGESTUS;
 }
 
 /* Rain, snow and thunder need cloud, even if the report has no cloud group. */
 static void assume_unreported_cloud(sky *s, wk_notes *notes)
 {
-    wk_cloud_group cloud = {{"the assumed cloud"}, WK_OVERCAST, NAN, NAN, {WK_NO_GENUS, false}};
+    wk_cloud_group cloud = {
+        {"the assumed cloud"}, WK_OVERCAST, NAN, NAN, {WK_NO_GENUS, WK_NO_SPECIES}};
     if (s->metar->weather & (WK_WX_SHOWERS | WK_WX_THUNDER))
         cloud.amount = WK_BROKEN;
     const bool is_needed = s->metar->weather & (WK_WX_FALLING | WK_WX_THUNDER);
@@ -91,10 +93,10 @@ static void place_deep_heaps(sky *s)
     wk_cloud_type type = s->metar->remarked_heap;
     const char *reason = "the remarks";
     if (weather & WK_WX_THUNDER) {
-        type = (wk_cloud_type){WK_CUMULONIMBUS, false};
+        type = (wk_cloud_type){WK_CUMULONIMBUS, WK_NO_SPECIES};
         reason = "the thunder";
     } else if (type.genus == WK_NO_GENUS && (weather & WK_WX_SHOWERS)) {
-        type = (wk_cloud_type){WK_CUMULUS, true};
+        type = (wk_cloud_type){WK_CUMULUS, WK_CONGESTUS};
         reason = "the showers";
     }
     wk_cloud_group *chosen = NULL;
@@ -111,7 +113,7 @@ static void place_deep_heaps(sky *s)
         return;
     chosen->type = type;
     wk_note(s->assumed, "genus of %s: %s%s, from %s", chosen->name.text,
-            type.is_towering ? "towering " : "", wk_genus_name(type.genus), reason);
+            type.species == WK_CONGESTUS ? "towering " : "", wk_genus_name(type.genus), reason);
 }
 
 /* 0, 1 or 2 for low, middle and high cloud. Ice begins lower over high ground and in the cold. */
@@ -171,15 +173,29 @@ static wk_genus likely_genus(const sky *s, int index)
 static void assume_genus(sky *s, int index)
 {
     wk_cloud_group *cloud = &s->clouds[index];
-    if (cloud->type.genus == WK_NO_GENUS)
-        cloud->type = s->metar->remarked_levels[level_of(s, cloud->height_m)];
-    if (cloud->type.genus == WK_CUMULUS && !cloud->type.is_towering && cloud->amount == WK_OVERCAST)
-        cloud->type.genus = WK_NO_GENUS; /* heaps that have closed up are a deck */
+    const wk_cloud_type remarked = s->metar->remarked_levels[level_of(s, cloud->height_m)];
+    if (cloud->type.genus == WK_NO_GENUS ||
+        (cloud->type.genus == remarked.genus && !cloud->type.species))
+        cloud->type = remarked;
+    if (cloud->type.genus == WK_CUMULUS && !is_deep_heap(cloud->type) &&
+        cloud->amount == WK_OVERCAST)
+        cloud->type =
+            (wk_cloud_type){WK_NO_GENUS, WK_NO_SPECIES}; /* heaps that have closed up are a deck */
     if (cloud->type.genus != WK_NO_GENUS)
         return;
     cloud->type.genus = likely_genus(s, index);
     wk_note(s->assumed, "genus of %s: %s, from its height, its amount and the weather",
             cloud->name.text, wk_genus_name(cloud->type.genus));
+}
+
+/* Stratus in scraps is ragged. Cloud that closes the sky has no lenses, hooks or rags to show. */
+static void assume_species(wk_cloud_group *cloud)
+{
+    wk_cloud_type *type = &cloud->type;
+    if (type->genus == WK_STRATUS && (cloud->amount == WK_FEW || cloud->amount == WK_SCATTERED))
+        type->species = WK_FRACTUS;
+    if (cloud->amount == WK_OVERCAST && type->species != WK_UNDULATUS && !is_deep_heap(*type))
+        type->species = WK_NO_SPECIES;
 }
 
 static double depth_m(const sky *s, int index)
@@ -191,16 +207,16 @@ static double depth_m(const sky *s, int index)
         const double top_m = wk_clamp(5500 + 230 * s->metar->temperature_c, 5000, 13000);
         return fmax(top_m - cloud->height_m - s->surface_m / 2, 4000);
     }
-    if (cloud->type.is_towering)
+    if (cloud->type.species == WK_CONGESTUS)
         return s->metar->temperature_c < 5 ? 0.6 * TOWERING_DEPTH_M : TOWERING_DEPTH_M;
 
-    double typical_m = wk_genus_traits_of(genus)->depth_m;
+    double typical_m = wk_species_traits_of(genus, cloud->type.species)->depth_m;
     if (genus == WK_CUMULONIMBUS || genus == WK_NIMBOSTRATUS)
         return typical_m;
     if (cloud->amount == WK_FEW)
         typical_m *= 0.8;
     /* Thermals from warm ground rise farther. */
-    if (genus == WK_CUMULUS && !isnan(s->metar->temperature_c))
+    if (genus == WK_CUMULUS && !cloud->type.species && !isnan(s->metar->temperature_c))
         typical_m *= wk_clamp(1.0 + (s->metar->temperature_c - 11.0) / 20.0, 0.8, 1.5);
     /* An observer saw the next ceiling as a layer apart, so this one ends beneath it. */
     for (int i = index + 1; i < s->count; i++)
@@ -217,8 +233,11 @@ static void add_layers(const sky *s, wk_weather *weather)
     for (int i = 0; i < s->count; i++) {
         const wk_cloud_group *cloud = &s->clouds[i];
         const double base_m = s->surface_m + fmax(cloud->height_m, MIN_HEIGHT_M);
-        wk_add_layer(weather,
-                     wk_typical_layer(cloud->type.genus, covers[i], base_m, depth_m(s, i)));
+        wk_layer layer = wk_typical_layer(cloud->type.genus, covers[i], base_m, depth_m(s, i));
+        layer.species = cloud->type.species;
+        layer.optical_depth = wk_typical_optical_depth(
+            layer.genus, wk_species_traits_of(layer.genus, layer.species), layer.top_m - base_m);
+        wk_add_layer(weather, layer);
         wk_note(s->assumed, "top and optical depth of %s: typical for %s", cloud->name.text,
                 wk_genus_name(cloud->type.genus));
         if (cloud->amount == WK_AMOUNT_UNKNOWN)
@@ -249,7 +268,9 @@ void wk_infer_clouds(const wk_observation *observation, wk_weather *weather, wk_
     assume_heights(&s);
     sort_by_height(&s);
     place_deep_heaps(&s);
-    for (int i = 0; i < s.count; i++)
+    for (int i = 0; i < s.count; i++) {
         assume_genus(&s, i);
+        assume_species(&s.clouds[i]);
+    }
     add_layers(&s, weather);
 }

@@ -23,8 +23,8 @@ typedef enum wk_amount {
 } wk_amount;
 
 typedef struct wk_cloud_type {
-    wk_genus genus;   /* or WK_NO_GENUS */
-    bool is_towering; /* TCU */
+    wk_genus genus;     /* or WK_NO_GENUS */
+    wk_species species; /* WK_CONGESTUS for TCU */
 } wk_cloud_type;
 
 typedef struct wk_cloud_group {

@@ -14,15 +14,15 @@
 static wk_cloud_type type_of_code(const char *text)
 {
     if (strncmp(text, "TCU", 3) == 0)
-        return (wk_cloud_type){WK_CUMULUS, true};
+        return (wk_cloud_type){WK_CUMULUS, WK_CONGESTUS};
     if (strncmp(text, "SF", 2) == 0)
-        text = "ST";
+        return (wk_cloud_type){WK_STRATUS, WK_FRACTUS};
     if (strncmp(text, "CF", 2) == 0)
-        text = "CU";
+        return (wk_cloud_type){WK_CUMULUS, WK_FRACTUS};
     int genus = 0;
     while (genus < WK_FOG && strncmp(text, wk_genus_traits_of(genus)->code, 2) != 0)
         genus++;
-    return (wk_cloud_type){genus < WK_FOG ? (wk_genus)genus : WK_NO_GENUS, false};
+    return (wk_cloud_type){genus < WK_FOG ? (wk_genus)genus : WK_NO_GENUS, WK_NO_SPECIES};
 }
 
 /* SCT040, FEW020CB, BKN///, ///031///, //////CB, and Morocco's SCTCB030. */
@@ -124,9 +124,26 @@ static void read_level_types(const char *word, wk_metar *metar)
         {"", "AS", "AS", "AC", "AC", "AC", "AC", "AC", "AC", "AC"},
         {"", "CI", "CI", "CI", "CI", "CS", "CS", "CS", "CS", "CC"},
     };
-    for (int level = 0; level < 3; level++)
+    static const wk_species species[3][10] = {
+        {[1] = WK_HUMILIS, [2] = WK_MEDIOCRIS, [7] = WK_FRACTUS},
+        {[4] = WK_LENTICULARIS, [5] = WK_UNDULATUS},
+        {[1] = WK_FIBRATUS, [4] = WK_UNCINUS}};
+    for (int level = 0; level < 3; level++) {
+        const int figure = word[2 + level] - '0';
         if (word[2 + level] != '/')
-            metar->remarked_levels[level] = type_of_code(codes[level][word[2 + level] - '0']);
+            metar->remarked_levels[level] =
+                (wk_cloud_type){type_of_code(codes[level][figure]).genus, species[level][figure]};
+    }
+}
+
+/* SCSL, ACSL and CCSL: standing lenticular cloud of each level. */
+static bool read_lenses(const char *word, wk_metar *metar)
+{
+    if (!wk_matches(word, "(SC|AC|CC)SL"))
+        return false;
+    metar->remarked_levels[(*word != 'S') + (*word == 'C')] =
+        (wk_cloud_type){type_of_code(word).genus, WK_LENTICULARIS};
+    return true;
 }
 
 void wk_metar_read_remarks(const char *remarks, wk_metar *metar)
@@ -142,7 +159,7 @@ void wk_metar_read_remarks(const char *remarks, wk_metar *metar)
             for (int i = 0; i < metar->cloud_count; i++)
                 if (metar->clouds[i].height_m == remarked.height_m)
                     name_cloud(&metar->clouds[i], remarked.type);
-        } else if (is_distant || !read_heap(word.text, metar)) {
+        } else if (is_distant || !(read_heap(word.text, metar) || read_lenses(word.text, metar))) {
             read_layer_types(word.text, metar);
         }
         previous = word;

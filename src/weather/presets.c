@@ -14,6 +14,9 @@
     NEXT("overcast", "27010KT 30KM 8SC025")                                                        \
     NEXT("high", "27010KT 4CI260")                                                                 \
     NEXT("mackerel", "27010KT 5AC120")                                                             \
+    NEXT("mares-tails", "27010KT 2CI250 RMK 8/004")                                                \
+    NEXT("billows", "27014KT 6AC120 RMK 8/050")                                                    \
+    NEXT("wave", "27020KT 2AC110 RMK ACSL")                                                        \
     NEXT("towering", "27010KT 3TCU035")                                                            \
     NEXT("haze", "27004KT 8000 HZ SKC")                                                            \
     NEXT("smoke", "27004KT 4000 FU SKC")                                                           \
