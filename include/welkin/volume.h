@@ -47,7 +47,7 @@ typedef struct wk_volume_use {
     double density; /* multiplies the extinction */
     bool is_periodic, has_detail;
 
-    double drift_m[2]; /* how far its pattern has travelled along x and y since it began */
+    double drift_m[3]; /* how far its detail has travelled along each axis since it began */
     const char *model; /* the name of the model that made it, or NULL */
 
     bool draws_particles; /* draw=particles */

@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "clouds/clearance.h"
 #include "clouds/tint.h"
-#include "clouds/volume.h"
+#include "clouds/detail.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +18,9 @@
 /* A ray bends by less than 1% of this, in as much. */
 #define MOST_RADIUS_M 20e3f
 
+/* Beyond this, floats would lose the finest lobes. */
+#define LOBES_REPEAT_M 1e6
+
 typedef union word {
     int32_t whole;
     uint32_t bits;
@@ -28,6 +31,8 @@ typedef struct packer {
     word *words; /* room for the whole buffer, of which only what is used gets touched */
     size_t used;
     wk_box_axis axes[3];
+    wk_detail detail; /* of the volume in hand; its arrays are NULL if it has none */
+    float most_per_m; /* in its bricks */
 } packer;
 
 /* Nodes go on past the cells: the first beyond each face mirrors the outermost centre in it. */
@@ -68,6 +73,7 @@ static wk_volume_grid lay_out(const wk_volume_use *use, const wk_world *world,
                              east_m * sin(turn) + north_m * cos(turn)};
     wk_volume_grid grid = {.is_periodic = use->is_periodic,
                            .x_axis = {(float)cos(turn), (float)-sin(turn)},
+                           .eye_in_lobes_m = {[2] = (float)remainder(-use->drift_m[2], LOBES_REPEAT_M)},
                            .floor_m = (float)node_altitude_m(use, 0)};
     for (int a = 0; a < 3; a++) {
         const int cells = use->data->desc.size[a];
@@ -78,12 +84,13 @@ static wk_volume_grid lay_out(const wk_volume_use *use, const wk_world *world,
         if (a == 2)
             break;
         double eye_cells = is_endless ? 0.5 : (eye_m[a] - use->corner_m[a]) / use->cell_m[a];
+        grid.eye_in_lobes_m[a] = (float)remainder(eye_m[a] - use->drift_m[a], LOBES_REPEAT_M);
         double from = 0.5, to = cells + 0.5;
         if (use->is_periodic) {
             eye_cells -= cells * floor(eye_cells / cells);
         } else {
-            from = fmax(from, use->data->first[a]);
-            to = fmin(to, use->data->last[a] + 2);
+            from = fmax(from, use->data->first[a] - use->has_detail);
+            to = fmin(to, use->data->last[a] + 2 + use->has_detail);
         }
         grid.eye_node[a] = (float)(eye_cells + 0.5);
         grid.from_node[a] = (float)from;
@@ -104,14 +111,28 @@ static void shape_layer(wk_cloud_layer *layer, const wk_volume_use *use)
     layer->base_m = layer->bottom_m;
     layer->depth_m = layer->top_m - layer->bottom_m;
     layer->extinction_per_m = (float)(use->density * data->mean_per_m);
-    layer->most_per_m = (float)(use->density * data->most_per_m);
     layer->least_rise_m = fminf(layer->depth_m / 6.0f, 400.0f);
     layer->lean = 0.0f;
-    /* The lobes' three sizes then span what the cells cannot hold. */
-    layer->lobe_m =
-        (float)fmin(3.0 * cbrt(use->cell_m[0] * use->cell_m[1] * use->cell_m[2]), 500.0);
-    if (use->has_detail)
-        layer->volume.solid_per_m = fminf(1.5f * layer->extinction_per_m, layer->most_per_m);
+    layer->lobe_m = (float)fmin(3.0 * cbrt(use->cell_m[0] * use->cell_m[1] * use->cell_m[2]), 500.0);
+}
+
+/* Heaps bulge, decks less so, and ice not at all. */
+static float firmness_of(wk_genus genus)
+{
+    if (genus == WK_CUMULUS || genus == WK_CUMULONIMBUS)
+        return 1.0f;
+    return genus == WK_STRATOCUMULUS || genus == WK_ALTOCUMULUS ? 0.7f : 0.0f;
+}
+
+static wk_status add_detail(const wk_layer *layer, wk_detail *detail, wk_volume_grid *grid,
+                            wk_error *err)
+{
+    WK_TRY(wk_detail_prepare(&layer->volume, detail, err));
+    grid->lobe_m = (float)detail->lobe_m;
+    grid->base_m = (float)detail->base_m;
+    grid->firming_per_m = (float)(1.0 / detail->firming_m);
+    grid->firmness = firmness_of(layer->genus);
+    return WK_OK;
 }
 
 static wk_status take(packer *p, size_t count, int *first, wk_error *err)
@@ -126,7 +147,7 @@ static wk_status take(packer *p, size_t count, int *first, wk_error *err)
 }
 
 /* Returns the largest. */
-static float read_brick(const wk_volume_use *use, const int brick[3], float values[BRICK_NODES])
+static float read_brick(const wk_volume_use *use, const float *cells, const int brick[3], float values[BRICK_NODES])
 {
     const int *size = use->data->desc.size;
     size_t offsets[3][BRICK_ROW], stride = 1;
@@ -142,7 +163,7 @@ static float read_brick(const wk_volume_use *use, const int brick[3], float valu
     float most = 0.0f;
     for (int row = 0; row < BRICK_ROW * BRICK_ROW; row++) {
         const float *from =
-            use->data->extinction_per_m + offsets[2][row / BRICK_ROW] + offsets[1][row % BRICK_ROW];
+            cells + offsets[2][row / BRICK_ROW] + offsets[1][row % BRICK_ROW];
         float row_most = 0.0f;
         for (int i = 0; i < BRICK_ROW; i++, values++) {
             *values = from[offsets[0][i]];
@@ -153,11 +174,27 @@ static float read_brick(const wk_volume_use *use, const int brick[3], float valu
     return most;
 }
 
-static void write_brick(const float values[BRICK_NODES], float most, word *to)
+/* Returns the largest extinction in the brick. If that is 0, there are no codes. */
+static float encode_brick(const wk_volume_use *use, const wk_detail *detail, const int brick[3],
+                          uint32_t codes[BRICK_NODES])
 {
-    uint32_t codes[BRICK_NODES];
-    for (int n = 0; n < BRICK_NODES; n++)
-        codes[n] = (uint32_t)(int)(values[n] / most * 65535.0f + 0.5f);
+    float values[BRICK_NODES], shares[BRICK_NODES];
+    if (detail->shares && read_brick(use, detail->shares, brick, shares) == 0.0f)
+        return 0.0f;
+    const float *cells = detail->shares ? detail->solid_per_m : use->data->extinction_per_m;
+    const float most = read_brick(use, cells, brick, values);
+    if (most > 0.0f && detail->shares)
+        for (int n = 0; n < BRICK_NODES; n++)
+            codes[n] = (uint32_t)((int)(values[n] / most * 255.0f + 0.5f) << 8 |
+                                  (int)(shares[n] * 255.0f + 0.5f));
+    else if (most > 0.0f)
+        for (int n = 0; n < BRICK_NODES; n++)
+            codes[n] = (uint32_t)(int)(values[n] / most * 65535.0f + 0.5f);
+    return most;
+}
+
+static void write_brick(const uint32_t codes[BRICK_NODES], word *to)
+{
     for (int k = 0; k < BRICK_ROW; k++) {
         const uint32_t *plane = codes + k * BRICK_ROW * BRICK_ROW;
         for (int n = 0; n < BRICK_PLANE; n++)
@@ -185,14 +222,15 @@ static wk_status pack_bricks(packer *p, const wk_volume_use *use, wk_volume_grid
     WK_TRY(take(p, 2 * (size_t)count, &grid->table_first, err));
     word *table = p->words + grid->table_first;
     for (int b = 0; b < count; b++) {
-        float values[BRICK_NODES];
+        uint32_t codes[BRICK_NODES];
         const int brick[3] = {b % bricks[0], b / bricks[0] % bricks[1], b / bricks[0] / bricks[1]};
-        const float most = read_brick(use, brick, values);
+        const float most = encode_brick(use, &p->detail, brick, codes);
         squares_m2[b] = most > 0.0f ? 0.0f : INFINITY;
         if (most > 0.0f) {
             WK_TRY(take(p, BRICK_WORDS, &table[2 * b].whole, err));
-            write_brick(values, most, p->words + table[2 * b].whole);
+            write_brick(codes, p->words + table[2 * b].whole);
             table[2 * b + 1].real = (float)(most * use->density);
+            p->most_per_m = fmaxf(p->most_per_m, table[2 * b + 1].real);
         }
     }
     describe_boxes(use, grid, p->axes);
@@ -262,7 +300,15 @@ wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_foo
             continue;
         medium->layers[i].volume = lay_out(use, world, view);
         shape_layer(&medium->layers[i], use);
-        status = pack(&p, use, &medium->layers[i].volume, err);
+        p.most_per_m = 0.0f;
+        if (use->has_detail)
+            status = add_detail(&world->weather.layers[i], &p.detail, &medium->layers[i].volume, err);
+        if (status == WK_OK)
+            status = pack(&p, use, &medium->layers[i].volume, err);
+        medium->layers[i].most_per_m = p.most_per_m;
+        free(p.detail.shares);
+        free(p.detail.solid_per_m);
+        p.detail = (wk_detail){0};
     }
     if (status == WK_OK && p.words) {
         wk_device_reserve(device, WK_BUFFER_cloud_volumes, p.used);

@@ -109,7 +109,7 @@ typedef struct wk_model {
 
     /* Fills the box, which comes zeroed, with the present extinction: 0 to 100 per metre, and 0.02
      * to 0.15 in cumulus. x varies fastest, then y. Clear air must be exactly 0. A cell holds its
-     * mean: let values fall off over a cell or two at a cloud's edge, where detail is carved. */
+     * mean. Detail takes one that is thinner than its neighbours to be partly clear. */
     void (*draw)(void *state, float *extinction_per_m);
 
     /* May be NULL. A static model's cloud as particles, in the box's x, y and altitude, for

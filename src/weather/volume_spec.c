@@ -8,6 +8,8 @@
 
 #define COVERED_DEPTH 0.1
 #define FAR_VOLUME_M 300e3
+/* About the updraught in a small cumulus. It keeps even a static cloud boiling. */
+#define LOBES_RISE_M_S 0.5
 
 static wk_genus likely_genus(const wk_layer *layer, double surface_m)
 {
@@ -94,6 +96,7 @@ static wk_status move_on(const wk_cloud_spec *spec, const wk_weather_setting *se
         use->corner_m[a] += scale * now.offset_m[a];
         use->drift_m[a] = scale * now.travelled_m[a];
     }
+    use->drift_m[2] = LOBES_RISE_M_S * time_s;
     if (now.volume != use->data) {
         use->data = now.volume;
         const double top_m = wk_volume_face_m(&use->data->desc, use->data->last[2] + 1);

@@ -91,8 +91,8 @@ FN cloud step_in_layer(int index, ray r, vf t_m, pace how, vm live)
     cloud c;
     if (is_volume(index)) {
         site s = find_site(index, p);
-        c = volume_at(index, s, p, how.width_m, live);
-        wish.most_m = how.most_depth / (c.extinction_per_m + 1.0e-9f);
+        c = cloud_at_site(index, s, p, how.width_m, live);
+        wish.most_m = vmin(c.stride_m, how.most_depth / (c.extinction_per_m + 1.0e-9f));
         wish.scale = how.stride;
         wish.exact = how.width_m == 0.0f;
         c.stride_m = volume_step_m(index, s, r, t_m, wish, live);

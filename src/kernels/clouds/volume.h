@@ -2,10 +2,8 @@
 #ifndef WK_KERNELS_CLOUDS_VOLUME_H
 #define WK_KERNELS_CLOUDS_VOLUME_H
 
-#include "kernels/clouds/forms.h"
+#include "kernels/clouds/volume_detail.h"
 #include "kernels/common/ray.h"
-
-#define GRID (LAYER.volume)
 
 /* Steps go this share of a cell past a plane, so that rounding leaves none short of it. */
 #define PAST_PLANE 0.00025f
@@ -106,61 +104,75 @@ FN site find_site(int index, v3 p)
     return s;
 }
 
-FN vf trilinear_per_m(site s)
+/* The eight nodes around a point. */
+STRUCT(node_cube)
+{
+    pair planes[2];
+    v3 t;
+};
+
+FN node_cube nodes_around(site s)
 {
     v3 within = subtract(s.node, s.corner);
     v3 low = v3_of(vfloor(within.x), vfloor(within.y), vfloor(within.z));
-    v3 t = subtract(within, low);
     vi at = s.first +
             to_int(low.z * scalar_float(BRICK_PLANE) + low.y * scalar_float(BRICK_ROW) + low.x);
+    node_cube nodes;
+    nodes.t = subtract(within, low);
+    nodes.planes[0] = load_pair(cloud_volumes, at);
+    nodes.planes[1] = load_pair(cloud_volumes, at + BRICK_PLANE);
+    return nodes;
+}
+
+/* Of some of each node's bits, from 0 to 1. */
+FN vf trilinear(node_cube nodes, int shift, int mask)
+{
     vf planes[2];
     UNROLLED
     for (int k = 0; k < 2; k++) {
-        pair words = load_pair(cloud_volumes, at + k * BRICK_PLANE);
-        vf south = lerp(to_float(words.first & 0xffff), to_float(words.second & 0xffff), t.x);
-        vf north = lerp(to_float((words.first >> 16) & 0xffff),
-                        to_float((words.second >> 16) & 0xffff), t.x);
-        planes[k] = lerp(south, north, t.y);
+        vi west = nodes.planes[k].first >> shift;
+        vi east = nodes.planes[k].second >> shift;
+        vf south = lerp(to_float(west & mask), to_float(east & mask), nodes.t.x);
+        vf north = lerp(to_float((west >> 16) & mask), to_float((east >> 16) & mask), nodes.t.x);
+        planes[k] = lerp(south, north, nodes.t.y);
     }
-    return vmin(lerp(planes[0], planes[1], t.z) * (1.0f / 65535.0f), 1.0f) * s.most_per_m;
+    return vmin(lerp(planes[0], planes[1], nodes.t.z) * (1.0f / scalar_float(mask)), 1.0f);
 }
 
-/* Gathers thin cloud into the lobes' bulges. Where they take up a share of the space, the cloud in
- * them is denser by as much, so the mean stays. */
-FN vf with_relief_per_m(int index, vf per_m, v3 p, vf width_m)
-{
-    vf share = vsqrt(vclamp(per_m * (1.0f / GRID.solid_per_m), 1.0e-8f, 1.0f));
-    v3 q = lobe_axes(v3_of(p.x + GRID.eye_node[0] * GRID.cell_m[0],
-                           p.y + GRID.eye_node[1] * GRID.cell_m[1], p.z));
-    /* The logistic curve is near the lobes' own distribution, so rank is spread evenly. */
-    vf rank = 1.0f / (1.0f + vexp(6.2f * lobes_at(q, LAYER.lobe_m)));
-    vf ramp = 0.8f * vmin(share, 1.0f - share) + 1.0e-6f;
-    vf gathered = saturate(0.5f + (share - rank) / ramp) / share;
-    return per_m * lerp(1.0f, gathered, saturate(2.0f - width_m * (3.0f / LAYER.lobe_m)));
-}
-
-FN cloud volume_at(int index, site s, v3 p, vf width_m, vm live)
+/* Its stride_m is only what detail asks for. */
+FN cloud cloud_at_site(int index, site s, v3 p, vf width_m, vm live)
 {
     cloud c;
     c.extinction_per_m = splat(0.0f);
-    if (some(both(live, s.most_per_m > 0.0f)))
-        c.extinction_per_m = trilinear_per_m(s);
-    if (GRID.solid_per_m > 0.0f) {
-        vm frayed = both(c.extinction_per_m > 0.0f, c.extinction_per_m < GRID.solid_per_m);
-        if (some(both(live, frayed)))
-            c.extinction_per_m = pick(
-                frayed, with_relief_per_m(index, c.extinction_per_m, along_grid(index, p), width_m),
-                c.extinction_per_m);
+    c.inside_m = splat(FAR_M);
+    c.stride_m = splat(FAR_M);
+    vm filled = both(live, s.most_per_m > 0.0f);
+    if (some(filled)) {
+        node_cube nodes = nodes_around(s);
+        if (GRID.lobe_m > 0.0f) {
+            fill f;
+            f.share = trilinear(nodes, 0, 0xff);
+            f.solid_per_m = trilinear(nodes, 8, 0xff) * s.most_per_m;
+            c = detailed_at(index, f, along_grid(index, p), width_m, filled);
+        } else {
+            c.extinction_per_m = trilinear(nodes, 0, 0xffff) * s.most_per_m;
+        }
     }
     vf to_box_m = vsqrt(square(s.beyond_x * GRID.cell_m[0]) + square(s.beyond_y * GRID.cell_m[1]));
     c.clear_m = vmax(s.radius_m - vsqrt(dot3(s.off_centre_m, s.off_centre_m)),
                      pick(s.outside, to_box_m, 0.0f));
-    c.stride_m =
-        vmax(0.75f * c.clear_m, vmin(vmin(s.cell_height_m, GRID.cell_m[0]), GRID.cell_m[1]));
-    /* The only sharp surfaces are the faces of the box. */
+    /* Detail apart, the only sharp surfaces are the faces of the box. */
     vf to_face_m = vmin(p.z - LAYER.bottom_m, LAYER.top_m - p.z);
-    c.inside_m = pick(c.extinction_per_m > 0.0f, pick(to_face_m < 0.5f, 0.67f * to_face_m, FAR_M),
-                      -c.clear_m);
+    c.inside_m = pick(c.extinction_per_m > 0.0f,
+                      pick(to_face_m < 0.5f, 0.67f * to_face_m, c.inside_m), -c.clear_m);
+    return c;
+}
+
+FN cloud volume_at(int index, site s, v3 p, vf width_m, vm live)
+{
+    cloud c = cloud_at_site(index, s, p, width_m, live);
+    c.stride_m = vmax(0.75f * c.clear_m, vmin(vmin(s.cell_height_m, c.stride_m),
+                                              vmin(splat(GRID.cell_m[0]), GRID.cell_m[1])));
     return c;
 }
 
@@ -236,7 +248,7 @@ FN volume_bound volume_bound_along(int index, v3 p, v3 direction)
     site s = find_site(index, p);
     course way = course_of(index, s, direction);
     volume_bound bound;
-    bound.most_per_m = vmax(s.most_per_m, vsqrt(s.most_per_m * GRID.solid_per_m));
+    bound.most_per_m = s.most_per_m;
     bound.holds_m = distance_in_brick_m(index, s, way);
     if (some(s.outside))
         bound.holds_m = pick(s.outside, distance_to_box_m(stretch_in_box(index, s, way)) + 0.02f,

@@ -6,7 +6,8 @@
  *   a table    two words a brick: where its values start, and the largest of them; or, for an empty
  *              brick, minus the distance from its centre to any cloud
  *   values     16 bits each, as shares of the brick's largest. A word holds a node and the one to
- *              its north, so two pairs are a trilinear read
+ *              its north, so two pairs are a trilinear read. With detail, the upper 8 bits are the
+ *              extinction of a node's cloud, and the lower the share that this fills
  *   levels     if they are uneven: the altitude of each node, and the node below each of many
  *              even bins */
 #ifndef WK_KERNELS_CLOUDS_VOLUME_PARAMS_H
@@ -45,7 +46,13 @@ STRUCT(wk_volume_grid)
     int levels_first; /* 0 if levels are even */
     int bins_first;
     float bins_per_m;
-    float solid_per_m; /* fine relief tears cloud that is thinner than this; 0 for none */
+
+    /* Of detail; lobe_m is 0 for none. */
+    float lobe_m;
+    float eye_in_lobes_m[3]; /* they drift with the cloud */
+    float base_m;
+    float firming_per_m;
+    float firmness; /* the most that its genus has */
 };
 
 #endif

@@ -29,8 +29,8 @@ FN vf volume_step_m(int index, site s, ray r, vf t_m, step_wish wish, vm live)
 {
     course way = course_of(index, s, v3_of(r.direction.x, r.direction.y, climb_along(r, t_m)));
     vf cell_m = vmin(vmin(way.cell_m.x, way.cell_m.y), vmin(way.cell_m.z, STRAIGHT_M));
-    if (GRID.solid_per_m > 0.0f)
-        cell_m = vmin(cell_m, 0.2f * LAYER.lobe_m);
+    if (GRID.lobe_m > 0.0f)
+        cell_m = vmin(cell_m, 0.25f * GRID.lobe_m);
     vf step_m = vmax(vmin(cell_m, wish.most_m), wish.least_m) * wish.scale;
     vf least_m = wish.least_m * wish.scale;
 

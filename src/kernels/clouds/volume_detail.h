@@ -1,0 +1,82 @@
+/* Detail finer than a volume's cells. Each point has a share of its surroundings that is cloud, and
+ * that cloud's extinction (clouds/detail.c). Lobes decide which points those are, and an edge blurs
+ * the choice. Their variances always add up to the same, so the mean depends on the share alone. */
+#ifndef WK_KERNELS_CLOUDS_VOLUME_DETAIL_H
+#define WK_KERNELS_CLOUDS_VOLUME_DETAIL_H
+
+#include "kernels/clouds/forms.h"
+
+#define GRID (LAYER.volume)
+
+/* An edge this wide, in units of the lobes, has all of their variance. */
+#define WIDEST_EDGE 0.93f
+
+/* The lobes are under a value v with about the probability 1 / (1 + exp(-v times this)). */
+#define LOBE_STEEPNESS 6.2f
+
+/* Each reading of the lobes is this much finer than the last. */
+#define DETAIL_RATIO 4.7f
+
+STRUCT(fill)
+{
+    vf share;
+    vf solid_per_m;
+};
+
+/* 1 where cloud is dense and has risen from its base, and bulges; 0 where it frays. */
+FN vf firmness_of(int index, fill f, vf altitude_m)
+{
+    return GRID.firmness * saturate((altitude_m - GRID.base_m) * GRID.firming_per_m) *
+           saturate(f.solid_per_m * GRID.lobe_m * 0.2f - 0.4f);
+}
+
+/* p is along the grid. Sets all but clear_m. */
+FN cloud detailed_at(int index, fill f, v3 p, vf width_m, vm live)
+{
+    cloud c;
+    c.extinction_per_m = pick(f.share > 0.5f, f.solid_per_m, 0.0f);
+    c.inside_m = splat(FAR_M);
+    c.stride_m = splat(FAR_M);
+    c.clear_m = splat(0.0f);
+    vm near = both(live, both(f.share > 0.0f, f.share < 1.0f));
+    if (!some(near))
+        return c;
+
+    vf share = vclamp(f.share, 1.0e-4f, 0.9999f);
+    vf side = (1.0f / LOBE_STEEPNESS) * vlog(share / (1.0f - share));
+    vf firmness = firmness_of(index, f, p.z);
+    vf blur = width_m * (1.5f / GRID.lobe_m);
+    vf edge = vmin(lerp(splat(0.27f), 0.015f, firmness * (2.0f - firmness)) + blur, WIDEST_EDGE);
+    vf fine = lerp(splat(0.6f), 0.27f, firmness);
+    vf relief = vsqrt(vmax(1.0f - square(edge * (1.0f / WIDEST_EDGE)), 0.0f) / (1.0f + square(fine)));
+    /* Turned inside out, bulges are the strands of cloud that is evaporating. */
+    vf sense = vclamp(5.0f * firmness - 1.5f, -1.0f, 1.0f);
+
+    v3 q = lobe_axes(add(p, xyz_of(GRID.eye_in_lobes_m)));
+    float lobe_m = GRID.lobe_m;
+    vm shows = both(near, relief > 0.0f);
+    vf weight = relief;
+    for (int i = 0; i < 4; i++) {
+        shows = both(shows, vabs(side) < 0.5f * edge + 1.1f * vabs(weight));
+        if (!some(shows))
+            break;
+        vf lobes = pick(shows, lobes_at(q, lobe_m), 0.0f);
+        side += weight * lobes;
+        /* Each size of eddy swirls the next. */
+        q.x += lobes * (0.25f * lobe_m) * (1.1f - firmness);
+        lobe_m *= 1.0f / DETAIL_RATIO;
+        vf kept = saturate(2.0f - width_m * (4.0f / lobe_m));
+        weight = weight * fine * kept;
+        if (i == 0)
+            weight = weight * sense;
+        shows = both(shows, kept > 0.0f);
+    }
+    vf grown = saturate(0.5f + side / edge);
+    vf inside_m = (side + 0.5f * edge) * (0.4f * GRID.lobe_m);
+    c.extinction_per_m = pick(near, f.solid_per_m * grown, c.extinction_per_m);
+    c.inside_m = pick(near, inside_m, c.inside_m);
+    c.stride_m = pick(near, 0.5f * vabs(inside_m) + 0.06f * edge * GRID.lobe_m, c.stride_m);
+    return c;
+}
+
+#endif
