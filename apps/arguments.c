@@ -120,6 +120,11 @@ static wk_status take_argument(parser *p)
                    ? WK_OK
                    : FAIL(p->err, WK_ERR_ARGUMENT, "--json belongs to welkin describe");
     }
+    if (p->out->command == COMMAND_SIMULATE && !p->out->model && !is_flag(argument) &&
+        !is_scene_name(argument)) {
+        p->out->model = argument;
+        return WK_OK;
+    }
     return is_flag(argument) ? take_option(p, argument) : take_scene_path(p, argument);
 }
 
@@ -145,12 +150,12 @@ wk_status parse_arguments(int argc, char **argv, request *out, wk_error *err)
     if (asks_about_program(argv + 1, &out->command))
         return WK_OK;
     static const char *const names[] = {
-        [COMMAND_RENDER] = "render", [COMMAND_DESCRIBE] = "describe", [COMMAND_EXPORT] = "export"};
+        [COMMAND_RENDER] = "render", [COMMAND_DESCRIBE] = "describe", [COMMAND_EXPORT] = "export", [COMMAND_SIMULATE] = "simulate"};
     while (out->command < COMMAND_HELP && !is(argv[1], names[out->command]))
         out->command++;
     if (out->command == COMMAND_HELP)
         return FAIL(err, WK_ERR_ARGUMENT,
-                    "the command is %.80s; expected render, describe or export", argv[1]);
+                    "the command is %.80s; expected render, describe, export or simulate", argv[1]);
     out->flags = calloc((size_t)argc, sizeof *out->flags);
     if (!out->flags)
         return FAIL(err, WK_ERR_MEMORY, "out of memory");

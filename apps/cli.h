@@ -16,6 +16,7 @@ typedef enum command {
     COMMAND_RENDER,
     COMMAND_DESCRIBE,
     COMMAND_EXPORT,
+    COMMAND_SIMULATE,
     COMMAND_HELP,
     COMMAND_VERSION,
 } command;
@@ -28,6 +29,7 @@ typedef struct flag {
 typedef struct request {
     command command;
     bool wants_json;
+    const char *model;      /* to simulate, with its keys; may be NULL */
     const char *scene_path; /* NULL without a scene file */
     flag *flags;            /* the caller frees it, also after a failure */
     int flag_count;
@@ -39,6 +41,13 @@ wk_status parse_arguments(int argc, char **argv, request *out, wk_error *err);
 wk_status apply_request(const request *asked, wk_scene *scene, wk_error *err);
 
 void print_help(FILE *out);
+
+wk_status simulate(const request *asked, wk_scene *scene, wk_error *err);
+
+/* From now on, a signal to stop only makes is_interrupted true, until it is raised again. */
+void defer_signals(void);
+bool is_interrupted(void);
+void raise_deferred_signal(void);
 void print_warnings(const wk_scene *scene);
 double ms_since(struct timespec start);
 

@@ -2,7 +2,6 @@
 #include "cli.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,27 +24,6 @@ typedef struct {
     char names[WK_PASS_COUNT][PATH_MAX];
     const char *list[WK_PASS_COUNT + 1];
 } frame_files;
-
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number)
-{
-    stop_signal = number;
-}
-
-/* The first signal lets the frame end and the files be tidied. A second of its kind acts at once.
- */
-static void defer_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction defer = {.sa_handler = note_signal,
-                                    .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction before;
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &defer, NULL);
-    }
-}
 
 bool is_film(const wk_scene *scene)
 {
@@ -95,7 +73,7 @@ static void print_progress(const shoot *s)
 
 static wk_status draw_frame(shoot *s, int frame, wk_error *err)
 {
-    if (stop_signal)
+    if (is_interrupted())
         return FAIL(err, WK_ERR_OUTPUT, "interrupted");
     const wk_status status = wk_sequence_draw(s->sequence, frame / s->film.fps, err);
     if (status == WK_OK && s->drawn++ == 0)
@@ -206,8 +184,7 @@ static wk_status run_shoot(shoot *s, wk_camera camera, double load_ms, wk_error 
         status = write_stats(s->scene, wk_sequence_stats(s->sequence), load_ms, err);
     wk_sequence_destroy(s->sequence);
     wk_renderer_destroy(s->renderer);
-    if (stop_signal)
-        raise(stop_signal);
+    raise_deferred_signal();
     return status;
 }
 

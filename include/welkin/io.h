@@ -4,6 +4,7 @@
 
 #include <welkin/formats.h>
 #include <welkin/scene.h>
+#include <welkin/simulation.h>
 #include <welkin/video.h>
 
 /* Sets the options of a YAML scene file, with paths taken relative to it. After a failure the

@@ -61,38 +61,44 @@ static void add_level(float *to, const wk_volume *volume, int level, const doubl
         }
 }
 
-wk_status wk_blend_volumes(const wk_blend *blend, wk_volume **out, wk_error *err)
+wk_status wk_blend_stills(const wk_blend *blend, wk_still *out, wk_error *err)
 {
-    *out = NULL;
-    wk_volume_desc desc = blend->before->desc;
+    const wk_volume *before = blend->before->volume, *after = blend->after->volume;
+    double grid_moved_m[2];
+    for (int a = 0; a < 2; a++) {
+        grid_moved_m[a] = blend->after->offset_m[a] - blend->before->offset_m[a];
+        out->offset_m[a] = blend->before->offset_m[a] + blend->share * grid_moved_m[a];
+    }
+    out->volume = NULL;
+    wk_volume_desc desc = before->desc;
     float *mixed = calloc(wk_volume_cell_count(desc.size), sizeof(float));
     if (!mixed)
         return WK_FAIL_MEMORY(err);
     double guess_m_s[2];
     if (!blend->flow_m_s)
-        wk_guess_flow(blend->before, blend->after, blend->gap_s, blend->wraps, guess_m_s);
+        wk_guess_flow(before, after, blend->gap_s, blend->wraps, guess_m_s);
     const size_t columns = (size_t)desc.size[0] * desc.size[1];
     for (int k = 0; k < desc.size[2]; k++) {
         const double *flow_m_s = blend->flow_m_s ? &blend->flow_m_s[2 * k] : guess_m_s;
         double back[2], ahead[2];
         for (int a = 0; a < 2; a++) {
             const double cells =
-                (flow_m_s[a] * blend->gap_s - blend->grid_moved_m[a]) / desc.cell_m[a];
+                (flow_m_s[a] * blend->gap_s - grid_moved_m[a]) / desc.cell_m[a];
             back[a] = -blend->share * cells;
             ahead[a] = cells + back[a];
         }
         float *level = mixed + k * columns;
-        add_level(level, blend->before, k, back, 1.0 - blend->share, blend->wraps);
-        add_level(level, blend->after, k, ahead, blend->share, blend->wraps);
+        add_level(level, before, k, back, 1.0 - blend->share, blend->wraps);
+        add_level(level, after, k, ahead, blend->share, blend->wraps);
     }
     /* The sum of rounded parts may pass the limit. */
-    if (fmax(blend->before->most_per_m, blend->after->most_per_m) > 0.99 * WK_VOLUME_MAX_PER_M)
+    if (fmax(before->most_per_m, after->most_per_m) > 0.99 * WK_VOLUME_MAX_PER_M)
         for (size_t i = 0; i < columns * desc.size[2]; i++)
             mixed[i] = fminf(mixed[i], (float)WK_VOLUME_MAX_PER_M);
-    const double after_um = blend->after->desc.radius_um;
+    const double after_um = after->desc.radius_um;
     if (desc.radius_um > 0.0 && after_um > 0.0)
         desc.radius_um += blend->share * (after_um - desc.radius_um);
-    return wk_volume_adopt(&desc, mixed, out, err);
+    return wk_volume_adopt(&desc, mixed, &out->volume, err);
 }
 
 typedef struct match {

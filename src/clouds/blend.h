@@ -5,17 +5,22 @@
 
 #include "clouds/volume.h"
 
+/* The cloud at one time. Velocities and offsets are along the grid's x and y. */
+typedef struct wk_still {
+    wk_volume *volume;
+    double offset_m[2]; /* of the whole grid, from where its desc puts it */
+} wk_still;
+
 typedef struct wk_blend {
-    const wk_volume *before, *after; /* on one grid */
+    const wk_still *before, *after; /* on one grid */
     double gap_s;
     double share;           /* of the gap that has passed */
     const double *flow_m_s; /* over the ground, x and y for each level; NULL to guess it */
-    double grid_moved_m[2]; /* in the gap; the result's grid has moved by its share of that */
     bool wraps;
 } wk_blend;
 
-/* On failure *out is NULL. */
-wk_status wk_blend_volumes(const wk_blend *blend, wk_volume **out, wk_error *err);
+/* On failure the volume is NULL. */
+wk_status wk_blend_stills(const wk_blend *blend, wk_still *out, wk_error *err);
 
 /* The velocity that best carries the columns of one volume onto those of another, or 0 if none
  * does so clearly. */

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/blend.h"
 
 #include <stdlib.h>
 
@@ -14,7 +13,7 @@ struct wk_series {
     wk_still first;
     wk_still held[2]; /* one of even index and one of odd */
     int held_index[2];
-    wk_volume *blend;
+    wk_still blend;
     double blend_s;
     double mean_flow_m_s[2]; /* NaN until it is needed */
 };
@@ -40,7 +39,7 @@ void wk_series_destroy(wk_series *series)
     wk_volume_destroy(series->first.volume);
     wk_volume_destroy(series->held[0].volume);
     wk_volume_destroy(series->held[1].volume);
-    wk_volume_destroy(series->blend);
+    wk_volume_destroy(series->blend.volume);
     if (series->desc.release)
         series->desc.release(series->desc.user);
     free(series);
@@ -107,31 +106,21 @@ static wk_status find_mean_flow(wk_series *series, wk_error *err)
     return WK_OK;
 }
 
-static wk_status blend(wk_series *series, int index, double time_s, wk_series_moment *moment,
-                       wk_error *err)
+static wk_status blend(wk_series *series, int index, double time_s, wk_error *err)
 {
+    if (series->blend.volume && series->blend_s == time_s)
+        return WK_OK;
     const wk_series_desc *desc = &series->desc;
-    const wk_still *before, *after;
-    WK_TRY(fetch(series, index, &before, err));
-    WK_TRY(fetch(series, index + 1, &after, err));
     const double gap_s = time_of(desc, index + 1) - time_of(desc, index);
-    wk_blend pair = {.before = before->volume,
-                     .after = after->volume,
-                     .gap_s = gap_s,
+    wk_blend pair = {.gap_s = gap_s,
                      .share = (time_s - time_of(desc, index)) / gap_s,
                      .flow_m_s = desc->flow_m_s,
                      .wraps = desc->wraps};
-    for (int a = 0; a < 2; a++) {
-        pair.grid_moved_m[a] = after->offset_m[a] - before->offset_m[a];
-        moment->offset_m[a] = before->offset_m[a] + pair.share * pair.grid_moved_m[a];
-    }
-    if (!series->blend || series->blend_s != time_s) {
-        wk_volume_destroy(series->blend);
-        series->blend_s = time_s;
-        WK_TRY(wk_blend_volumes(&pair, &series->blend, err));
-    }
-    moment->volume = series->blend;
-    return WK_OK;
+    WK_TRY(fetch(series, index, &pair.before, err));
+    WK_TRY(fetch(series, index + 1, &pair.after, err));
+    wk_volume_destroy(series->blend.volume);
+    series->blend_s = time_s;
+    return wk_blend_stills(&pair, &series->blend, err);
 }
 
 wk_status wk_series_at(wk_series *series, double time_s, wk_series_moment *moment, wk_error *err)
@@ -143,16 +132,15 @@ wk_status wk_series_at(wk_series *series, double time_s, wk_series_moment *momen
 
     const int index = index_before(desc, within_s);
     const double past_s = within_s - time_of(desc, index);
-    if (past_s > 0.0 && past_s > SAME_TIME * (time_of(desc, index + 1) - time_of(desc, index))) {
-        WK_TRY(blend(series, index, within_s, moment, err));
-    } else {
-        const wk_still *still;
+    const wk_still *still = &series->blend;
+    if (past_s > 0.0 && past_s > SAME_TIME * (time_of(desc, index + 1) - time_of(desc, index)))
+        WK_TRY(blend(series, index, within_s, err));
+    else
         WK_TRY(fetch(series, index, &still, err));
-        *moment = (wk_series_moment){still->volume, {still->offset_m[0], still->offset_m[1]}, {0}};
-    }
+    moment->volume = still->volume;
     for (int a = 0; a < 2; a++) {
         const double beyond_m = desc->drift_m_s[a] * (time_s - within_s);
-        moment->offset_m[a] += beyond_m;
+        moment->offset_m[a] = still->offset_m[a] + beyond_m;
         moment->travelled_m[a] =
             beyond_m + (within_s > 0.0 ? series->mean_flow_m_s[a] * within_s : 0.0);
     }

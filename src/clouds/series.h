@@ -2,13 +2,7 @@
 #ifndef WK_CLOUDS_SERIES_H
 #define WK_CLOUDS_SERIES_H
 
-#include "clouds/volume.h"
-
-/* The cloud at one time. Velocities and offsets here are along the grid's x and y. */
-typedef struct wk_still {
-    wk_volume *volume;
-    double offset_m[2]; /* of the whole grid, from where its desc puts it */
-} wk_still;
+#include "clouds/blend.h"
 
 typedef struct wk_series_desc {
     int count;

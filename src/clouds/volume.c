@@ -206,3 +206,16 @@ double wk_volume_cover(const wk_volume *volume, double depth, double *mean_depth
     *mean_depth = counts[1] > 0.0 ? sums[1] / counts[1] : sums[0] / fmax(counts[0], 1.0);
     return counts[1] / columns;
 }
+
+/* The columns that count as covered depend on the factor, so it is found by iteration. */
+double wk_volume_factor_for_depth(const wk_volume *volume, double optical_depth)
+{
+    if (volume->most_per_m == 0.0)
+        return 1.0;
+    double factor = INFINITY, mean_depth;
+    for (int i = 0; i < 20; i++) {
+        wk_volume_cover(volume, WK_COVERED_DEPTH / factor, &mean_depth);
+        factor = optical_depth / mean_depth;
+    }
+    return factor;
+}

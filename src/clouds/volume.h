@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <welkin/volume.h>
 
+#define WK_COVERED_DEPTH 0.1
 #define WK_VOLUME_MAX_PER_M 100.0
 #define WK_VOLUME_MIN_CELL_M 0.1
 #define WK_VOLUME_LOWEST_M (-2000.0)
@@ -53,5 +54,9 @@ void wk_volume_slab_m(const wk_volume_use *use, double slab_m[2]);
 /* The share of columns that are deeper than a depth, and their mean depth. With no such column,
  * the mean is that of all with cloud. */
 double wk_volume_cover(const wk_volume *volume, double depth, double *mean_depth);
+
+/* What the extinction must be multiplied by for covered columns to have a mean depth; 1 if there is
+ * no cloud. */
+double wk_volume_factor_for_depth(const wk_volume *volume, double optical_depth);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/flight_file.h"
+#include "io/volume_file.h"
 #include "models/run.h"
 #include "scene/scene.h"
 
@@ -148,6 +149,8 @@ static wk_status load_volume(wk_entry *entry, wk_error *err)
     WK_TRY(wk_cloud_spec_parse(entry->value, &spec, err));
     wk_volume_destroy(entry->volume);
     entry->volume = NULL;
+    wk_series_destroy(entry->series);
+    entry->series = NULL;
     free(entry->notes);
     entry->notes = calloc(1, sizeof *entry->notes);
     char *path = strndup(entry->value, wk_cloud_file_length(entry->value));
@@ -155,8 +158,14 @@ static wk_status load_volume(wk_entry *entry, wk_error *err)
                                       .radius_um = wk_given_or(spec.radius_um, 0.0),
                                       .note = keep_note,
                                       .note_user = entry->notes};
-    const wk_status status = path && entry->notes ? wk_volume_open(path, &desc, &entry->volume, err)
-                                                  : WK_FAIL_MEMORY(err);
+    wk_opened_cloud cloud = {.genus = NAN};
+    const wk_status status = path && entry->notes
+                                 ? wk_series_open(path, &desc, spec.volume.periodic == 1, &cloud, err)
+                                 : WK_FAIL_MEMORY(err);
+    entry->volume = cloud.volume;
+    entry->series = cloud.series;
+    entry->has_genus = !isnan(cloud.genus);
+    entry->genus = (wk_genus)wk_given_or(cloud.genus, 0.0);
     free(path);
     return status;
 }

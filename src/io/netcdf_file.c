@@ -160,9 +160,12 @@ int wk_netcdf_find(const wk_netcdf *file, const char *names)
 
 double wk_netcdf_factor(const wk_netcdf *file, int variable, const char *unit)
 {
-    const wk_netcdf_text stated = wk_netcdf_attribute(file, variable, "units");
+    wk_netcdf_text stated = wk_netcdf_attribute(file, variable, "units");
     if (!*stated.text)
         return 1.0;
+    char *epoch = strcasestr(stated.text, " since ");
+    if (epoch)
+        *epoch = '\0';
     const ut_error_message_handler handler = ut_set_error_message_handler(ut_ignore);
     ut_unit *from = ut_parse(file->units, stated.text, UT_UTF8);
     ut_unit *to = ut_parse(file->units, unit, UT_UTF8);

@@ -44,7 +44,7 @@ bool wk_is_listed(const char *word, const char *list);
 int wk_netcdf_find(const wk_netcdf *file, const char *names);
 
 /* What turns the variable's unit into one that UDUNITS knows; 1 if it states none, NaN if it is of
- * another kind. */
+ * another kind. The epoch of a time is left out. */
 double wk_netcdf_factor(const wk_netcdf *file, int variable, const char *unit);
 
 wk_netcdf_coding wk_netcdf_coding_of(const wk_netcdf *file, int variable, double factor);

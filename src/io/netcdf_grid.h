@@ -18,6 +18,10 @@ typedef struct wk_netcdf_grid {
 wk_status wk_netcdf_read_grid(const wk_netcdf *file, int variable, wk_volume_reader *reader,
                               wk_netcdf_grid *grid);
 
+/* After the grid: fills in the reader's offset, and its times if it wants them. */
+wk_status wk_netcdf_read_times(const wk_netcdf *file, const wk_netcdf_grid *grid,
+                               wk_volume_reader *reader);
+
 /* Turns a desc in the coordinates of the variable's grid mapping, which are metres or else degrees,
  * into one in true metres about its own middle. unit_m is the file's own unit, or 0 for degrees. */
 wk_status wk_netcdf_place_grid(const wk_netcdf *file, int variable, double unit_m,

@@ -244,10 +244,10 @@ static wk_status read_volume(const wk_netcdf *file, wk_volume_reader *reader)
     const wk_netcdf_text as_text = wk_netcdf_attribute(file, NC_GLOBAL, "welkin_format");
     const double format =
         wk_netcdf_number(file, NC_GLOBAL, "welkin_format", (double)strtol(as_text.text, NULL, 10));
-    if (format > WK_VOLUME_FORMAT)
+    if (format > WK_SERIES_FORMAT)
         return WK_FAIL(file->err, WK_ERR_INPUT,
                        "welkin_format is %g, from a newer welkin; expected at most %d", format,
-                       WK_VOLUME_FORMAT);
+                       WK_SERIES_FORMAT);
     const int named = reader->variable ? wk_netcdf_find(file, reader->variable) : -1;
     const int extinction = named >= 0 ? named : wk_netcdf_find(file, extinction_names);
     const int variable = extinction >= 0 ? extinction : wk_netcdf_find(file, water_names);
@@ -259,6 +259,7 @@ static wk_status read_volume(const wk_netcdf *file, wk_volume_reader *reader)
                        "holds no cloud; expected a variable extinction, or lwc with reff");
     wk_netcdf_grid grid;
     WK_TRY(wk_netcdf_read_grid(file, variable, reader, &grid));
+    WK_TRY(wk_netcdf_read_times(file, &grid, reader));
     if (extinction < 0)
         return read_water(file, &grid, variable, reader);
     WK_TRY(read_cloud(file, &grid, variable, named >= 0 ? "1" : "m-1", reader));

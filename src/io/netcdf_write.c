@@ -1,4 +1,6 @@
 /* Volumes as CF NetCDF. */
+#include "io/netcdf_write.h"
+
 #include "base/error.h"
 #include "io/output_file.h"
 #include "io/volume_file.h"
@@ -8,26 +10,15 @@
 #include <welkin/formats.h>
 #include <welkin/welkin.h>
 
-/* The first failure sticks, and later calls on a bad id only fail again. */
-typedef struct writer {
-    int id, result;
-} writer;
+#define KEEP(call) wk_netcdf_keep(w, call)
 
-static void keep(writer *w, int result)
-{
-    w->result = w->result ? w->result : result;
-}
-
-/* Pairs of a name and a text, ending with NULL. */
-static void put_texts(writer *w, int variable, const char *const *pairs)
+void wk_netcdf_put_texts(wk_netcdf_writer *w, int variable, const char *const *pairs)
 {
     for (; *pairs; pairs += 2)
-        keep(w, nc_put_att_text(w->id, variable, pairs[0], strlen(pairs[1]), pairs[1]));
+        KEEP(nc_put_att_text(w->id, variable, pairs[0], strlen(pairs[1]), pairs[1]));
 }
 
-#define PUT_TEXTS(w, variable, ...) put_texts(w, variable, (const char *const[]){__VA_ARGS__, NULL})
-
-static int put_axis(writer *w, const wk_volume_desc *desc, int axis, int ends)
+static int put_axis(wk_netcdf_writer *w, const wk_volume_desc *desc, int axis)
 {
     static const struct {
         const char *name, *bounds, *letter, *standard_name, *long_name;
@@ -36,15 +27,15 @@ static int put_axis(writer *w, const wk_volume_desc *desc, int axis, int ends)
         {"y", "y_bounds", "Y", "projection_y_coordinate", "distance north"},
         {"z", "z_bounds", "Z", "altitude", "height above sea level"},
     };
-    int dimensions[2] = {-1, ends}, centres = -1, bounds = -1;
-    keep(w, nc_def_dim(w->id, axes[axis].name, (size_t)desc->size[axis], &dimensions[0]));
-    keep(w, nc_def_var(w->id, axes[axis].name, NC_DOUBLE, 1, dimensions, &centres));
-    keep(w, nc_def_var(w->id, axes[axis].bounds, NC_DOUBLE, 2, dimensions, &bounds));
-    PUT_TEXTS(w, centres, "units", "m", "axis", axes[axis].letter, "standard_name",
-              axes[axis].standard_name, "long_name", axes[axis].long_name, "bounds",
+    int dimensions[2] = {-1, w->ends}, centres = -1, bounds = -1;
+    KEEP(nc_def_dim(w->id, axes[axis].name, (size_t)desc->size[axis], &dimensions[0]));
+    KEEP(nc_def_var(w->id, axes[axis].name, NC_DOUBLE, 1, dimensions, &centres));
+    KEEP(nc_def_var(w->id, axes[axis].bounds, NC_DOUBLE, 2, dimensions, &bounds));
+    WK_PUT_TEXTS(w, centres, "units", "m", "axis", axes[axis].letter, "standard_name",
+              axes[axis].standard_name, "long_name", axis < 2 && desc->turn_deg != 0.0 ? "distance along the turned grid" : axes[axis].long_name, "bounds",
               axes[axis].bounds);
     if (axis == 2)
-        PUT_TEXTS(w, centres, "positive", "up");
+        WK_PUT_TEXTS(w, centres, "positive", "up");
     double centres_m[WK_VOLUME_MAX_SIDE], bounds_m[2 * WK_VOLUME_MAX_SIDE];
     for (int i = 0; i < desc->size[axis]; i++) {
         const double from_m = desc->corner_m[axis] + i * desc->cell_m[axis];
@@ -53,47 +44,51 @@ static int put_axis(writer *w, const wk_volume_desc *desc, int axis, int ends)
             bounds_m[2 * i + end] =
                 axis == 2 ? wk_volume_face_m(desc, i + end) : from_m + end * desc->cell_m[axis];
     }
-    keep(w, nc_put_var_double(w->id, centres, centres_m));
-    keep(w, nc_put_var_double(w->id, bounds, bounds_m));
+    KEEP(nc_put_var_double(w->id, centres, centres_m));
+    KEEP(nc_put_var_double(w->id, bounds, bounds_m));
     return dimensions[0];
 }
 
-static void put_radius(writer *w, double radius_um)
+static void put_radius(wk_netcdf_writer *w, double radius_um)
 {
     int variable = -1;
-    keep(w, nc_def_var(w->id, "reff", NC_DOUBLE, 0, NULL, &variable));
-    PUT_TEXTS(w, variable, "units", "um", "long_name", "mean effective radius");
-    keep(w, nc_put_var_double(w->id, variable, &radius_um));
+    KEEP(nc_def_var(w->id, "reff", NC_DOUBLE, 0, NULL, &variable));
+    WK_PUT_TEXTS(w, variable, "units", "um", "long_name", "mean effective radius");
+    KEEP(nc_put_var_double(w->id, variable, &radius_um));
 }
 
-static void put_volume(writer *w, const wk_volume_desc *desc)
+int wk_netcdf_put_grid(wk_netcdf_writer *w, const wk_volume_desc *desc, int times)
 {
     static const char source[] = "welkin " WK_VERSION;
-    int ends = -1, dimensions[3], variable = -1;
-    PUT_TEXTS(w, NC_GLOBAL, "Conventions", "CF-1.8", "title", "Cloud extinction", "source", source);
-    keep(w, nc_put_att_int(w->id, NC_GLOBAL, "welkin_format", NC_INT, 1, &(int){WK_VOLUME_FORMAT}));
-    keep(w, nc_def_dim(w->id, "ends", 2, &ends));
+    const int skipped = times < 0, format = skipped ? WK_VOLUME_FORMAT : WK_SERIES_FORMAT;
+    int dimensions[4] = {times}, variable = -1;
+    WK_PUT_TEXTS(w, NC_GLOBAL, "Conventions", "CF-1.8", "title", "Cloud extinction", "source", source);
+    KEEP(nc_put_att_int(w->id, NC_GLOBAL, "welkin_format", NC_INT, 1, &format));
+    KEEP(nc_def_dim(w->id, "ends", 2, &w->ends));
     for (int axis = 0; axis < 3; axis++)
-        dimensions[2 - axis] = put_axis(w, desc, axis, ends);
+        dimensions[3 - axis] = put_axis(w, desc, axis);
+    w->levels = dimensions[1];
     if (desc->radius_um > 0.0)
         put_radius(w, desc->radius_um);
-    keep(w, nc_def_var(w->id, "extinction", NC_FLOAT, 3, dimensions, &variable));
-    const size_t level[3] = {1, (size_t)desc->size[1], (size_t)desc->size[0]};
-    keep(w, nc_def_var_chunking(w->id, variable, NC_CHUNKED, level));
-    keep(w, nc_def_var_deflate(w->id, variable, 0, 1, 1));
-    PUT_TEXTS(w, variable, "units", "m-1", "long_name", "extinction by cloud at 550 nm",
+    KEEP(nc_def_var(w->id, "extinction", NC_FLOAT, 4 - skipped, dimensions + skipped, &variable));
+    const size_t level[4] = {1, 1, (size_t)desc->size[1], (size_t)desc->size[0]};
+    KEEP(nc_def_var_chunking(w->id, variable, NC_CHUNKED, level + skipped));
+    KEEP(nc_def_var_deflate(w->id, variable, 0, 1, 1));
+    WK_PUT_TEXTS(w, variable, "units", "m-1", "long_name", "extinction by cloud at 550 nm",
               "standard_name", "volume_extinction_coefficient_in_air_due_to_cloud_particles");
-    keep(w, nc_put_var_float(w->id, variable, desc->extinction_per_m));
+    return variable;
 }
 
 /* On disk, since a file that netCDF-C makes in memory can never be edited. */
-static const char *make_file(const char *path, const void *desc)
+static const char *make_file(const char *path, const void *user)
 {
-    writer w = {0};
-    keep(&w, nc_create(path, NC_NETCDF4, &w.id));
+    const wk_volume_desc *desc = user;
+    wk_netcdf_writer w = {0};
+    wk_netcdf_keep(&w, nc_create(path, NC_NETCDF4, &w.id));
     if (w.result == NC_NOERR) {
-        put_volume(&w, desc);
-        keep(&w, nc_close(w.id));
+        const int variable = wk_netcdf_put_grid(&w, desc, -1);
+        wk_netcdf_keep(&w, nc_put_var_float(w.id, variable, desc->extinction_per_m));
+        wk_netcdf_keep(&w, nc_close(w.id));
     }
     return w.result == NC_NOERR ? NULL : nc_strerror(w.result);
 }

@@ -134,21 +134,39 @@ static void pass_on(const wk_note_list *list, wk_note_kind kind, const char *pat
     }
 }
 
-wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_volume **out,
-                         wk_error *err)
+wk_status wk_volume_file_read(const char *path, const wk_volume_file_desc *desc,
+                              wk_file_times *times, wk_still *out, wk_error *err)
 {
-    *out = NULL;
-    const wk_volume_file_desc given = desc ? *desc : (wk_volume_file_desc){0};
+    *out = (wk_still){0};
     wk_error cause = {""};
-    wk_volume_reader reader = {.time = given.time,
-                               .radius_um = given.radius_um,
-                               .variable = given.variable,
-                               .err = &cause};
-    const wk_status status = read_file(&reader, path, out);
+    wk_volume_reader reader = {.time = desc->time,
+                               .radius_um = desc->radius_um,
+                               .variable = desc->variable,
+                               .err = &cause,
+                               .times = times};
+    const wk_status status = read_file(&reader, path, &out->volume);
     free(reader.extinction_per_m);
     if (status != WK_OK)
         return WK_FAIL(err, status, "%.250s: %s", path, cause.message);
-    pass_on(&reader.notes.assumed, WK_NOTE_ASSUMED, path, &given);
-    pass_on(&reader.notes.warnings, WK_NOTE_WARNING, path, &given);
+    memcpy(out->offset_m, reader.offset_m, sizeof out->offset_m);
+    pass_on(&reader.notes.assumed, WK_NOTE_ASSUMED, path, desc);
+    pass_on(&reader.notes.warnings, WK_NOTE_WARNING, path, desc);
     return WK_OK;
+}
+
+wk_volume *wk_still_settle(wk_still still)
+{
+    for (int a = 0; a < 2 && still.volume; a++)
+        still.volume->desc.corner_m[a] += still.offset_m[a];
+    return still.volume;
+}
+
+wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_volume **out,
+                         wk_error *err)
+{
+    wk_still still;
+    const wk_status status =
+        wk_volume_file_read(path, desc ? desc : &(wk_volume_file_desc){0}, NULL, &still, err);
+    *out = wk_still_settle(still);
+    return status;
 }

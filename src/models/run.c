@@ -10,6 +10,7 @@
 
 #define FADING_SHARE 0.1 /* of the width, at each side */
 #define LEAST_DEPTH_M 10.0
+#define MOST_CHECKPOINT_BYTES ((size_t)64 << 20)
 
 wk_status wk_model_run_create(const char *text, wk_model_run **out, wk_error *err)
 {
@@ -39,6 +40,10 @@ static void stop(wk_model_run *run)
     run->series = NULL;
     free(run->flow_m_s);
     run->flow_m_s = NULL;
+    for (int i = 0; i < WK_COUNT(run->checkpoints); i++) {
+        free(run->checkpoints[i].bytes);
+        run->checkpoints[i].bytes = NULL;
+    }
     if (run->setting.pool)
         wk_pool_destroy(run->setting.pool);
     run->setting.pool = NULL;
@@ -116,7 +121,7 @@ static wk_status settle(wk_model_run *run, wk_error *err)
     return WK_OK;
 }
 
-static wk_volume_desc grid_of(const wk_model_run *run)
+wk_volume_desc wk_model_run_grid(const wk_model_run *run)
 {
     wk_volume_desc desc = {.turn_deg = run->box.turn_deg,
                            .radius_um = wk_genus_traits_of(run->setting.genus)->radius_um};
@@ -143,7 +148,7 @@ static wk_status make_state(wk_model_run *run, wk_error *err)
     wk_status status = run->model->create(run->params, &run->setting, &run->box, &run->state, err);
     run->steps = -run->box.spin_up_steps;
     if (status == WK_OK) {
-        const wk_volume_desc desc = grid_of(run);
+        const wk_volume_desc desc = wk_model_run_grid(run);
         wk_error cause;
         status = blame_model(run, wk_volume_check_desc(&desc, &cause), &cause, err);
     }
@@ -155,7 +160,7 @@ static wk_status make_state(wk_model_run *run, wk_error *err)
 /* The user's turn is applied later, and must not turn the wind with the box. */
 static wk_status find_flow(wk_model_run *run, wk_error *err)
 {
-    const wk_volume_desc desc = grid_of(run);
+    const wk_volume_desc desc = wk_model_run_grid(run);
     run->drift_m_s[0] = run->drift_m_s[1] = 0.0;
     if (!run->box.is_grounded && run->spec.volume.drift != 0)
         wk_wind_along_grid(&run->weather, 0.5 * (run->setting.base_m + run->setting.top_m),
@@ -198,10 +203,47 @@ wk_status wk_model_run_prepare(wk_model_run *run, const wk_model_scene *scene, i
     return find_flow(run, err);
 }
 
+wk_status wk_model_run_rewind(wk_model_run *run, wk_error *err)
+{
+    return run->state && run->steps == -run->box.spin_up_steps ? WK_OK : make_state(run, err);
+}
+
+/* The latest that is not past a step, or NULL. */
+static const wk_checkpoint *checkpoint_before(const wk_model_run *run, int64_t steps)
+{
+    const wk_checkpoint *best = NULL;
+    for (int i = 0; i < WK_COUNT(run->checkpoints); i++) {
+        const wk_checkpoint *point = &run->checkpoints[i];
+        if (point->bytes && point->steps <= steps && (!best || point->steps > best->steps))
+            best = point;
+    }
+    return best;
+}
+
+/* Without room for one, going back only takes longer. */
+static void keep_checkpoint(wk_model_run *run)
+{
+    const wk_checkpoint *known = checkpoint_before(run, run->steps);
+    const size_t size = run->model->save ? run->model->saved_size(run->state) : 0;
+    if (size == 0 || size > MOST_CHECKPOINT_BYTES || (known && known->steps == run->steps))
+        return;
+    wk_checkpoint *point = &run->checkpoints[run->next_checkpoint];
+    run->next_checkpoint = (run->next_checkpoint + 1) % WK_COUNT(run->checkpoints);
+    *point = (wk_checkpoint){point->bytes ? point->bytes : malloc(size), run->steps};
+    if (point->bytes)
+        run->model->save(run->state, point->bytes);
+}
+
 wk_status wk_model_run_seek(wk_model_run *run, int64_t steps, wk_error *err)
 {
-    if (!run->state || steps < run->steps)
+    if (!run->state || steps < run->steps) {
         WK_TRY(make_state(run, err));
+        const wk_checkpoint *point = checkpoint_before(run, steps);
+        if (point) {
+            run->model->restore(run->state, point->bytes);
+            run->steps = point->steps;
+        }
+    }
     for (; run->steps < steps; run->steps++)
         run->model->step(run->state);
     return WK_OK;
@@ -232,7 +274,7 @@ static void fade_sides(const int size[3], float *extinction_per_m)
 
 wk_status wk_model_run_draw(wk_model_run *run, wk_still *out, wk_error *err)
 {
-    const wk_volume_desc desc = grid_of(run);
+    const wk_volume_desc desc = wk_model_run_grid(run);
     const double time_s = (double)run->steps * run->box.step_s;
     *out = (wk_still){NULL, {run->drift_m_s[0] * time_s, run->drift_m_s[1] * time_s}};
     float *extinction_per_m = calloc(wk_volume_cell_count(desc.size), sizeof(float));
@@ -249,6 +291,8 @@ wk_status wk_model_run_draw(wk_model_run *run, wk_still *out, wk_error *err)
 static wk_status read_step(void *user, int index, wk_still *out, wk_error *err)
 {
     WK_TRY(wk_model_run_seek(user, index, err));
+    if (index > 0)
+        keep_checkpoint(user);
     return wk_model_run_draw(user, out, err);
 }
 

@@ -11,6 +11,12 @@ typedef struct wk_model_scene {
     double surface_m, wind_from_deg, wind_speed_m_s; /* as in wk_weather */
 } wk_model_scene;
 
+/* States that were passed, since a film looks ahead for its exposure and then comes back. */
+typedef struct wk_checkpoint {
+    void *bytes; /* NULL if there is none */
+    int64_t steps;
+} wk_checkpoint;
+
 typedef struct wk_model_run {
     const wk_model *model;
     wk_cloud_spec spec;
@@ -28,6 +34,8 @@ typedef struct wk_model_run {
     double drift_m_s[2]; /* of the box, along its x and y */
     double *flow_m_s;    /* as in wk_series_desc */
     wk_series *series;   /* NULL until wk_model_run_series */
+    wk_checkpoint checkpoints[6];
+    int next_checkpoint;
 } wk_model_run;
 
 /* For a --cloud value that names a model. On failure *out is NULL. */
@@ -43,8 +51,14 @@ wk_key_file *wk_model_run_reopen(wk_model_run *run, const wk_key *key);
 wk_status wk_model_run_prepare(wk_model_run *run, const wk_model_scene *scene, int threads,
                                wk_error *err);
 
-/* Takes the state to that many steps after its spin-up, starting again if it is further. */
+/* Takes the state back to before its spin-up. */
+wk_status wk_model_run_rewind(wk_model_run *run, wk_error *err);
+
+/* Takes the state to that many steps after its spin-up, from an earlier one if it is further. */
 wk_status wk_model_run_seek(wk_model_run *run, int64_t steps, wk_error *err);
+
+/* All of its volumes but their extinction. */
+wk_volume_desc wk_model_run_grid(const wk_model_run *run);
 
 wk_status wk_model_run_draw(wk_model_run *run, wk_still *out, wk_error *err);
 

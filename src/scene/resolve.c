@@ -142,7 +142,7 @@ static void set_anchor_time_and_sun(wk_resolver *resolver)
     wk_place_sun_and_moon(resolver);
 }
 
-static wk_status build_weather(wk_resolver *resolver, wk_error *err)
+static wk_status build_weather(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {
     const wk_settings *settings = &resolver->settings;
     wk_world *world = resolver->world;
@@ -162,6 +162,7 @@ static wk_status build_weather(wk_resolver *resolver, wk_error *err)
         .elapsed_s = world->elapsed_s,
         .seed = world->seed,
         .threads = (int)settings->threads,
+        .leaves_models_out = scene->leaves_models_out,
         .visibility_m = settings->visibility_m,
         .aerosol = &settings->aerosol,
         .fall = &settings->fall,
@@ -197,6 +198,8 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
         return "--projection perspective";
     if (wk_entry_is(entry, "extent") && projection != WK_MAP && !is_export(&resolver->settings))
         return "--projection map";
+    if (wk_entry_is(entry, "interval") && !is_export(&resolver->settings))
+        return "welkin simulate";
     if (wk_entry_is(entry, "cell") && !is_export(&resolver->settings))
         return "an export to .nc";
     if ((wk_entry_is(entry, "look") || wk_entry_is(entry, "look-at")) && projection == WK_MAP)
@@ -306,7 +309,7 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     scene->world = scene->start->world;
     scene->notes = scene->start->notes;
     WK_TRY(wk_advance_clocks(scene, resolver, err));
-    WK_TRY(build_weather(resolver, err));
+    WK_TRY(build_weather(scene, resolver, err));
     if (scene->start->flight)
         WK_TRY(wk_fly(scene->start->flight, resolver, err));
     wk_place_sun_and_moon(resolver);

@@ -232,6 +232,8 @@ wk_settings wk_scene_settings(const wk_scene *scene)
             spec->volume.data = entry->series ? wk_series_first(entry->series) : entry->volume;
             spec->volume.series = entry->series;
             spec->volume.notes = entry->notes;
+            if (entry->has_genus)
+                spec->volume.genus = wk_given_or(spec->volume.genus, entry->genus);
         }
     }
     return settings;

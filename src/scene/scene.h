@@ -17,6 +17,8 @@ typedef struct wk_entry {
     struct wk_model_run *run; /* or the model that the value names */
     wk_notes *notes;          /* from loading that; may be NULL */
     wk_route *route;          /* that "flight" names, once loaded; else NULL */
+    bool has_genus; /* if the loaded file names it */
+    wk_genus genus;
     bool is_overridable;      /* it was set before wk_scene_begin_overrides */
 } wk_entry;
 
@@ -36,6 +38,7 @@ struct wk_scene {
 
     double elapsed_s, video_s; /* as sought; one may be NaN, and then follows from the other */
     bool was_sought;           /* since it was last resolved */
+    bool leaves_models_out;    /* when it is resolved, as a simulation runs its own */
     wk_start *start;           /* what holds at every time; NULL after any change */
     wk_world world;
     wk_notes notes;

@@ -48,7 +48,7 @@ typedef struct wk_settings {
     double time_s;
     double sun_azimuth_deg, sun_elevation_deg;
 
-    double duration_s, fps, speed, first_frame, last_frame;
+    double duration_s, interval_s, fps, speed, first_frame, last_frame;
     int resumes;
     const char *flight;
     const wk_route *route; /* once that is loaded; `at` is then its first place */

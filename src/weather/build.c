@@ -198,7 +198,7 @@ static wk_status add_clouds(const wk_weather_setting *setting, wk_weather *weath
     const int given = weather->layer_count;
     for (int i = 0; i < setting->cloud_count; i++) {
         const wk_cloud_spec *spec = &setting->clouds[i];
-        bool has_cloud = spec->cover != 0;
+        bool has_cloud = spec->cover != 0 && !(spec->model && setting->leaves_models_out);
         if (*spec->volume.name && !spec->model)
             WK_TRY(admit_volume(&spec->volume, &has_cloud, notes, err));
         if (!has_cloud)

@@ -6,7 +6,6 @@
 #include "weather/rules.h"
 #include "weather/wind.h"
 
-#define COVERED_DEPTH 0.1
 #define FAR_VOLUME_M 300e3
 /* About the updraught in a small cumulus. It keeps even a static cloud boiling. */
 #define LOBES_RISE_M_S 0.5
@@ -45,17 +44,6 @@ static void place(const wk_cloud_spec *spec, wk_layer *layer)
         use->cell_m[axis] = desc->cell_m[axis] * (axis < 2 ? scale : stretch);
 }
 
-/* The columns that count as covered depend on the factor, so it is found by iteration. */
-static double factor_for_depth(const wk_volume *data, double optical_depth)
-{
-    double factor = INFINITY, mean_depth;
-    for (int i = 0; i < 20; i++) {
-        wk_volume_cover(data, COVERED_DEPTH / factor, &mean_depth);
-        factor = optical_depth / mean_depth;
-    }
-    return factor;
-}
-
 static double stretch_of(const wk_volume_use *use)
 {
     return use->cell_m[2] / use->data->desc.cell_m[2];
@@ -65,7 +53,7 @@ static void measure(wk_layer *layer)
 {
     const wk_volume_use *use = &layer->volume;
     const double factor = use->density * stretch_of(use);
-    layer->cover = wk_volume_cover(use->data, COVERED_DEPTH / factor, &layer->optical_depth);
+    layer->cover = wk_volume_cover(use->data, WK_COVERED_DEPTH / factor, &layer->optical_depth);
     layer->optical_depth *= factor;
 }
 
@@ -144,8 +132,8 @@ wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setti
     };
     place(spec, layer);
     wk_volume_use *use = &layer->volume;
-    if (!isnan(spec->optical_depth) && given->data->most_per_m > 0.0)
-        use->density = factor_for_depth(use->data, spec->optical_depth) / stretch_of(use);
+    if (!isnan(spec->optical_depth))
+        use->density = wk_volume_factor_for_depth(use->data, spec->optical_depth) / stretch_of(use);
     measure(layer);
     const double most_per_m = use->density * given->data->most_per_m;
     const double least_m = fmin(fmin(use->cell_m[0], use->cell_m[1]), use->cell_m[2]);

@@ -88,6 +88,7 @@ typedef struct wk_weather_setting {
     double heading_deg, elapsed_s;
     uint64_t seed;
     int threads;
+    bool leaves_models_out;
     double visibility_m;                  /* NaN: not overridden */
     double wind_from_deg, wind_speed_m_s; /* NaN: not overridden */
     const wk_aerosol *aerosol;            /* NULL: nothing stated */

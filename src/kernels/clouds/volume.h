@@ -125,7 +125,7 @@ FN node_cube nodes_around(site s)
 }
 
 /* Of some of each node's bits, from 0 to 1. */
-FN vf trilinear(node_cube nodes, int shift, int mask)
+FN vf between_nodes(node_cube nodes, int shift, int mask)
 {
     vf planes[2];
     UNROLLED
@@ -144,27 +144,26 @@ FN cloud cloud_at_site(int index, site s, v3 p, vf width_m, vm live)
 {
     cloud c;
     c.extinction_per_m = splat(0.0f);
-    c.inside_m = splat(FAR_M);
     c.stride_m = splat(FAR_M);
     vm filled = both(live, s.most_per_m > 0.0f);
     if (some(filled)) {
         node_cube nodes = nodes_around(s);
         if (GRID.lobe_m > 0.0f) {
-            fill f;
-            f.share = trilinear(nodes, 0, 0xff);
-            f.solid_per_m = trilinear(nodes, 8, 0xff) * s.most_per_m;
+            partial f;
+            f.share = between_nodes(nodes, 0, 0xff);
+            f.solid_per_m = between_nodes(nodes, 8, 0xff) * s.most_per_m;
             c = detailed_at(index, f, along_grid(index, p), width_m, filled);
         } else {
-            c.extinction_per_m = trilinear(nodes, 0, 0xffff) * s.most_per_m;
+            c.extinction_per_m = between_nodes(nodes, 0, 0xffff) * s.most_per_m;
         }
     }
     vf to_box_m = vsqrt(square(s.beyond_x * GRID.cell_m[0]) + square(s.beyond_y * GRID.cell_m[1]));
     c.clear_m = vmax(s.radius_m - vsqrt(dot3(s.off_centre_m, s.off_centre_m)),
                      pick(s.outside, to_box_m, 0.0f));
-    /* Detail apart, the only sharp surfaces are the faces of the box. */
+    /* A step can only leap deep into cloud through the faces of the box. */
     vf to_face_m = vmin(p.z - LAYER.bottom_m, LAYER.top_m - p.z);
     c.inside_m = pick(c.extinction_per_m > 0.0f,
-                      pick(to_face_m < 0.5f, 0.67f * to_face_m, c.inside_m), -c.clear_m);
+                      pick(to_face_m < 0.5f, 0.67f * to_face_m, FAR_M), -c.clear_m);
     return c;
 }
 

@@ -17,21 +17,21 @@
 /* Each reading of the lobes is this much finer than the last. */
 #define DETAIL_RATIO 4.7f
 
-STRUCT(fill)
+STRUCT(partial)
 {
     vf share;
     vf solid_per_m;
 };
 
 /* 1 where cloud is dense and has risen from its base, and bulges; 0 where it frays. */
-FN vf firmness_of(int index, fill f, vf altitude_m)
+FN vf firmness_of(int index, partial f, vf altitude_m)
 {
     return GRID.firmness * saturate((altitude_m - GRID.base_m) * GRID.firming_per_m) *
            saturate(f.solid_per_m * GRID.lobe_m * 0.2f - 0.4f);
 }
 
-/* p is along the grid. Sets all but clear_m. */
-FN cloud detailed_at(int index, fill f, v3 p, vf width_m, vm live)
+/* p is along the grid. Sets only the extinction and the stride. */
+FN cloud detailed_at(int index, partial f, v3 p, vf width_m, vm live)
 {
     cloud c;
     c.extinction_per_m = pick(f.share > 0.5f, f.solid_per_m, 0.0f);
@@ -48,19 +48,24 @@ FN cloud detailed_at(int index, fill f, v3 p, vf width_m, vm live)
     vf blur = width_m * (1.5f / GRID.lobe_m);
     vf edge = vmin(lerp(splat(0.27f), 0.015f, firmness * (2.0f - firmness)) + blur, WIDEST_EDGE);
     vf fine = lerp(splat(0.6f), 0.27f, firmness);
+    /* An edge that has taken the place of the lobes is the share itself. */
+    vf softness = saturate(square(edge * (2.0f / WIDEST_EDGE)) * 0.5f - 1.0f);
     vf relief = vsqrt(vmax(1.0f - square(edge * (1.0f / WIDEST_EDGE)), 0.0f) / (1.0f + square(fine)));
-    /* Turned inside out, bulges are the strands of cloud that is evaporating. */
-    vf sense = vclamp(5.0f * firmness - 1.5f, -1.0f, 1.0f);
+    /* Finer relief is bulges or wisps, and fades out where one gives way to the other. */
+    vf bulging = vclamp(8.0f * firmness - 2.8f, -1.0f, 1.0f);
+    vi cube = splat_i(CUBE_OF_BULGES);
+    if (GRID.firmness == 0.0f)
+        cube = splat_i(CUBE_OF_WISPS);
 
     v3 q = lobe_axes(add(p, xyz_of(GRID.eye_in_lobes_m)));
     float lobe_m = GRID.lobe_m;
     vm shows = both(near, relief > 0.0f);
     vf weight = relief;
     for (int i = 0; i < 4; i++) {
-        shows = both(shows, vabs(side) < 0.5f * edge + 1.1f * vabs(weight));
+        shows = both(shows, vabs(side) < 0.5f * edge + 1.1f * weight);
         if (!some(shows))
             break;
-        vf lobes = pick(shows, lobes_at(q, lobe_m), 0.0f);
+        vf lobes = pick(shows, cube_at(q, lobe_m, cube), 0.0f);
         side += weight * lobes;
         /* Each size of eddy swirls the next. */
         q.x += lobes * (0.25f * lobe_m) * (1.1f - firmness);
@@ -68,14 +73,14 @@ FN cloud detailed_at(int index, fill f, v3 p, vf width_m, vm live)
         vf kept = saturate(2.0f - width_m * (4.0f / lobe_m));
         weight = weight * fine * kept;
         if (i == 0)
-            weight = weight * sense;
+            weight = weight * vabs(bulging);
+        cube = pick_i(bulging > 0.0f, CUBE_OF_BULGES, CUBE_OF_WISPS);
         shows = both(shows, kept > 0.0f);
     }
-    vf grown = saturate(0.5f + side / edge);
-    vf inside_m = (side + 0.5f * edge) * (0.4f * GRID.lobe_m);
+    vf grown = lerp(saturate(0.5f + side / edge), share, softness);
+    vf to_surface_m = vabs(side + 0.5f * edge) * (0.4f * GRID.lobe_m);
     c.extinction_per_m = pick(near, f.solid_per_m * grown, c.extinction_per_m);
-    c.inside_m = pick(near, inside_m, c.inside_m);
-    c.stride_m = pick(near, 0.5f * vabs(inside_m) + 0.06f * edge * GRID.lobe_m, c.stride_m);
+    c.stride_m = pick(near, 0.5f * to_surface_m + 0.06f * edge * GRID.lobe_m, c.stride_m);
     return c;
 }
 
