@@ -12,7 +12,6 @@ static const char introduction[] =
     "  welkin render   [SCENE.yaml] [options] -o OUT   draw a picture or a film\n"
     "  welkin describe [SCENE.yaml] [options] [--json] say what was understood\n"
     "  welkin export   [SCENE.yaml] [options] -o OUT   write clouds (.nc, .ply) or dome (.gltf)\n"
-    "  welkin export   [SCENE.yaml] [options] -o OUT   write clouds (.nc) or dome (.gltf)\n"
     "  welkin simulate automaton|lattice[:KEY=VALUE,...] [options] -o OUT.nc\n"
     "  welkin --help | --version\n"
     "\n"

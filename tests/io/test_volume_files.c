@@ -264,7 +264,7 @@ static void test_bad_netcdf_is_named(void **state)
         {"extinction", "grid_mapping", "lost", "grid mapping lost"},
         {"z", "units", "hPa", "z is in hPa"},
         {"z", "positive", "down", "positive down"},
-        {NULL, "welkin_format", "2", "newer welkin"},
+        {NULL, "welkin_format", "3", "newer welkin"},
     };
     for (int i = 0; i < WK_COUNT(cases); i++) {
         begin_grid();

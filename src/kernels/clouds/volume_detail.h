@@ -30,6 +30,13 @@ FN vf firmness_of(int index, partial f, vf altitude_m)
            saturate(f.solid_per_m * GRID.lobe_m * 0.2f - 0.4f);
 }
 
+/* Both cubes, brought to the same mean and spread. */
+FN vf relief_at(v3 q, float lobe_m, vi cube)
+{
+    vf value = cube_at(q, lobe_m, cube);
+    return pick(cube == CUBE_OF_WISPS, 0.74f * (value - 0.023f), 0.97f * (value - 0.003f));
+}
+
 /* p is along the grid. Sets only the extinction and the stride. */
 FN cloud detailed_at(int index, partial f, v3 p, vf width_m, vm live)
 {
@@ -65,7 +72,7 @@ FN cloud detailed_at(int index, partial f, v3 p, vf width_m, vm live)
         shows = both(shows, vabs(side) < 0.5f * edge + 1.1f * weight);
         if (!some(shows))
             break;
-        vf lobes = pick(shows, cube_at(q, lobe_m, cube), 0.0f);
+        vf lobes = pick(shows, relief_at(q, lobe_m, cube), 0.0f);
         side += weight * lobes;
         /* Each size of eddy swirls the next. */
         q.x += lobes * (0.25f * lobe_m) * (1.1f - firmness);
@@ -78,9 +85,10 @@ FN cloud detailed_at(int index, partial f, v3 p, vf width_m, vm live)
         shows = both(shows, kept > 0.0f);
     }
     vf grown = lerp(saturate(0.5f + side / edge), share, softness);
-    vf to_surface_m = vabs(side + 0.5f * edge) * (0.4f * GRID.lobe_m);
+    /* Measurements take even steps, as any others favour cloud or clear air. */
+    vf to_surface_m = pick(width_m > 0.0f, vabs(side) * (0.4f * GRID.lobe_m), 0.08f * GRID.lobe_m);
     c.extinction_per_m = pick(near, f.solid_per_m * grown, c.extinction_per_m);
-    c.stride_m = pick(near, 0.5f * to_surface_m + 0.06f * edge * GRID.lobe_m, c.stride_m);
+    c.stride_m = pick(near, 0.4f * to_surface_m + 0.1f * edge * GRID.lobe_m, c.stride_m);
     return c;
 }
 
