@@ -45,7 +45,7 @@ static void test_a_released_series_still_opens(void **state)
     (void)state;
     const outcome *result = RUN(0, "describe", "--json", "--at", "47,8", "--cloud", FIXTURE);
     CHECK_NEAR(number_at(result, "weather.layers.0.optical_depth"), 10.0, 0.01);
-    CHECK_NEAR(number_at(result, "weather.layers.0.volume.size.0"), 16.0, 0.0);
+    CHECK_NEAR(number_at(result, "weather.layers.0.volume.size.0"), 32.0, 0.0);
     static const char late[] = FIXTURE ":age=21";
     check_contains(RUN(0, "describe", "--at", "47,8", "--cloud", late)->errors, "ends after 20 s");
 }
