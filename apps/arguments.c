@@ -149,8 +149,10 @@ wk_status parse_arguments(int argc, char **argv, request *out, wk_error *err)
                     "expected a command: try welkin render -o sky.png, or welkin --help");
     if (asks_about_program(argv + 1, &out->command))
         return WK_OK;
-    static const char *const names[] = {
-        [COMMAND_RENDER] = "render", [COMMAND_DESCRIBE] = "describe", [COMMAND_EXPORT] = "export", [COMMAND_SIMULATE] = "simulate"};
+    static const char *const names[] = {[COMMAND_RENDER] = "render",
+                                        [COMMAND_DESCRIBE] = "describe",
+                                        [COMMAND_EXPORT] = "export",
+                                        [COMMAND_SIMULATE] = "simulate"};
     while (out->command < COMMAND_HELP && !is(argv[1], names[out->command]))
         out->command++;
     if (out->command == COMMAND_HELP)

@@ -122,8 +122,11 @@ static wk_status export_scene(const request *asked, wk_scene *scene, wk_error *e
     return write_file(scene, world, path, err);
 }
 
-static wk_status (*const commands[])(const request *, wk_scene *, wk_error *) = {
-    [COMMAND_RENDER] = render, [COMMAND_DESCRIBE] = describe, [COMMAND_EXPORT] = export_scene, [COMMAND_SIMULATE] = simulate};
+static wk_status (*const commands[])(const request *, wk_scene *,
+                                     wk_error *) = {[COMMAND_RENDER] = render,
+                                                    [COMMAND_DESCRIBE] = describe,
+                                                    [COMMAND_EXPORT] = export_scene,
+                                                    [COMMAND_SIMULATE] = simulate};
 
 static wk_status run(const request *asked, wk_error *err)
 {
@@ -159,7 +162,8 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     print_error(&err);
     /* HDF5's exit handler crashes over a file that a full disk kept it from closing. */
-    if (status == WK_ERR_OUTPUT && (asked.command == COMMAND_EXPORT || asked.command == COMMAND_SIMULATE))
+    if (status == WK_ERR_OUTPUT &&
+        (asked.command == COMMAND_EXPORT || asked.command == COMMAND_SIMULATE))
         _Exit(EXIT_FAILURE);
     return status == WK_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }

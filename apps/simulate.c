@@ -62,8 +62,8 @@ wk_status simulate(const request *asked, wk_scene *scene, wk_error *err)
     progress shown = {isatty(STDERR_FILENO), -1};
     wk_simulation_result result;
     defer_signals();
-    status = wk_scene_simulate(scene, path, &(wk_simulation_desc){show_progress, &shown}, &result,
-                               err);
+    status =
+        wk_scene_simulate(scene, path, &(wk_simulation_desc){show_progress, &shown}, &result, err);
     fputs(shown.is_watched ? "\r\033[K" : "", stderr);
     if (is_interrupted() && status != WK_OK)
         fprintf(stderr, "welkin: %s\n", err->message);

@@ -82,8 +82,7 @@ wk_status wk_blend_stills(const wk_blend *blend, wk_still *out, wk_error *err)
         const double *flow_m_s = blend->flow_m_s ? &blend->flow_m_s[2 * k] : guess_m_s;
         double back[2], ahead[2];
         for (int a = 0; a < 2; a++) {
-            const double cells =
-                (flow_m_s[a] * blend->gap_s - grid_moved_m[a]) / desc.cell_m[a];
+            const double cells = (flow_m_s[a] * blend->gap_s - grid_moved_m[a]) / desc.cell_m[a];
             back[a] = -blend->share * cells;
             ahead[a] = cells + back[a];
         }

@@ -4,8 +4,8 @@
 #include "base/geodesy.h"
 #include "base/numbers.h"
 #include "clouds/clearance.h"
-#include "clouds/tint.h"
 #include "clouds/detail.h"
+#include "clouds/tint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,10 +71,11 @@ static wk_volume_grid lay_out(const wk_volume_use *use, const wk_world *world,
     const double east_m = view->eye_x_m - origin.east_m, north_m = view->eye_y_m - origin.north_m;
     const double eye_m[2] = {east_m * cos(turn) - north_m * sin(turn),
                              east_m * sin(turn) + north_m * cos(turn)};
-    wk_volume_grid grid = {.is_periodic = use->is_periodic,
-                           .x_axis = {(float)cos(turn), (float)-sin(turn)},
-                           .eye_in_lobes_m = {[2] = (float)remainder(-use->drift_m[2], LOBES_REPEAT_M)},
-                           .floor_m = (float)node_altitude_m(use, 0)};
+    wk_volume_grid grid = {
+        .is_periodic = use->is_periodic,
+        .x_axis = {(float)cos(turn), (float)-sin(turn)},
+        .eye_in_lobes_m = {[2] = (float)remainder(-use->drift_m[2], LOBES_REPEAT_M)},
+        .floor_m = (float)node_altitude_m(use, 0)};
     for (int a = 0; a < 3; a++) {
         const int cells = use->data->desc.size[a];
         const bool is_endless = a < 2 && use->is_periodic && cells == 1;
@@ -113,7 +114,8 @@ static void shape_layer(wk_cloud_layer *layer, const wk_volume_use *use)
     layer->extinction_per_m = (float)(use->density * data->mean_per_m);
     layer->least_rise_m = fminf(layer->depth_m / 6.0f, 400.0f);
     layer->lean = 0.0f;
-    layer->lobe_m = (float)fmin(3.0 * cbrt(use->cell_m[0] * use->cell_m[1] * use->cell_m[2]), 500.0);
+    layer->lobe_m =
+        (float)fmin(3.0 * cbrt(use->cell_m[0] * use->cell_m[1] * use->cell_m[2]), 500.0);
 }
 
 /* Heaps bulge, decks less so, and ice not at all. */
@@ -147,7 +149,8 @@ static wk_status take(packer *p, size_t count, int *first, wk_error *err)
 }
 
 /* Returns the largest. */
-static float read_brick(const wk_volume_use *use, const float *cells, const int brick[3], float values[BRICK_NODES])
+static float read_brick(const wk_volume_use *use, const float *cells, const int brick[3],
+                        float values[BRICK_NODES])
 {
     const int *size = use->data->desc.size;
     size_t offsets[3][BRICK_ROW], stride = 1;
@@ -162,8 +165,7 @@ static float read_brick(const wk_volume_use *use, const float *cells, const int 
     }
     float most = 0.0f;
     for (int row = 0; row < BRICK_ROW * BRICK_ROW; row++) {
-        const float *from =
-            cells + offsets[2][row / BRICK_ROW] + offsets[1][row % BRICK_ROW];
+        const float *from = cells + offsets[2][row / BRICK_ROW] + offsets[1][row % BRICK_ROW];
         float row_most = 0.0f;
         for (int i = 0; i < BRICK_ROW; i++, values++) {
             *values = from[offsets[0][i]];
@@ -302,7 +304,8 @@ wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_foo
         shape_layer(&medium->layers[i], use);
         p.most_per_m = 0.0f;
         if (use->has_detail)
-            status = add_detail(&world->weather.layers[i], &p.detail, &medium->layers[i].volume, err);
+            status =
+                add_detail(&world->weather.layers[i], &p.detail, &medium->layers[i].volume, err);
         if (status == WK_OK)
             status = pack(&p, use, &medium->layers[i].volume, err);
         medium->layers[i].most_per_m = p.most_per_m;

@@ -12,7 +12,8 @@
 #define LEAST_FIRMING_M 200.0
 /* Cloud is solid from this share of the densest nearby. */
 #define SOLID_SHARE 0.8f
-/* Cloud with less optical depth than this across a lobe is torn, into wisps up to so much denser. */
+/* Cloud with less optical depth than this across a lobe is torn, into wisps up to so much denser.
+ */
 #define TORN_DEPTH 4.0
 #define WISP_GAIN 1.5f
 /* Shares nearer than this to 0 or 1 become those, or lone lobes would float off as balls. */
@@ -140,8 +141,8 @@ static void part_level(const block *b, float torn_per_m, float *shares, float *s
         if (solid_per_m[i] == 0.0f)
             continue;
         const float mean_per_m = shares[i], wisp_per_m = WISP_GAIN * solid_per_m[i];
-        solid_per_m[i] = fmaxf(fmaxf(SOLID_SHARE * solid_per_m[i], mean_per_m),
-                               fminf(wisp_per_m, torn_per_m));
+        solid_per_m[i] =
+            fmaxf(fmaxf(SOLID_SHARE * solid_per_m[i], mean_per_m), fminf(wisp_per_m, torn_per_m));
         shares[i] = (mean_per_m / solid_per_m[i] - LEAST_SHARE) / (1.0f - 2.0f * LEAST_SHARE);
         shares[i] = fminf(fmaxf(shares[i], 0.0f), 1.0f);
         water += mean_per_m;

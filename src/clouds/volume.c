@@ -45,8 +45,9 @@ void wk_volume_slab_m(const wk_volume_use *use, double slab_m[2])
     const int below = use->data->first[2] - margin, above = use->data->last[2] + margin;
     slab_m[0] =
         wk_volume_placed_m(use, below < 0 ? desc->corner_m[2] : wk_volume_level_m(desc, below));
-    slab_m[1] = wk_volume_placed_m(use, above >= desc->size[2] ? wk_volume_face_m(desc, desc->size[2])
-                                                               : wk_volume_level_m(desc, above));
+    slab_m[1] =
+        wk_volume_placed_m(use, above >= desc->size[2] ? wk_volume_face_m(desc, desc->size[2])
+                                                       : wk_volume_level_m(desc, above));
 }
 
 static wk_status check_levels(const wk_volume_desc *desc, wk_error *err)

@@ -159,9 +159,9 @@ static wk_status load_volume(wk_entry *entry, wk_error *err)
                                       .note = keep_note,
                                       .note_user = entry->notes};
     wk_opened_cloud cloud = {.genus = NAN};
-    const wk_status status = path && entry->notes
-                                 ? wk_series_open(path, &desc, spec.volume.periodic == 1, &cloud, err)
-                                 : WK_FAIL_MEMORY(err);
+    const wk_status status =
+        path && entry->notes ? wk_series_open(path, &desc, spec.volume.periodic == 1, &cloud, err)
+                             : WK_FAIL_MEMORY(err);
     entry->volume = cloud.volume;
     entry->series = cloud.series;
     entry->has_genus = !isnan(cloud.genus);

@@ -60,7 +60,8 @@ static wk_status choose_time(wk_volume_reader *reader, size_t count)
                        "time is %d; expected an index from 0 below its number of times, %zu",
                        reader->time, count);
     if (count > 1 && reader->time == 0)
-        wk_note(&reader->notes.assumed, "the first of its %zu times, to start from; time= picks another", count);
+        wk_note(&reader->notes.assumed,
+                "the first of its %zu times, to start from; time= picks another", count);
     return WK_OK;
 }
 

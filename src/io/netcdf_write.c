@@ -32,8 +32,10 @@ static int put_axis(wk_netcdf_writer *w, const wk_volume_desc *desc, int axis)
     KEEP(nc_def_var(w->id, axes[axis].name, NC_DOUBLE, 1, dimensions, &centres));
     KEEP(nc_def_var(w->id, axes[axis].bounds, NC_DOUBLE, 2, dimensions, &bounds));
     WK_PUT_TEXTS(w, centres, "units", "m", "axis", axes[axis].letter, "standard_name",
-              axes[axis].standard_name, "long_name", axis < 2 && desc->turn_deg != 0.0 ? "distance along the turned grid" : axes[axis].long_name, "bounds",
-              axes[axis].bounds);
+                 axes[axis].standard_name, "long_name",
+                 axis < 2 && desc->turn_deg != 0.0 ? "distance along the turned grid"
+                                                   : axes[axis].long_name,
+                 "bounds", axes[axis].bounds);
     if (axis == 2)
         WK_PUT_TEXTS(w, centres, "positive", "up");
     double centres_m[WK_VOLUME_MAX_SIDE], bounds_m[2 * WK_VOLUME_MAX_SIDE];
@@ -62,7 +64,8 @@ int wk_netcdf_put_grid(wk_netcdf_writer *w, const wk_volume_desc *desc, int time
     static const char source[] = "welkin " WK_VERSION;
     const int skipped = times < 0, format = skipped ? WK_VOLUME_FORMAT : WK_SERIES_FORMAT;
     int dimensions[4] = {times}, variable = -1;
-    WK_PUT_TEXTS(w, NC_GLOBAL, "Conventions", "CF-1.8", "title", "Cloud extinction", "source", source);
+    WK_PUT_TEXTS(w, NC_GLOBAL, "Conventions", "CF-1.8", "title", "Cloud extinction", "source",
+                 source);
     KEEP(nc_put_att_int(w->id, NC_GLOBAL, "welkin_format", NC_INT, 1, &format));
     KEEP(nc_def_dim(w->id, "ends", 2, &w->ends));
     for (int axis = 0; axis < 3; axis++)
@@ -75,7 +78,7 @@ int wk_netcdf_put_grid(wk_netcdf_writer *w, const wk_volume_desc *desc, int time
     KEEP(nc_def_var_chunking(w->id, variable, NC_CHUNKED, level + skipped));
     KEEP(nc_def_var_deflate(w->id, variable, 0, 1, 1));
     WK_PUT_TEXTS(w, variable, "units", "m-1", "long_name", "extinction by cloud at 550 nm",
-              "standard_name", "volume_extinction_coefficient_in_air_due_to_cloud_particles");
+                 "standard_name", "volume_extinction_coefficient_in_air_due_to_cloud_particles");
     return variable;
 }
 

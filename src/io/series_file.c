@@ -29,7 +29,8 @@ static wk_status read_still(void *user, int index, wk_still *out, wk_error *err)
     WK_TRY(wk_volume_file_read(file->path, &desc, NULL, out, err));
     if (memcmp(out->volume->desc.size, file->size, sizeof file->size) == 0)
         return WK_OK;
-    return WK_FAIL(err, WK_ERR_INPUT, "%.300s has another grid than when it was opened", file->path);
+    return WK_FAIL(err, WK_ERR_INPUT, "%.300s has another grid than when it was opened",
+                   file->path);
 }
 
 wk_status wk_series_open(const char *path, const wk_volume_file_desc *desc, bool is_periodic,

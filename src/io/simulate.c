@@ -1,4 +1,5 @@
-/* A resumed run copies the earlier times into a new file, so that nothing ever harms the old one. */
+/* A resumed run copies the earlier times into a new file, so that nothing ever harms the old one.
+ */
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/output_file.h"
@@ -51,7 +52,8 @@ static wk_status next_still(job *j, wk_still *still)
     if (!goes_on(j))
         return WK_OK;
     if (j->file.count < j->kept)
-        return wk_volume_file_read(j->path, &(wk_volume_file_desc){.time = j->file.count}, NULL, still, j->err);
+        return wk_volume_file_read(j->path, &(wk_volume_file_desc){.time = j->file.count}, NULL,
+                                   still, j->err);
     while (j->simulation.run->steps < steps) {
         WK_TRY(wk_simulation_step(&j->simulation, j->err));
         if (!goes_on(j))
@@ -100,9 +102,10 @@ static wk_status plan(job *j, const wk_settings *settings)
     const double duration_s = wk_given_or(settings->duration_s, USUAL_DURATION_S);
     const double times = ceil(duration_s / j->record.interval_s * (1.0 - 1e-12)) + 1.0;
     if (times > WK_SIMULATION_MAX_TIMES)
-        return WK_FAIL(j->err, WK_ERR_ARGUMENT,
-                       "a duration of %g s at an interval of %g s is %.0f times; expected at most %d",
-                       duration_s, j->record.interval_s, times, WK_SIMULATION_MAX_TIMES);
+        return WK_FAIL(
+            j->err, WK_ERR_ARGUMENT,
+            "a duration of %g s at an interval of %g s is %.0f times; expected at most %d",
+            duration_s, j->record.interval_s, times, WK_SIMULATION_MAX_TIMES);
     j->wanted = (int)times;
     return WK_OK;
 }

@@ -39,13 +39,14 @@ typedef struct wk_volume_reader {
     float *extinction_per_m;
     double levels_m[WK_VOLUME_MAX_LEVELS];
     double faces_m[WK_VOLUME_MAX_LEVELS + 1];
-    bool has_faces; /* if the file gives them */
+    bool has_faces;       /* if the file gives them */
     double offset_m[2];   /* as in wk_still */
     wk_file_times *times; /* NULL if they are not wanted */
     double radius_sum, radius_weight;
 } wk_volume_reader;
 
-/* As wk_volume_open. times may be NULL, and is otherwise the caller's to free, even after a failure.
+/* As wk_volume_open. times may be NULL, and is otherwise the caller's to free, even after a
+ * failure.
  */
 wk_status wk_volume_file_read(const char *path, const wk_volume_file_desc *desc,
                               wk_file_times *times, wk_still *out, wk_error *err);

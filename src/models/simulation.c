@@ -52,15 +52,24 @@ uint64_t wk_simulation_identity(const wk_simulation *simulation)
     const wk_model *model = run->model;
     const wk_model_setting *setting = &run->setting;
     const wk_volume_spec *keys = &run->spec.volume;
-    const double numbers[] = {model->version,       run->box.step_s,
-                              setting->genus,       setting->base_m,
-                              setting->top_m,       setting->cover,
-                              setting->extent_m,    setting->surface_m,
-                              run->drift_m_s[0],    run->drift_m_s[1],
-                              run->spec.radius_um,  run->spec.optical_depth,
-                              keys->density,        wk_given_or(keys->age_s, 0.0),
-                              keys->turn_deg,       wk_model_run_is_periodic(run),
-                              run->scene.wind_from_deg, run->scene.wind_speed_m_s};
+    const double numbers[] = {model->version,
+                              run->box.step_s,
+                              setting->genus,
+                              setting->base_m,
+                              setting->top_m,
+                              setting->cover,
+                              setting->extent_m,
+                              setting->surface_m,
+                              run->drift_m_s[0],
+                              run->drift_m_s[1],
+                              run->spec.radius_um,
+                              run->spec.optical_depth,
+                              keys->density,
+                              wk_given_or(keys->age_s, 0.0),
+                              keys->turn_deg,
+                              wk_model_run_is_periodic(run),
+                              run->scene.wind_from_deg,
+                              run->scene.wind_speed_m_s};
     uint64_t hash = wk_hash(WK_HASH_START, model->name, strlen(model->name));
     hash = WK_HASH(WK_HASH(WK_HASH(hash, numbers), setting->seed), run->box.size);
     return hash_keys(hash, model->keys, model->key_count, run->params);

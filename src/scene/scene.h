@@ -17,9 +17,9 @@ typedef struct wk_entry {
     struct wk_model_run *run; /* or the model that the value names */
     wk_notes *notes;          /* from loading that; may be NULL */
     wk_route *route;          /* that "flight" names, once loaded; else NULL */
-    bool has_genus; /* if the loaded file names it */
+    bool has_genus;           /* if the loaded file names it */
     wk_genus genus;
-    bool is_overridable;      /* it was set before wk_scene_begin_overrides */
+    bool is_overridable; /* it was set before wk_scene_begin_overrides */
 } wk_entry;
 
 typedef struct wk_start wk_start;

@@ -63,10 +63,8 @@ static void test_keys_take_words_files_and_lists(void **state)
 static void test_bad_values_are_named(void **state)
 {
     static const char *const cases[][2] = {
-        {"automatn", "did you mean automaton"},
-        {"automaton:time=1", "key is time"},
-        {"automaton:base=2km,top=1km", "top is 1000"},
-        {"automaton:lat=3", "lat and lon"},
+        {"automatn", "did you mean automaton"},        {"automaton:time=1", "key is time"},
+        {"automaton:base=2km,top=1km", "top is 1000"}, {"automaton:lat=3", "lat and lon"},
         {"automaton:draw=dots", "draw is dots"},
     };
     wk_error err;
@@ -124,7 +122,8 @@ static wk_offset corner_of(const wk_layer *layer)
 {
     const wk_volume_use *use = &layer->volume;
     const double turn = use->turn_deg * WK_RAD_PER_DEG, *at_m = use->corner_m;
-    const wk_offset origin = wk_project((wk_place){47.3, 8.4}, (wk_place){use->lat_deg, use->lon_deg});
+    const wk_offset origin =
+        wk_project((wk_place){47.3, 8.4}, (wk_place){use->lat_deg, use->lon_deg});
     return (wk_offset){origin.east_m + at_m[0] * cos(turn) + at_m[1] * sin(turn),
                        origin.north_m + at_m[1] * cos(turn) - at_m[0] * sin(turn)};
 }

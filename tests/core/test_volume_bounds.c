@@ -144,8 +144,8 @@ static void test_detail_keeps_the_water_and_the_bounds(void **state)
             drawn += layer_at(0, p, splat(0.0f), ALL_LANES).extinction_per_m[0];
             blurred += layer_at(0, p, splat(500.0f), ALL_LANES).extinction_per_m[0];
             if (i < 1500)
-                check_detail_along(p, unit(subtract(random_point(&seed, 400.0),
-                                                          random_point(&seed, 400.0))));
+                check_detail_along(
+                    p, unit(subtract(random_point(&seed, 400.0), random_point(&seed, 400.0))));
         }
         /* The sampling's own error is about 1%. */
         CHECK_NEAR(drawn * layer->depth_m / points / given, 1.0, 0.04);
@@ -156,6 +156,7 @@ static void test_detail_keeps_the_water_and_the_bounds(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {SCENE_TEST(test_values_clearances_and_bounds_are_true), SCENE_TEST(test_detail_keeps_the_water_and_the_bounds)};
+    const struct CMUnitTest tests[] = {SCENE_TEST(test_values_clearances_and_bounds_are_true),
+                                       SCENE_TEST(test_detail_keeps_the_water_and_the_bounds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -162,8 +162,8 @@ FN cloud cloud_at_site(int index, site s, v3 p, vf width_m, vm live)
                      pick(s.outside, to_box_m, 0.0f));
     /* A step can only leap deep into cloud through the faces of the box. */
     vf to_face_m = vmin(p.z - LAYER.bottom_m, LAYER.top_m - p.z);
-    c.inside_m = pick(c.extinction_per_m > 0.0f,
-                      pick(to_face_m < 0.5f, 0.67f * to_face_m, FAR_M), -c.clear_m);
+    c.inside_m = pick(c.extinction_per_m > 0.0f, pick(to_face_m < 0.5f, 0.67f * to_face_m, FAR_M),
+                      -c.clear_m);
     return c;
 }
 

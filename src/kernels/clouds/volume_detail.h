@@ -57,7 +57,8 @@ FN cloud detailed_at(int index, partial f, v3 p, vf width_m, vm live)
     vf fine = lerp(splat(0.6f), 0.27f, firmness);
     /* An edge that has taken the place of the lobes is the share itself. */
     vf softness = saturate(square(edge * (2.0f / WIDEST_EDGE)) * 0.5f - 1.0f);
-    vf relief = vsqrt(vmax(1.0f - square(edge * (1.0f / WIDEST_EDGE)), 0.0f) / (1.0f + square(fine)));
+    vf relief =
+        vsqrt(vmax(1.0f - square(edge * (1.0f / WIDEST_EDGE)), 0.0f) / (1.0f + square(fine)));
     /* Finer relief is bulges or wisps, and fades out where one gives way to the other. */
     vf bulging = vclamp(8.0f * firmness - 2.8f, -1.0f, 1.0f);
     vi cube = splat_i(CUBE_OF_BULGES);
