@@ -139,7 +139,7 @@ static void compare_with_fields(const int size[3])
     const size_t count = (size_t)size[0] * size[1] * size[2];
     float *common = plain_zeros(count * sizeof *common), *rare = plain_zeros(count * sizeof *rare);
     for (uint64_t i = 0, state = 1; i < count; i++) {
-        common[i] = 1e-4f * (float)wk_dice_below(wk_dice_roll(&state), 1000);
+        common[i] = 1e-4f * (float)wk_dice_below(wk_random_bits(&state), 1000);
         rare[i] = 0.01f * common[i];
     }
     compare(size, (const float *const[]){common, common, rare});

@@ -13,7 +13,7 @@ void wk_dice_deal(uint64_t seed, wk_deck deck, int cell, int count, int32_t *car
                                                   : length;
     uint64_t state = wk_dice_stream(seed, ~(uint64_t)deck, (uint64_t)cell);
     for (int i = 0; i < length; i++) {
-        const int place = wk_dice_below(wk_dice_roll(&state), i + 1);
+        const int place = wk_dice_below(wk_random_bits(&state), i + 1);
         cards[i] = place < i ? cards[place] : 0;
         cards[place] = (int32_t)((2 * i + 1) * range / (2 * (int64_t)length));
     }

@@ -7,6 +7,7 @@
 #ifndef WK_MODELS_AUTOMATON_DICE_H
 #define WK_MODELS_AUTOMATON_DICE_H
 
+#include "base/random.h"
 #include "device/cpu/isa.h"
 
 #include <stdint.h>
@@ -51,21 +52,12 @@ WK_INLINE int wk_deck_cards(wk_deck deck)
     return cards[deck];
 }
 
-/* SplitMix64 (Steele, Lea and Flood 2014). */
-WK_INLINE uint64_t wk_dice_roll(uint64_t *state)
-{
-    uint64_t z = (*state += 0x9e3779b97f4a7c15u);
-    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9u;
-    z = (z ^ (z >> 27)) * 0x94d049bb133111ebu;
-    return z ^ (z >> 31);
-}
-
 /* The state of the stream of rolls that two numbers name. */
 WK_INLINE uint64_t wk_dice_stream(uint64_t seed, uint64_t major, uint64_t minor)
 {
-    uint64_t state = wk_dice_roll(&seed) + major;
-    state = wk_dice_roll(&state) + minor;
-    return wk_dice_roll(&state);
+    uint64_t state = wk_random_bits(&seed) + major;
+    state = wk_random_bits(&state) + minor;
+    return wk_random_bits(&state);
 }
 
 WK_INLINE int wk_dice_below(uint64_t bits, int count)
@@ -86,14 +78,14 @@ WK_INLINE wk_cuts wk_dice_cut(uint64_t seed, int64_t step, int row)
     uint64_t state = wk_dice_stream(seed, (uint64_t)step, (uint64_t)row);
     wk_cuts cuts;
     for (int rule = 0; rule < WK_RULE_COUNT; rule++) {
-        const uint64_t bits = wk_dice_roll(&state);
+        const uint64_t bits = wk_random_bits(&state);
         cuts.first[rule] = wk_dice_below(bits, wk_deck_cards(WK_DECK_FIRST));
         cuts.second[rule] = wk_dice_below(bits >> 32, wk_deck_cards(WK_DECK_SECOND));
-        const uint64_t more = wk_dice_roll(&state);
+        const uint64_t more = wk_random_bits(&state);
         cuts.share[rule] = wk_dice_below(more, wk_deck_cards(WK_DECK_SHARE));
         cuts.fine_bit[rule] = 31 - __builtin_clz(1 + wk_dice_below(more >> 32, WK_FINE_FULL));
     }
-    cuts.shell = wk_dice_below(wk_dice_roll(&state), wk_deck_cards(WK_DECK_SHELL));
+    cuts.shell = wk_dice_below(wk_random_bits(&state), wk_deck_cards(WK_DECK_SHELL));
     return cuts;
 }
 

@@ -56,7 +56,7 @@ static float age_of(double lives, uint64_t *name)
 {
     const int64_t life = (int64_t)lives;
     *name += (uint64_t)life << 32;
-    *name = wk_dice_roll(name);
+    *name = wk_random_bits(name);
     return (float)(lives - (double)life);
 }
 
@@ -93,7 +93,7 @@ static void around(float turns, float point[2])
 /* `lives` counts those of a usual bud of this size, since step 0. */
 static void grow_bud(const sky *s, const puff *parent, int index, double lives, puff *restrict bud)
 {
-    uint64_t name = parent->name + (uint64_t)index, bits = wk_dice_roll(&name);
+    uint64_t name = parent->name + (uint64_t)index, bits = wk_random_bits(&name);
     const float pace = 0.8f + 0.4f * take(&bits);
     const float age = age_of(lives * pace + take(&bits), &name);
     bits = name;
@@ -195,7 +195,7 @@ static float updraught_at(const wk_thermals *t, const float share[2], double ste
 /* The better of two places, unless the sky is too full for gaps. */
 static void choose_place(const wk_thermals *t, double birth_step, puff *p)
 {
-    uint64_t state = ~p->name, bits = wk_dice_roll(&state);
+    uint64_t state = ~p->name, bits = wk_random_bits(&state);
     float places[2][2];
     for (int i = 0; i < 4; i++)
         places[i / 2][i % 2] = take(&bits);
