@@ -5,11 +5,11 @@
 /* Heights lie in the WMO's ranges for each genus. Extinction is 3 LWC / (2 rho r): 0.09 per metre
  * for cumulus with 0.5 g/m3 of 8 um droplets, and about a third of that for layer cloud. */
 static const wk_genus_traits genera[WK_GENUS_COUNT] = {
-    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 7500, 1400, 0.45, 30},
+    [WK_CIRRUS] = {"cirrus", "CI", 0.45, 8000, 1400, 0.45, 30},
     [WK_CIRROCUMULUS] = {"cirrocumulus", "CC", 0.5, 7500, 200, 0.65, 15},
     [WK_CIRROSTRATUS] = {"cirrostratus", "CS", 1.0, 7500, 1200, 1.1, 35},
     [WK_ALTOCUMULUS] = {"altocumulus", "AC", 0.6, 3500, 350, 8, 7},
-    [WK_ALTOSTRATUS] = {"altostratus", "AS", 1.0, 3500, 900, 8.5, 10},
+    [WK_ALTOSTRATUS] = {"altostratus", "AS", 1.0, 3500, 900, 8, 10},
     [WK_NIMBOSTRATUS] = {"nimbostratus", "NS", 1.0, 700, 3000, 75, 12},
     [WK_STRATOCUMULUS] = {"stratocumulus", "SC", 0.75, 1000, 500, 22, 10},
     [WK_STRATUS] = {"stratus", "ST", 1.0, 250, 350, 14, 8},

@@ -24,7 +24,7 @@ static const struct {
     {WK_CUMULUS, WK_FRACTUS, {"cumulus fractus", "", 0.2, 800, 300, 7, 6}},
     {WK_STRATUS, WK_FRACTUS, {"stratus fractus", "", 0.35, 250, 200, 6, 6}},
     {WK_CIRRUS, WK_FIBRATUS, {"cirrus fibratus", "", 0.45, 8000, 800, 0.45, 30}},
-    {WK_CIRRUS, WK_UNCINUS, {"cirrus uncinus", "", 0.15, 7500, 1500, 0.4, 40}},
+    {WK_CIRRUS, WK_UNCINUS, {"cirrus uncinus", "", 0.15, 8000, 1500, 0.4, 40}},
     {WK_ALTOCUMULUS, WK_UNDULATUS, {"altocumulus undulatus", "", 0.7, 3500, 300, 7, 7}},
     {WK_CIRROCUMULUS, WK_UNDULATUS, {"cirrocumulus undulatus", "", 0.5, 7500, 200, 0.65, 15}},
     {WK_ALTOSTRATUS, WK_UNDULATUS, {"altostratus undulatus", "", 1.0, 2500, 900, 22, 10}},

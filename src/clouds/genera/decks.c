@@ -19,7 +19,7 @@ static const deck decks[WK_GENUS_COUNT] = {
     /*                   element stretch cells waves rough gain  patch     thick. thin. contr. sag  lobe  top base fine edge soft firm */
     [WK_CIRROCUMULUS]  = {  92, 0.8,  0.5,  0.16, 0.3,  0.8,  5200, 3.6,  95, 0.35, 1.3, 0.3,  110,  10,  5,   6, 25,  40, 0.1},
     [WK_ALTOCUMULUS]   = { 270, 0.85, 1.05, 0.10, 0.42, 0.8,  4500, 0.6,  190, 0.45, 0.6, 0.2,  330,  40, 26,  27, 16, 100, 0.35},
-    [WK_ALTOSTRATUS]   = {2200, 2.2,  0.0,  0.07, 0.7,  0.6,  7000, 1.1,  250, 0.62, 0.6, 0.08, 900,  70, 24,  20, 45,  60, 0.2},
+    [WK_ALTOSTRATUS]   = {2200, 2.2,  0.0,  0.07, 0.7,  0.6,  7000, 1.1,  200, 0.74, 0.6, 0.08, 900,  70, 24,  20, 45,  60, 0.2},
     [WK_NIMBOSTRATUS]  = {2400, 1.3,  0.0,  0.0,  0.7,  0.55, 6000, 1.1,  400, 0.6,  0.7, 0.02, 1200, 220, 14, 40, 70,  60, 0.6},
     [WK_STRATOCUMULUS] = { 800, 1.25, 1.0,  0.08, 0.55, 0.72, 5000, 0.55, 170, 0.15, 0.9, 0.25, 330, 140, 65,  42, 10,  70, 0.85},
     [WK_STRATUS]       = {1100, 1.5,  0.0,  0.0,  0.7,  0.65, 4500, 1.0,  200, 0.6,  0.7, 0.05, 420,  60, 25,  30, 26,  35, 0.3},
@@ -40,7 +40,7 @@ static double element_scale(const wk_layer *layer)
 static void weave(const deck *row, double size_m, bool is_undulatus, wk_recipe *recipe)
 {
     wk_octaves *fields = recipe->fields;
-    const double calm = is_undulatus ? 0.4 : 1.0;
+    const double calm = is_undulatus ? 0.5 : 1.0;
     fields[FIELD_ELEMENTS] = (wk_octaves){
         row->cells > 0.0 ? 2 : 0, size_m, calm * row->cells, 0.45, 0.43, .stretch = row->stretch};
     fields[FIELD_PATCHES] = (wk_octaves){4, row->patch_m, row->patches, 0.62, .stretch = 1.3};
@@ -55,8 +55,8 @@ static void weave(const deck *row, double size_m, bool is_undulatus, wk_recipe *
                      .turn_deg = 8.0,          .fan_deg = 35.0};
     fields[FIELD_CROSSING] = (wk_octaves){1, 0.8 * row->patch_m, .strength = 1.2};
     if (is_undulatus) {
-        fields[FIELD_WAVES] = (wk_octaves){
-            2, 7.0 * fmin(size_m, 1300.0), 0.42, 0.2, 0.4, .fan_deg = 12.0, .stretch = 0.7};
+        fields[FIELD_WAVES] = (wk_octaves){2,   fmin(9.0 * size_m, 9e3), 0.4,           0.3,
+                                           0.4, .fan_deg = 12.0,         .stretch = 0.7};
         fields[FIELD_CROSSING].strength = 0.5;
     }
 }

@@ -58,9 +58,9 @@ void wk_streak_recipe(const wk_part *part, wk_recipe *recipe)
     shape->form = FORM_STREAKS;
     shape->element_m = 1600.0f;
     shape->thickening_m = 400.0f;
-    shape->lean = (float)fmin(6500.0 / depth_m, 8.0);
-    shape->bend_m = 3000.0f;
+    shape->lean = (float)fmin(5200.0 / depth_m, 8.0);
+    shape->bend_m = 4200.0f;
     shape->lobe_m = 9000.0f;
-    shape->top_relief_m = 300.0f;
+    shape->top_relief_m = 420.0f;
     shape->least_rise_m = (float)(depth_m / 40.0);
 }
