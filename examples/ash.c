@@ -9,7 +9,7 @@
 /* Grey, ragged clumps that sift down everywhere. Their speed follows from density and drag. */
 static const wk_emitter ashfall = {
     .shape = WK_EMITTER_AIR,
-    .per_m3 = 400.0,
+    .per_m3 = 1500.0,
     .kind = {.sizes = {.least_m = 0.3e-3, .most_m = 12e-3, .scale_m = 1.3e-3},
              .forces = {.density_kg_m3 = 60.0,
                         .drag = 1.0,
@@ -27,7 +27,7 @@ static const wk_emitter plume = {
     .spread_m_s = 25.0,
     .kind = {.sizes = {.least_m = 10.0, .most_m = 25.0},
              .forces = {.density_kg_m3 = 1.1, .flutter_m = 25.0, .flutter_hz = 0.008},
-             .look = {.albedo = {0.14, 0.12, 0.11}, .clearness = 0.3, .g = 0.3, .lobes = 4},
+             .look = {.albedo = {0.14, 0.12, 0.11}, .clearness = 0.3, .g = 0.3, .sparkle = 0.5, .lobes = 4},
              .lifetime_s = 120.0,
              .growth_m_s = 0.5}};
 
@@ -61,7 +61,7 @@ int main(int argc, char **argv)
         wk_scene_create(&scene, &err) ||
         wk_scene_set(scene, "weather", "ZZZZ 171200Z 27008KT 8000 VA SCT060 05/M01 Q1010", &err) ||
         wk_scene_set(scene, "at", "63.6,-19.6", &err) ||
-        wk_scene_set(scene, "look", "12,12", &err) ||
+        wk_scene_set(scene, "look", "12,12", &err) || wk_scene_set(scene, "time", "2025-08-17T12:00Z", &err) || wk_scene_set(scene, "shutter", "1/1000", &err) ||
         wk_scene_set(scene, "size", argc > 1 ? argv[1] : "1280x720", &err) ||
         wk_scene_add_emitter(scene, &ashfall, &err) || add_at_vent(scene, plume, &err) ||
         add_at_vent(scene, bombs, &err) || wk_scene_resolve(scene, &world, &err) ||

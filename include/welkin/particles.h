@@ -14,7 +14,7 @@
 
 /* Diameters D from least_m to most_m, in numbers that go as D^shape exp(-(D / scale_m)^power). */
 typedef struct wk_particle_sizes {
-    double least_m, most_m; /* from 10 um to 1 km; equal for a single size */
+    double least_m, most_m; /* from 10 um to 1 km, or to 1 m in the air; may be equal */
     double scale_m;         /* 0 leaves out the exponential */
     double shape;
     double power; /* 0 stands for 1 */

@@ -83,7 +83,7 @@ static wk_status check_air(const wk_emitter *emitter, const wk_size_classes *siz
         mean_m3 += sizes->classes[i].share * WK_PI / 6.0 *
                    pow(wk_class_diameter_m(&sizes->classes[i], 0.5), 3.0);
     const limit limits[] = {
-        LIMIT(per_m3, 0.0, MOST_FILL / mean_m3),
+        LIMIT(kind.sizes.most_m, 0.0, 1.0), LIMIT(per_m3, 0.0, MOST_FILL / mean_m3),
         LIMIT(kind.forces.flutter_m, 0.0, 2000.0 * emitter->kind.sizes.least_m)};
     return check_limits("an emitter", limits, WK_COUNT(limits), err);
 }

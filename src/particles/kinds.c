@@ -33,7 +33,7 @@ static const wk_particle_kind kinds[WK_PRECIPITATION_KINDS] = {
                     {.fall_speed_m_s = drizzle_m_s, .flutter_m = 0.005, .flutter_hz = 1.0},
                     {.albedo = {1.0, 1.0, 1.0}, .g = 0.7}},
     [WK_RAIN] =    {{.least_m = 0.2e-3, .most_m = 6e-3},
-                    {.fall_speed_m_s = rain_m_s, .flutter_m = 0.004, .flutter_hz = 4.0, .tumble_hz = 30.0},
+                    {.fall_speed_m_s = rain_m_s, .flutter_m = 0.004, .flutter_hz = 4.0, .tumble_hz = 70.0},
                     {.albedo = {1.0, 1.0, 1.0}, .g = 0.7, .sparkle = 0.6}},
     [WK_SNOW] =    {{.least_m = 0.2e-3, .most_m = 40e-3},
                     {.fall_speed_m_s = snow_m_s, .flutter_m = 0.04, .flutter_hz = 1.3, .tumble_hz = 1.5},

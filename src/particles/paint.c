@@ -7,8 +7,16 @@
 /* A particle that is narrower than this, or than its blur, shows no lobes. */
 #define RAGGED_PIXELS 2.5f
 
+/* A streak shows the changes of its light in at most so many parts, each at least so long. */
+#define MOST_PARTS 8
+#define PART_PIXELS 10.0f
+#define PARTS_PER_TURN 8.0
+
 /* The side of the square that is as large as a disc of diameter 1. */
 #define SQUARED_DISC 0.88622693f
+
+/* The standard deviation of the Gaussian that covers as much as a square of side 1. */
+#define GAUSSIAN_PER_SIDE 0.39894228f
 
 /* A shape that moves across the picture. Lengths are in pixels. */
 typedef struct stroke {
@@ -25,17 +33,17 @@ static bool lay(wk_splats *splats, const stroke *s)
     if (!splat)
         return false;
     const float travel = sqrtf(s->travel[0] * s->travel[0] + s->travel[1] * s->travel[1]);
-    const float width = travel > s->side ? s->side : s->side * 0.39894228f;
-    const float length = travel > s->side ? travel + s->side
-                                          : sqrtf(width * width + travel * travel * (1.0f / 12.0f));
-    const float stretch = (travel > s->side ? 0.5f : 1.0f) * length / (travel + 1e-20f);
+    const bool is_streak = travel > s->side;
+    const float width = is_streak ? s->side : s->side * GAUSSIAN_PER_SIDE;
+    const float length = is_streak ? travel : sqrtf(width * width + travel * travel * (1.0f / 12.0f));
+    const float stretch = is_streak ? 0.5f : length / (travel + 1e-20f);
     const float opacity = s->opacity * width < length ? s->opacity * width / length : 1.0f;
     *splat = (wk_splat){
-        .shape = travel > s->side ? WK_SPLAT_STREAK : WK_SPLAT_GAUSSIAN,
+        .shape = is_streak ? WK_SPLAT_STREAK : WK_SPLAT_GAUSSIAN,
         .centre = {s->centre[0], s->centre[1]},
         .axis = {s->travel[0] * stretch, s->travel[1] * stretch},
         .width = width,
-        .blur = s->blur + (travel > s->side ? 0.1f * s->side : 0.0f),
+        .blur = s->blur + (is_streak ? 0.2f * s->side : 0.0f),
         .radiance = {opacity * s->radiance[0], opacity * s->radiance[1], opacity * s->radiance[2]},
         .opacity = opacity,
         .distance_m = s->distance_m,
@@ -95,6 +103,7 @@ static void light(const wk_painter *painter, const wk_particle *p, const float o
         return;
     }
     const double age = fmin(p->age_s / painter->kind->lifetime_s, 0.9999) * (WK_LIT_AGES - 1);
+    s->radiance[0] = s->radiance[1] = s->radiance[2] = 0.0f;
     for (int k = (int)age; k <= (int)age + 1; k++) {
         const wk_haze_between *haze = &painter->hazes[k];
         float radiance[3];
@@ -134,6 +143,28 @@ static bool trace(const wk_painter *painter, const wk_particle *p, const float o
     return fabsf(s->travel[0]) + fabsf(s->travel[1]) < 2.0f * (float)(view->width + view->height);
 }
 
+/* A particle that turns while the shutter is open leaves a beaded streak. */
+static bool lay_parts(const wk_painter *painter, wk_particle p, const float offset_m[3], const stroke *whole)
+{
+    const double turns = painter->kind->forces.tumble_hz * painter->shutter_s, middle = p.turns;
+    const float room = (fabsf(whole->travel[0]) + fabsf(whole->travel[1])) / (PART_PIXELS + 2.0f * whole->side);
+    const int parts = room < 2.0f ? 1 : (int)fmin(fminf(room, MOST_PARTS), 1.0 + PARTS_PER_TURN * turns);
+    stroke part = *whole;
+    part.opacity /= (float)parts;
+    for (int i = 0; i < parts; i++) {
+        const float when = ((float)i + 0.5f) / (float)parts - 0.5f;
+        for (int axis = 0; axis < 2; axis++) {
+            part.centre[axis] = whole->centre[axis] + when * whole->travel[axis];
+            part.travel[axis] = whole->travel[axis] / (float)parts;
+        }
+        p.turns = middle + when * turns;
+        light(painter, &p, offset_m, &part);
+        if (!lay(painter->splats, &part))
+            return false;
+    }
+    return true;
+}
+
 static double drawn_share(const wk_painter *painter, double distance_m, double diameter_m)
 {
     const double near_m = WK_HOOD_M + 0.5 * diameter_m;
@@ -159,7 +190,6 @@ bool wk_paint_particle(void *context, const wk_particle *particle)
     p.strength *= drawn_share(painter, s.distance_m, p.diameter_m);
     if (!(p.strength > 0.0))
         return true;
-    light(painter, &p, offset_m, &s);
 
     /* The lens is focused far away, so the blur is as wide as the aperture where the particle is.
      */
@@ -168,7 +198,8 @@ bool wk_paint_particle(void *context, const wk_particle *particle)
     const float facing = 1.0f + flat * (fabsf((float)wk_cos_turns(p.turns)) - 1.0f);
     s.side = SQUARED_DISC * diameter * sqrtf(facing / (1.0f - flat * (float)(1.0 - 2.0 / WK_PI)));
     s.opacity = (float)(p.strength * painter->gain * (1.0 - look->clearness));
-    if (look->lobes > 1 && diameter > RAGGED_PIXELS + 3.0f * s.blur)
-        return lay_lobes(painter, &p, s, diameter, facing);
-    return lay(painter->splats, &s);
+    if (look->lobes < 2 || diameter < RAGGED_PIXELS + 3.0f * s.blur)
+        return lay_parts(painter, p, offset_m, &s);
+    light(painter, &p, offset_m, &s);
+    return lay_lobes(painter, &p, s, diameter, facing);
 }

@@ -8,11 +8,14 @@
 /* Of a pixel. Against ground a tenth as bright as the particle, it is a contrast of 5%. */
 #define FAINTEST_COVER 0.006
 
-/* The work that is allowed, in short splats. Finding a cell, and a streak's pixels, count too. */
-#define WORK_PER_PIXEL 0.09
-#define LEAST_WORK 4000.0
+#define FARTHEST_M 5000.0
+
+/* The work that is allowed, in short splats. The search, and a streak's pixels, count too. */
+#define WORK_PER_PIXEL 0.12
+#define LEAST_WORK 10e3
 #define MOST_WORK 1.5e6
-#define WORK_PER_CELL 0.3
+#define WORK_PER_CELL 0.2
+#define WORK_PER_MISS 0.03
 #define WORK_PER_STREAK_PIXEL 0.04
 
 static double shadow_m2(const wk_air_plan *plan, int index)
@@ -20,6 +23,21 @@ static double shadow_m2(const wk_air_plan *plan, int index)
     const double diameter_m = wk_class_diameter_m(&plan->sizes.classes[index], 0.5);
     return plan->gain[index] * (1.0 - plan->emitter->kind.look.clearness) * WK_PI / 4.0 *
            diameter_m * diameter_m;
+}
+
+static double work_of(const wk_air_plan *plan, int index, const wk_view_params *view, double sr)
+{
+    const double reach_m = plan->reach_m[index];
+    if (reach_m <= WK_HOOD_M)
+        return 0.0;
+    const wk_size_class *sizes = &plan->sizes.classes[index];
+    const double per_m3 = plan->emitter->per_m3 * sizes->share, cell_m = wk_air_cell_m(sizes);
+    const double streak_m = 1.5 * plan->travel_m[index] / view->pixel_rad * WORK_PER_STREAK_PIXEL;
+    /* The search reaches past the view, which counts for most where that is narrow. */
+    const double past_m = cell_m + plan->sway_m[index];
+    const double searched_m3 = pow(sqrt(sr / 3.0) * reach_m + 2.0 * past_m, 2.0) * (reach_m + 2.0 * past_m);
+    return per_m3 * sr / 3.0 * reach_m * reach_m * (reach_m + streak_m) +
+           (WORK_PER_CELL / (cell_m * cell_m * cell_m) + WORK_PER_MISS * per_m3) * searched_m3;
 }
 
 /* A particle's shadow is spread over its travel, the aperture and a pixel. */
@@ -33,15 +51,8 @@ static double plan_for_cover(const wk_world *world, const wk_view_params *view, 
         const double width_m = sqrt(half_m * half_m + shadow_m2(plan, i) / cover) - half_m;
         const double pixel_m =
             sqrt(fmax(width_m * width_m - world->aperture_m * world->aperture_m, 0.0));
-        const double reach_m = fmin(pixel_m / view->pixel_rad, 2000.0 * cell_m);
-        const double per_m3 = plan->emitter->per_m3 * sizes->share;
-        const double streak_m = 1.5 * plan->travel_m[i] / view->pixel_rad * WORK_PER_STREAK_PIXEL;
-        /* In a narrow view, most cells lie across its sides. */
-        const double breadth_m = sqrt(sr) * reach_m + cell_m;
-        plan->reach_m[i] = reach_m;
-        work += per_m3 * sr / 3.0 * reach_m * reach_m * (reach_m + streak_m) +
-                (WORK_PER_CELL / pow(cell_m, 3.0) + 0.05 * per_m3) * breadth_m * breadth_m *
-                    reach_m / 3.0;
+        plan->reach_m[i] = fmin(pixel_m / view->pixel_rad, fmin(2000.0 * cell_m, FARTHEST_M));
+        work += work_of(plan, i, view, sr);
     }
     return work;
 }
@@ -56,7 +67,8 @@ static void measure_travel(const wk_world *world, wk_air_plan *plan)
         for (int k = 0; k < 3; k++)
             speed_m_s = hypot(speed_m_s, drift.velocity_m_s[k] - world->camera.velocity_m_s[k]);
         plan->travel_m[i] = speed_m_s * world->shutter_s;
-        const double spread = 1.0 + plan->travel_m[i] / plan->sizes.classes[i].most_m;
+        plan->sway_m[i] = wk_sway_reach_m(&plan->emitter->kind.forces, &drift);
+        const double spread = fmax(plan->travel_m[i] / plan->sizes.classes[i].most_m, 1.0);
         plan->gain[i] = fmin(plan->contrast, spread / (1.0 - plan->emitter->kind.look.clearness));
     }
 }
@@ -89,7 +101,9 @@ static double drawn_m(double reach_m, double distance_m)
 
 wk_veil_params wk_veil_of(const wk_air_plan *plan)
 {
-    const double unit_m = plan->reach_m[plan->sizes.count - 1] / (VEIL_STEPS * VEIL_STEPS);
+    double unit_m = 0.0;
+    for (int i = 0; i < plan->sizes.count; i++)
+        unit_m = fmax(unit_m, plan->reach_m[i] / (VEIL_STEPS * VEIL_STEPS));
     /* Mortal particles spend a tenth of their lives fading in, and three tenths fading out. */
     const double per_m3 =
         plan->emitter->per_m3 * (plan->emitter->kind.lifetime_s > 0.0 ? 0.8 : 1.0);

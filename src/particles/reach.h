@@ -18,6 +18,7 @@ typedef struct wk_air_plan {
     wk_size_classes sizes;
     double gain[WK_MOST_SIZE_CLASSES];     /* the contrast, short of making them more than opaque */
     double travel_m[WK_MOST_SIZE_CLASSES]; /* past the camera, while the shutter is open */
+    double sway_m[WK_MOST_SIZE_CLASSES];
     double reach_m[WK_MOST_SIZE_CLASSES];
 } wk_air_plan;
 

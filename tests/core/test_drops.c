@@ -34,6 +34,22 @@ static blot measure(wk_world world, const wk_emitter *emitter)
     return b;
 }
 
+static int brightest_byte(wk_world world, const wk_emitter *emitter)
+{
+    wk_error err;
+    wk_renderer *renderer;
+    world.emitters = emitter;
+    world.emitter_count = 1;
+    CHECK_OK(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_CPU, 0}, &renderer, &err), &err);
+    CHECK_OK(wk_render(renderer, &world, &err), &err);
+    const wk_image image = wk_renderer_image(renderer, WK_PASS_COLOR);
+    int most = 0;
+    for (int i = 0; i < 3 * image.width * image.height; i++)
+        most = (int)fmax(most, ((const uint8_t *)image.pixels)[i]);
+    wk_renderer_destroy(renderer);
+    return most;
+}
+
 /* One black ball that glows at 1 cd/m2 and floats where it is put. */
 static wk_emitter lamp(const wk_world *world, wk_offset offset, double up_m, double diameter_m)
 {
@@ -79,6 +95,10 @@ static void test_every_projection_shows_a_ball_where_it_is(void **state)
     per_rad = 96.0 / WK_PI;
     check_blot(measure(world, &ball), 48.0 - 24.0 * 0.6, 48.0 - 24.0 * 0.8,
                sr * per_rad * per_rad * eighth / sin(eighth));
+
+    /* This one lies just outside its circle. */
+    const wk_emitter beneath = lamp(&world, (wk_offset){5.0, 5.0}, -1.5, 0.5);
+    CHECK_BETWEEN(brightest_byte(world, &beneath), 0, 1);
 
     world.camera.projection = WK_MAP;
     world.camera.extent_m = 24.0;

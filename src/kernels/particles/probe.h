@@ -14,6 +14,7 @@ FN void store_in_probe(vi first, v3 colour)
     store_f(scratch, first + 2, colour.z);
 }
 
+/* They lie in one row. */
 FN void read_probes(vi column, vi row)
 {
     vi first = (column + row) * PROBE_WORDS;

@@ -7,6 +7,9 @@
 #define SNOW_ALBEDO xyz(0.8f, 0.82f, 0.85f)
 #define FRESH_SNOW_ALBEDO xyz(0.88f, 0.9f, 0.93f)
 
+/* What stands out of snow is dead grass, dusted and lit from below. */
+#define STALK_ALBEDO xyz(0.25f, 0.21f, 0.15f)
+
 /* How far above the snow line a place is, as the snow finds it: it lasts in hollows, and on slopes
  * that face away from the sun. */
 FN vf above_snow_line_m(surface s, v3 normal, mottle m)

@@ -4,7 +4,7 @@
 
 #include "kernels/light/ground.h"
 #include "kernels/terrain/grids.h"
-#include "kernels/terrain/relief.h"
+#include "kernels/terrain/rings.h"
 #include "kernels/view/mirror.h"
 
 #define LONGEST_WAVE_OCTAVE 4
@@ -32,6 +32,12 @@ FN slope waves_at(v3 p, vf footprint_m, vm live)
         waves.dx += size * (0.6f * wave.dx + downwind * P.terrain.wind[0]);
         waves.dy += size * (0.6f * wave.dy + downwind * P.terrain.wind[1]);
         waves.value -= square(size);
+    }
+    if (uses(FEATURE_WET_GROUND)) {
+        slope rings = rain_rings(p, footprint_m);
+        waves.value += rings.value;
+        waves.dx += rings.dx;
+        waves.dy += rings.dy;
     }
     return waves;
 }

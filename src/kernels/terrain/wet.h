@@ -5,10 +5,6 @@
 #include "kernels/terrain/mottle.h"
 #include "kernels/terrain/water.h"
 
-/* One drop at a time rings each cell of a lattice this fine. */
-#define RING_OCTAVE (-2)
-#define RING_LATTICES 3
-
 /* Light that a film traps by total reflection meets the ground again, so dark ground loses nearly
  * half of its albedo and bright ground little (Angstrom 1925). */
 FN v3 soaked(v3 albedo, vf wet)
@@ -26,31 +22,6 @@ FN vf puddle_depth(v3 p, vf steep, mottle m, vf footprint_m)
     return low + 0.12f * m.grain.value - 1.0f + 0.72f * P.terrain.climate.puddles - 5.0f * steep;
 }
 
-/* The slope of the rings that drops raise on a puddle. */
-FN slope rain_rings(v3 p, vf footprint_m)
-{
-    slope rings = level_ground(splat(0.0f));
-    for (int i = 0; i < RING_LATTICES; i++) {
-        lattice at = lattice_at(p, splat_i(RING_OCTAVE), SALT_RINGS + i);
-        vu cell = cell_hash(at, vfloor(at.x), vfloor(at.y));
-        vf cycles = P.terrain.climate.ring_cycles + random_part(cell, 0);
-        vu drop = scramble(cell + to_unsigned(to_int(cycles) & (RING_CYCLES - 1)));
-        vf x = vfract(at.x) - 0.35f - 0.3f * random_part(drop, 0);
-        vf y = vfract(at.y) - 0.35f - 0.3f * random_part(drop, 1);
-        vf radius = vsqrt(x * x + y * y + 1.0e-6f);
-        vf age = vfract(cycles);
-        vf waves = 9.0f * (radius - 0.3f * age);
-        vf rise = sin_turns(waves) * saturate(1.0f - square(waves)) * (1.0f - age) / radius;
-        rise = pick(random_part(drop, 2) < P.terrain.climate.rings, rise, 0.0f);
-        rings.dx += rise * x;
-        rings.dy += rise * y;
-    }
-    vf size = 0.35f * resolved(splat_i(RING_OCTAVE - 2), footprint_m);
-    rings.dx *= size;
-    rings.dy *= size;
-    return rings;
-}
-
 STRUCT(sheen)
 {
     v3 radiance;
@@ -66,7 +37,7 @@ FN sheen sheen_of(v3 p, v3 normal, vf roughness, v3 view, v3 sun, ground_light l
     v3 onward = add_scaled(view, normal, 2.0f * cosine);
     vf skyline = TERRAIN_IS_FLAT ? splat(0.0f) : skyline_ahead(p, view);
     vf hidden = saturate(0.5f + (skyline - onward.z) / (0.01f + roughness));
-    v3 land = scaled(add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)), 0.05f / PI);
+    v3 land = multiply(add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)), xyz(0.07f / PI, 0.095f / PI, 0.075f / PI));
 
     v3 facet = unit(subtract(sun, view));
     vf variance = square(roughness) + 1.0e-4f;

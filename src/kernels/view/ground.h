@@ -26,12 +26,9 @@ FN v3 with_sheen(v3 matt, cover c, v3 p, v3 view, v3 sun, ground_light light, vf
     if (!some(shines))
         return matt;
     vf still = c.puddle / vmax(share, 1.0e-6f);
-    if (some(both(live, still > 0.0f)))
-        c.normal =
-            pick3(still > 0.0f, unit(lerp3(c.normal, normal_of(rain_rings(p, footprint_m)), still)),
-                  c.normal);
-    vf roughness =
-        lerp(0.3f - 0.12f * P.terrain.climate.glaze, 0.01f + 0.1f * P.terrain.climate.rings, still);
+    slope rings = rain_rings(p, pick(still > 0.0f, footprint_m, FAR_M));
+    c.normal = unit(lerp3(c.normal, normal_of(rings), still));
+    vf roughness = lerp(0.3f - 0.12f * P.terrain.climate.glaze, 0.01f + vsqrt(rings.value), still);
     sheen mirrored = sheen_of(p, c.normal, roughness, view, sun, light);
     return pick3(
         shines,
