@@ -35,8 +35,10 @@ FN void lay_coat(vi column, vi row, coat c)
 
 FN void composite_splats(vi column, vi row)
 {
-    if (some(tile_has_splats(tile_at(column, row))))
-        lay_coat(column, row, blend_splats(column, row, load_plane(PLANE_DEPTH, column, row)));
+    if (!some(tile_has_splats(tile_at(column, row))))
+        return;
+    vf ground_m = pick(camera_sees(column, row), load_plane(PLANE_DEPTH, column, row), -FAR_M);
+    lay_coat(column, row, blend_splats(column, row, ground_m));
 }
 
 /* Where a ridge crosses a pixel, cloud is blended twice: as far as the ridge, and beyond it. */
