@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define CELLS_PER_TINT 3
+#define BLEEDING 1e-3f
 #define PLANES 4 /* the extinction, and that times each channel */
 
 static bool is_all(const wk_particle_cloud *cloud, const float colour[3])
@@ -34,12 +35,24 @@ void wk_tint_lay_out(const wk_volume_use *use, wk_volume_grid *grid)
     }
 }
 
-static uint32_t word_of(const double sums[PLANES])
+static uint32_t word_of(const float *planes, size_t count)
 {
     uint32_t word = 0;
-    for (int c = 0; c < 3 && sums[0] > 0.0; c++)
-        word |= (uint32_t)lround(TINT_WHITE * fmin(sums[c + 1] / sums[0], 1.0)) << TINT_BITS * c;
+    for (int c = 0; c < 3; c++) {
+        const double colour = planes[0] > 0.0f ? planes[(c + 1) * count] / planes[0] : 1.0;
+        word |= (uint32_t)(TINT_WHITE * fmin(colour, 1.0) + 0.5) << TINT_BITS * c;
+    }
     return word;
+}
+
+/* The fringe of a cloud reads the clear cells around it too. They take its colour, by gaining a
+ * little from each neighbour along an axis. */
+static void bleed(float *plane, size_t count, size_t stride)
+{
+    for (size_t i = stride; i < count; i++)
+        plane[i - stride] += BLEEDING * plane[i];
+    for (size_t i = count - 1; i >= stride; i--)
+        plane[i] += BLEEDING * plane[i - stride];
 }
 
 wk_status wk_tint_fill(const wk_volume_use *use, const wk_volume_grid *grid, uint32_t *words,
@@ -56,20 +69,15 @@ wk_status wk_tint_fill(const wk_volume_use *use, const wk_volume_grid *grid, uin
         cells.corner_m[a] = use->data->desc.corner_m[a];
         cells.cell_m[a] = use->data->desc.cell_m[a] / grid->tints_per_cell[a];
     }
-    double totals[PLANES] = {0};
     for (int n = 0; n < PLANES; n++) {
+        float *plane = planes + n * count;
         wk_particles_deposit(cloud->particles, cloud->desc.count, n ? n - 1 : WK_UNCOLOURED, &cells,
-                             NULL, planes + n * count);
-        for (size_t i = 0; i < count; i++)
-            totals[n] += planes[n * count + i];
+                             NULL, plane);
+        for (size_t a = 0, stride = 1; a < 3; stride *= (size_t)cells.size[a++])
+            bleed(plane, count, stride);
     }
-    /* Clear cells take the mean of all, as the faintest fringe of a cloud reads them too. */
-    const uint32_t mean = word_of(totals);
-    for (size_t i = 0; i < count; i++) {
-        const float *at = planes + i;
-        words[i] =
-            *at > 0.0f ? word_of((double[]){*at, at[count], at[2 * count], at[3 * count]}) : mean;
-    }
+    for (size_t i = 0; i < count; i++)
+        words[i] = word_of(planes + i, count);
     free(planes);
     return WK_OK;
 }

@@ -208,7 +208,7 @@ static void add_cloud(wk_scatter *s, double wanted_m2)
     const bool is_first = s->cloud_count == 0;
     const double drawn = is_first ? 1.0 : 1.0 / between(s, 1.0, 1.0 / NARROWEST);
     const double size = wk_clamp(1.5 * sqrt(wanted_m2) / s->width_m, NARROWEST, drawn);
-    const double growth = is_first ? 1.0 : pow(size, 0.8) * between(s, 0.6, 1.0);
+    const double growth = is_first ? 1.0 : pow(size, 0.9) * between(s, 0.6, 1.0);
     const double height_m = growth * (setting->top_m - setting->base_m);
     const double angle = between(s, 0.0, WK_PI), length = between(s, 1.0, 1.4);
     heap h = {.width_m = size * s->width_m,

@@ -5,7 +5,6 @@
 #include <stddef.h>
 
 #define SPECTRAL_FALLOFF 0.707
-#define PERLIN_FALLOFF 0.62
 #define SHORTEST_CELLS 2.5 /* in a wavelength */
 
 /* Of one octave and of its magnitude, with gradients that are even in a cube; by sampling. */
@@ -77,7 +76,7 @@ static void set_scale(wk_texture_patch *patch)
     patch->bias = (float)level;
     if (texture->kind == WK_TEXTURE_SPECTRAL)
         return;
-    const double deviation = sqrt(set_amplitudes(patch, PERLIN_FALLOFF, 1.0)) *
+    const double deviation = sqrt(set_amplitudes(patch, texture->falloff, 1.0)) *
                              (texture->is_folded ? FOLDED_DEVIATION : NOISE_DEVIATION);
     patch->gain = (float)(sqrt(power * power - mean * mean) / deviation);
     patch->bias = (float)(mean - (texture->is_folded ? patch->gain * FOLDED_MEAN : 0.0));

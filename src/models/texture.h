@@ -28,6 +28,7 @@ typedef struct wk_texture {
 
     /* For Perlin's. The spectral texture always repeats after two wavelengths. */
     uint32_t seed;
+    double falloff; /* of the amplitude, from one octave to the next */
     int period[2];  /* in wavelengths; 0 for none */
     bool is_folded; /* sums the octaves' magnitudes, which makes billows with creases between */
 } wk_texture;

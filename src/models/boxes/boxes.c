@@ -16,10 +16,10 @@
 /* A field's boxes have about the volume of the ellipsoids that they stand for. They overlap, and
  * so are thinner than one alone. */
 #define BOX_SHARE 0.68
-#define FIELD_SHARE 0.6
+#define FIELD_SHARE 0.8
 #define LEAST_HALF_SHARE (1.0 / 280.0) /* of the extent */
 #define LEAST_RADIUS_SHARE (1.0 / 400.0)
-#define COVER_SIDE 384
+#define COVER_SIDE 768
 
 typedef struct filling_keys {
     double count, radius_m, extinction_per_m, colour;

@@ -3,7 +3,8 @@
 #include "base/numbers.h"
 #include "base/random.h"
 
-#define WAVELENGTH_RADII 1.3
+#define WAVELENGTH_RADII 0.95
+#define PERLIN_FALLOFF 0.68
 
 /* The floor is this ragged, as a share of the ellipsoid's height, where T runs from 0 to 1. */
 #define FLOOR_RELIEF 0.2
@@ -51,7 +52,8 @@ wk_texture wk_ellipsoid_texture(const wk_shape *shape, const wk_ellipsoid_look *
                           .wavelength_m = {wavelength_m, wavelength_m},
                           .offset = look->offset,
                           .seed = (uint32_t)wk_random_bits(&random),
-                          .is_folded = true};
+                          .falloff = PERLIN_FALLOFF,
+.is_folded = true};
     for (int a = 0; a < 3; a++)
         texture.origin_m[a] = 2.0 * wavelength_m * wk_random(&random);
     return texture;

@@ -13,7 +13,7 @@
 #define FIELD_SIDE 768.0
 #define MOST_CELLS 32e6
 #define MOST_CLOUDY_CELLS 6e6
-#define CELLS_PER_RADIUS 48.0 /* of the smallest that is placed, if the limits allow */
+#define CELLS_PER_RADIUS 24.0 /* of the smallest that is placed, if the limits allow */
 #define LEAST_RADIUS_CELLS 2.5
 
 typedef struct placed {

@@ -10,21 +10,22 @@
 
 #define COVERED_DEPTH 0.1
 #define BINS 4096 /* of T, from -1 to 1 */
-#define BEND_TERMS 4
+#define BEND_TERMS 5
+#define BEND_FALLOFF 0.5
 
 typedef struct preset {
     wk_model_typical typical;
     double optical_depth; /* the mean of covered columns */
     double stretch, bend, offset, softness;
-    double waves; /* in the extent, across the wind, for Perlin's texture */
+    double waves, falloff; /* of Perlin's texture: in the extent, across the wind; and its own */
     int side, levels;
 } preset;
 
 /* Three and seven levels just fill one and two layers of bricks. */
 static const char *const preset_names[] = {"cirrus", "stratus", NULL};
 static const preset presets[] = {
-    {{WK_CIRRUS, 10000, 150, 0.5, 96e3}, 0.5, 5.0, 0.5, 1.0, 0.6, 12, 1280, 3},
-    {{WK_STRATUS, 2000, 300, 1.0, 40e3}, 12.0, 1.0, 0.0, 2.0, 0.6, 8, 640, 7},
+    {{WK_CIRRUS, 10000, 150, 0.5, 96e3}, 0.4, 6.0, 0.4, 1.0, 0.6, 12, 0.85, 1280, 3},
+    {{WK_STRATUS, 2000, 300, 1.0, 40e3}, 12.0, 1.0, 0.0, 2.0, 0.6, 8, 0.62, 640, 7},
 };
 
 typedef struct params {
@@ -82,7 +83,7 @@ static void fill_rows(const state *s, const wk_texture *texture, int first_row, 
     }
 }
 
-/* Shifts each point across the fibres, by a smoother noise, in place of which it is left. */
+/* Replaces each of the values, a smooth noise, by the texture that far across the fibres. */
 static void bend_row(const state *s, const float *straight, float *values)
 {
     const int count = s->box.size[0];
@@ -174,6 +175,7 @@ static wk_status set_textures(const params *p, state *s, double stretch, wk_erro
     wk_texture *t = &s->texture;
     *t = (wk_texture){.kind = (wk_texture_kind)wk_given_or(p->texture, WK_TEXTURE_PERLIN),
                       .offset = wk_given_or(p->offset, usual->offset),
+.falloff = usual->falloff,
                       .seed = (uint32_t)wk_random_bits(&random)};
     const double unit = t->kind == WK_TEXTURE_SPECTRAL ? 2.0 : 1.0;
     const double waves = wk_given_or(extent_m / p->wavelength_m, usual->waves / unit);
@@ -187,6 +189,7 @@ static wk_status set_textures(const params *p, state *s, double stretch, wk_erro
                               .terms = BEND_TERMS,
                               .wavelength_m = {0.5 * extent_m, 0.5 * extent_m},
                               .offset = 1.0,
+.falloff = BEND_FALLOFF,
                               .seed = (uint32_t)wk_random_bits(&random),
                               .period = {2, 2}};
     s->bend_cells = 0.25 * s->box.size[0] * wk_given_or(p->bend, usual->bend);
@@ -197,7 +200,7 @@ static void lay_out(const preset *usual, state *s, double stretch)
 {
     const wk_model_setting *setting = s->setting;
     const wk_wind wind = wk_wind_at(setting->weather, setting->base_m);
-    const double narrowing = fmin(sqrt(stretch), 2.0);
+    const double narrowing = fmin(sqrt(stretch), 1.6);
     s->box = (wk_model_box){
         .size = {(int)(usual->side * narrowing), (int)(usual->side / narrowing), usual->levels},
         .corner_m = {-0.5 * setting->extent_m, -0.5 * setting->extent_m, setting->base_m},
