@@ -268,9 +268,8 @@ static wk_status pack_levels(packer *p, const wk_volume_use *use, wk_volume_grid
 
 static wk_status pack_tint(packer *p, const wk_volume_use *use, wk_volume_grid *grid, wk_error *err)
 {
-    wk_tint_lay_out(use, grid);
-    WK_TRY(take(p, wk_volume_cell_count(grid->tint_size), &grid->tint_first, err));
-    return wk_tint_fill(use, grid, &p->words[grid->tint_first].bits, err);
+    WK_TRY(take(p, wk_tint_words(use), &grid->tint_first, err));
+    return wk_tint_fill(use, &p->words[grid->tint_first].bits, err);
 }
 
 static wk_status pack(packer *p, const wk_volume_use *use, wk_volume_grid *grid, wk_error *err)

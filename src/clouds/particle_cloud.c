@@ -23,8 +23,8 @@ static wk_status check_particle(const wk_cloud_particle *p, int index, wk_error 
         const char *name;
         float value, low, high;
     } fields[] = {
-        {"x", p->centre_m[0], -WK_VOLUME_FARTHEST_M, WK_VOLUME_FARTHEST_M},
-        {"y", p->centre_m[1], -WK_VOLUME_FARTHEST_M, WK_VOLUME_FARTHEST_M},
+        {"x", p->centre_m[0], (float)-WK_VOLUME_FARTHEST_M, WK_VOLUME_FARTHEST_M},
+        {"y", p->centre_m[1], (float)-WK_VOLUME_FARTHEST_M, WK_VOLUME_FARTHEST_M},
         {"z", p->centre_m[2], WK_VOLUME_LOWEST_M, WK_VOLUME_HIGHEST_M},
         {"radius", p->radius_m, (float)WK_PARTICLE_MIN_RADIUS_M, WK_PARTICLE_MAX_RADIUS_M},
         {"density", p->density_per_m, 0.0f, WK_VOLUME_MAX_PER_M},

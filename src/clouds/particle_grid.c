@@ -154,14 +154,15 @@ static demand demand_of(const wk_particle_cloud *cloud, const double sides_m[3])
 }
 
 wk_particle_grid wk_particle_grid_fit(const wk_particle_cloud *cloud, const double low_m[3],
-                                      const double high_m[3])
+                                      const double high_m[3], double least_cell_m)
 {
     double sides_m[3];
     for (int a = 0; a < 3; a++)
         sides_m[a] = fmax(high_m[a] - low_m[a], 1.0);
     const demand d = demand_of(cloud, sides_m);
-    double cell_m = fmax(fmax(d.radius_m / CELLS_PER_RADIUS, 2.0 * WK_VOLUME_MIN_CELL_M),
-                         cbrt(fmax(d.additions / MOST_ADDITIONS, d.cloudy / MOST_CLOUDY_CELLS)));
+    double cell_m =
+        fmax(fmax(d.radius_m / CELLS_PER_RADIUS, fmax(least_cell_m, 2.0 * WK_VOLUME_MIN_CELL_M)),
+             cbrt(fmax(d.additions / MOST_ADDITIONS, d.cloudy / MOST_CLOUDY_CELLS)));
     wk_particle_grid grid = {0};
     for (bool fits = false; !fits; cell_m *= 1.05) {
         double size[3];

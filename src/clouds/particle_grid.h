@@ -21,8 +21,9 @@ typedef struct wk_particle_grid {
 void wk_particles_deposit(const wk_cloud_particle *particles, int count, int channel,
                           const wk_particle_grid *grid, wk_pool *pool, float *extinction_per_m);
 
-/* Parts a box into cubic cells, as fine as its particles need and as time and memory allow. */
+/* Parts a box into cells that are nearly cubes, as fine as its particles need and as time and
+ * memory allow. */
 wk_particle_grid wk_particle_grid_fit(const wk_particle_cloud *cloud, const double low_m[3],
-                                      const double high_m[3]);
+                                      const double high_m[3], double least_cell_m);
 
 #endif

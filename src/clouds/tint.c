@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CELLS_PER_TINT 3
 #define BLEEDING 1e-3f
@@ -25,14 +26,23 @@ bool wk_volume_is_tinted(const wk_volume_use *use)
     return use->particles && !is_all(use->particles, (float[]){1.0f, 1.0f, 1.0f});
 }
 
-void wk_tint_lay_out(const wk_volume_use *use, wk_volume_grid *grid)
+static wk_particle_grid grid_of(const wk_volume_use *use)
 {
+    const wk_volume_desc *desc = &use->data->desc;
     const bool is_even = is_all(use->particles, use->particles->particles[0].colour);
+    wk_particle_grid grid = {.is_periodic = use->is_periodic};
     for (int a = 0; a < 3; a++) {
-        const int cells = use->data->desc.size[a];
-        grid->tint_size[a] = is_even ? 1 : (cells - 1) / CELLS_PER_TINT + 1;
-        grid->tints_per_cell[a] = (float)grid->tint_size[a] / (float)cells;
+        grid.size[a] = is_even ? 1 : (desc->size[a] - 1) / CELLS_PER_TINT + 1;
+        grid.corner_m[a] = desc->corner_m[a];
+        grid.cell_m[a] = desc->cell_m[a] * desc->size[a] / grid.size[a];
     }
+    return grid;
+}
+
+size_t wk_tint_words(const wk_volume_use *use)
+{
+    const wk_particle_grid grid = grid_of(use);
+    return TINT_HEADER + wk_volume_cell_count(grid.size);
 }
 
 static uint32_t word_of(const float *planes, size_t count)
@@ -55,20 +65,20 @@ static void bleed(float *plane, size_t count, size_t stride)
         plane[i] += BLEEDING * plane[i - stride];
 }
 
-wk_status wk_tint_fill(const wk_volume_use *use, const wk_volume_grid *grid, uint32_t *words,
-                       wk_error *err)
+wk_status wk_tint_fill(const wk_volume_use *use, uint32_t *words, wk_error *err)
 {
     const wk_particle_cloud *cloud = use->particles;
-    const size_t count = wk_volume_cell_count(grid->tint_size);
+    const wk_particle_grid cells = grid_of(use);
+    const size_t count = wk_volume_cell_count(cells.size);
     float *planes = calloc(PLANES * count, sizeof *planes);
     if (!planes)
         return WK_FAIL_MEMORY(err);
-    wk_particle_grid cells = {.is_periodic = use->is_periodic};
+    float header[TINT_HEADER];
     for (int a = 0; a < 3; a++) {
-        cells.size[a] = grid->tint_size[a];
-        cells.corner_m[a] = use->data->desc.corner_m[a];
-        cells.cell_m[a] = use->data->desc.cell_m[a] / grid->tints_per_cell[a];
+        header[a] = (float)cells.size[a];
+        header[3 + a] = header[a] / (float)use->data->desc.size[a];
     }
+    memcpy(words, header, sizeof header);
     for (int n = 0; n < PLANES; n++) {
         float *plane = planes + n * count;
         wk_particles_deposit(cloud->particles, cloud->desc.count, n ? n - 1 : WK_UNCOLOURED, &cells,
@@ -77,7 +87,7 @@ wk_status wk_tint_fill(const wk_volume_use *use, const wk_volume_grid *grid, uin
             bleed(plane, count, stride);
     }
     for (size_t i = 0; i < count; i++)
-        words[i] = word_of(planes + i, count);
+        words[TINT_HEADER + i] = word_of(planes + i, count);
     free(planes);
     return WK_OK;
 }

@@ -8,11 +8,9 @@
 
 bool wk_volume_is_tinted(const wk_volume_use *use);
 
-/* Sets the grid's tint_size and tints_per_cell. */
-void wk_tint_lay_out(const wk_volume_use *use, wk_volume_grid *grid);
+size_t wk_tint_words(const wk_volume_use *use);
 
 /* Gives each cell the mean colour of the particles there, weighted by their extinction. */
-wk_status wk_tint_fill(const wk_volume_use *use, const wk_volume_grid *grid, uint32_t *words,
-                       wk_error *err);
+wk_status wk_tint_fill(const wk_volume_use *use, uint32_t *words, wk_error *err);
 
 #endif

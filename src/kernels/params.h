@@ -1,5 +1,5 @@
 /* All that kernels know of a scene, as P. Members are 32-bit scalars, and arrays and structs of
- * them: no vectors, and at most 16 KiB when each element of an array takes 16 bytes. */
+ * them: no vectors, and at most 32 KiB when each element of an array takes 16 bytes. */
 #ifndef WK_KERNELS_PARAMS_H
 #define WK_KERNELS_PARAMS_H
 

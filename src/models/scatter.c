@@ -16,7 +16,8 @@
 #define MAP_SIDE 512
 #define BATCH_SHAPES 8192
 #define CLOUD_SHAPES 96
-#define MOST_BATCHES 400
+#define MOST_BATCHES 100
+#define MOST_MAPS 3
 #define COVER_TOLERANCE 0.004
 #define COVERED_DEPTH 0.1
 
@@ -235,10 +236,12 @@ void wk_scatter_run(wk_scatter *s, wk_shape_taker take, void *user)
     s->random = s->setting->seed;
     s->cloud_count = 0;
     double cover = 0.0;
-    for (int batch = 0; batch < MOST_BATCHES; batch++) {
+    for (int batch = 0, maps = 0; batch < MOST_BATCHES; batch++) {
         if (cover >= wanted - COVER_TOLERANCE * fmin(10.0 * wanted, 1.0))
             return;
         if (batch == 0 || s->taken_count > 0.999 * cells) {
+            if (maps++ == MOST_MAPS)
+                return;
             memset(s->is_taken, 0, sizeof s->is_taken);
             s->taken_count = 0;
         }

@@ -108,7 +108,8 @@ static void test_an_ellipsoid_has_the_published_opacity(void **state)
     const double radii_m[3] = {900, 400, 200};
     const wk_ellipsoid_look look = {WK_TEXTURE_SPECTRAL, 500, 4, 1.0, -0.2, 1.0, 0.4, 0.05, 7};
     const wk_model_box box = {{100, 70, 70}, {-1000, -700, 1720}, {22, 19, 8}, .is_whole = true};
-    const wk_ellipsoid_canvas canvas = {&box, calloc((size_t)100 * 70 * 70, sizeof(float)), NULL,
+    static float depths[100 * 70];
+    const wk_ellipsoid_canvas canvas = {&box, calloc((size_t)100 * 70 * 70, sizeof(float)), depths,
                                         wk_pool_create(2)};
     wk_ellipsoids_bake(&shape, (double[]){-INFINITY}, 1, &look, &canvas);
     const wk_texture texture = wk_ellipsoid_texture(&shape, &look, box.cell_m[0]);

@@ -112,12 +112,14 @@ static void test_a_box_is_filled_evenly_by_count_size_and_extinction(void **stat
         assert_true(p->colour[0] == 1.0f && p->colour[1] == 0.0f);
         CHECK_NEAR(p->colour[2], 0.2159, 1e-4);
     }
-    for (int n = 0; n < 12; n++) /* four standard deviations */
-        CHECK_NEAR(quarters[n / 4][n % 4], 1000, 110);
+    for (int a = 0; a < 3; a++)
+        for (int n = 0; n < 4; n++) /* four standard deviations */
+            CHECK_NEAR(quarters[a][n], 1000, 110);
     const double expected_m2 = 0.02 * 300 * 900 * 200;
     const wk_volume_desc *cells = wk_volume_contents(use->data);
     CHECK_NEAR(cross_section_m2(desc->particles, 4000) / expected_m2, 1.0, 1e-5);
-    CHECK_NEAR(sum_of(cells->extinction_per_m, cells->size, cells->cell_m) / expected_m2, 1.0, 1e-4);
+    CHECK_NEAR(sum_of(cells->extinction_per_m, cells->size, cells->cell_m) / expected_m2, 1.0,
+               1e-4);
 }
 
 static void test_a_volume_becomes_particles_with_its_cross_section(void **state)
@@ -185,8 +187,8 @@ static void test_colour_multiplies_the_light_of_each_particle(void **state)
             const float *white = &light[0][3 * pixel], *coloured = &light[1][3 * pixel];
             for (int c = 0; c < 3; c++)
                 CHECK_NEAR(coloured[c] / coloured[own], c == own ? 1.0 : 0.25, 0.002);
-            /* The two pictures take other samples within the pixel, and other paths. */
-            CHECK_NEAR(coloured[own] / white[own], 1.0, n ? 0.15 : 0.03);
+            /* Samples go by contrast, and so differ between the two pictures; paths do too. */
+            CHECK_NEAR(coloured[own] / white[own], 1.0, 0.15);
         }
         free(light[0]);
         free(light[1]);

@@ -19,7 +19,8 @@ static wk_status decode(const char *bytes, size_t size, wk_particle_cloud **clou
     return status;
 }
 
-static void check_holds(const char *bytes, size_t size, const wk_cloud_particle *expected, int count)
+static void check_holds(const char *bytes, size_t size, const wk_cloud_particle *expected,
+                        int count)
 {
     wk_error err;
     wk_particle_cloud *cloud;
@@ -86,9 +87,11 @@ static void test_the_round_trip_keeps_every_bit(void **state)
     "property ushort green" end "property float32 nx" end "property int y" end                     \
     "property uint radius" end "element edge 1" end "property char a" end "end_header" end
 #define MIXED_BIG                                                                                  \
-    "\x01\0\x07\x80\x40\x8f\x40\0\0\0\0\0\x02\1\2\xfe\xd4\xff\xff\0\0\0\0\xff\xff\xff\xfe\0\0\0\x32\t"
+    "\x01\0\x07\x80\x40\x8f\x40\0\0\0\0\0\x02\1\2\xfe\xd4\xff\xff\0\0\0\0\xff\xff\xff\xfe\0\0\0"   \
+    "\x32\t"
 #define MIXED_LITTLE                                                                               \
-    "\x01\x07\0\x80\0\0\0\0\0\x40\x8f\x40\x02\1\2\xd4\xfe\xff\xff\0\0\0\0\xfe\xff\xff\xff\x32\0\0\0\t"
+    "\x01\x07\0\x80\0\0\0\0\0\x40\x8f\x40\x02\1\2\xd4\xfe\xff\xff\0\0\0\0\xfe\xff\xff\xff\x32\0\0" \
+    "\0\t"
 #define FILE_OF(text)                                                                              \
     {                                                                                              \
         text, sizeof(text) - 1                                                                     \
@@ -99,7 +102,8 @@ static const struct {
     size_t size;
 } mixed[] = {
     FILE_OF(MIXED("ascii", "\n") "1 7\n128 1e3 2 1 2 -300 65535 nan -2 50\n9\n"),
-    FILE_OF("\xef\xbb\xbf" MIXED("ASCII", " \r\n") "1 7\r\n\r\n 128\t1000 0 -300 65535 0 -2 50 \r\n9"),
+    FILE_OF(
+        "\xef\xbb\xbf" MIXED("ASCII", " \r\n") "1 7\r\n\r\n 128\t1000 0 -300 65535 0 -2 50 \r\n9"),
     FILE_OF(MIXED("binary_big_endian", "\n") MIXED_BIG),
     FILE_OF(MIXED("binary_little_endian", "\r\n") MIXED_LITTLE),
     FILE_OF(MIXED("binary_little_endian", "\r") MIXED_LITTLE),

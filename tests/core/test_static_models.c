@@ -15,8 +15,9 @@ static wk_layer layer_of(wk_scene *scene, const char *const *options)
 /* Thin fields, which have few cells, keep this quick. */
 static void test_fields_honour_cover_base_top_and_depth(void **state)
 {
-    const char *const kinds[] = {"ellipsoids:", "ellipsoids:texture=spectral,", "boxes:",
-                                 "sheet:genus=stratus,", "sheet:genus=stratus,texture=spectral,"};
+    const char *const kinds[] = {"ellipsoids:", "ellipsoids:texture=spectral,",
+                                 "boxes:", "sheet:genus=stratus,",
+                                 "sheet:genus=stratus,texture=spectral,"};
     const double covers[] = {0.05, 0.45, 0.9}, depths[] = {30, 1, 8};
     for (int n = 0; n < 2 * WK_COUNT(kinds); n++) {
         char cloud[128], seed[32];

@@ -9,8 +9,8 @@
 
 #define WK_PARAMS_WORDS ((int)(sizeof(wk_params) / 4))
 
-/* OpenGL guarantees no larger uniform block. */
-#define WK_BLOCK_WORDS 4096
+/* Twice the uniform block that OpenGL guarantees, and half of what desktop drivers offer. */
+#define WK_BLOCK_WORDS 8192
 
 typedef struct wk_gl_layout {
     bool is_scalar[WK_BLOCK_WORDS]; /* else the word is a gap */

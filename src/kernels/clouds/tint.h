@@ -8,20 +8,23 @@
 STRUCT(tint_span)
 {
     vi cells[2];
+    vi count; /* along the whole axis */
     vf beyond;
 };
 
 FN tint_span tint_span_of(int index, int axis, vf node)
 {
-    float size = scalar_float(GRID.tint_size[axis]);
-    vf at = vclamp((node - 0.5f) * GRID.tints_per_cell[axis], 0.0f, size) - 0.5f;
+    vi header = splat_i(GRID.tint_first + axis);
+    vf size = load_f(cloud_volumes, header);
+    vf at = vmin(vmax((node - 0.5f) * load_f(cloud_volumes, header + 3), 0.0f), size) - 0.5f;
     vf low = vfloor(at);
-    float before = 0.0f;
+    vf before = splat(0.0f);
     if (axis < 2 && GRID.is_periodic != 0)
         before = size - 1.0f;
     tint_span span;
     span.cells[0] = to_int(pick(low < 0.0f, before, low));
     span.cells[1] = to_int(pick(low + 1.0f < size, low + 1.0f, size - 1.0f - before));
+    span.count = to_int(size);
     span.beyond = at - low;
     return span;
 }
@@ -34,8 +37,9 @@ FN v3 volume_tint(int index, v3 p)
     tint_span z = tint_span_of(index, 2, (p.z - GRID.floor_m) * GRID.cells_per_m[2]);
     v3 sum = grey(splat(0.0f));
     for (int c = 0; c < 8; c++) {
-        vi row = z.cells[c >> 2] * GRID.tint_size[1] + y.cells[(c >> 1) & 1];
-        vi word = load_i(cloud_volumes, GRID.tint_first + row * GRID.tint_size[0] + x.cells[c & 1]);
+        vi row = z.cells[c >> 2] * y.count + y.cells[(c >> 1) & 1];
+        vi word =
+            load_i(cloud_volumes, GRID.tint_first + TINT_HEADER + row * x.count + x.cells[c & 1]);
         vf weight = vabs(scalar_float(1 - (c & 1)) - x.beyond) *
                     vabs(scalar_float(1 - ((c >> 1) & 1)) - y.beyond) *
                     vabs(scalar_float(1 - (c >> 2)) - z.beyond);

@@ -18,6 +18,8 @@
 #define BRICK_PLANE (BRICK_ROW * BRICK)
 #define BRICK_WORDS (BRICK_PLANE * BRICK_ROW)
 
+/* A tint starts with floats: its cells along each axis, then those over the volume's. */
+#define TINT_HEADER 6
 #define TINT_BITS 10 /* for each of red, green and blue */
 #define TINT_WHITE ((1 << TINT_BITS) - 1)
 
@@ -38,8 +40,6 @@ STRUCT(wk_volume_grid)
     float floor_m; /* the altitude of node 0 */
 
     int tint_first; /* 0 if it is white */
-    int tint_size[3];
-    float tints_per_cell[3];
 
     int bricks[3];
     int table_first;

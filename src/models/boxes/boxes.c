@@ -248,7 +248,9 @@ static void lay_out(state *s, wk_model_box *box)
     low_m[2] = is_free && !setting->has.base ? fmax(low_m[2], WK_VOLUME_LOWEST_M) : setting->base_m;
     high_m[2] =
         is_free && !setting->has.top ? fmin(high_m[2], WK_VOLUME_HIGHEST_M - 1.0) : setting->top_m;
-    s->grid = wk_particle_grid_fit(s->cloud, low_m, high_m);
+    /* Finer cells than those that measured the cover would change it. */
+    const double least_cell_m = box->is_periodic ? setting->extent_m / COVER_SIDE : 0.0;
+    s->grid = wk_particle_grid_fit(s->cloud, low_m, high_m, least_cell_m);
     s->grid.is_periodic = box->is_periodic;
     memcpy(box->size, s->grid.size, sizeof box->size);
     memcpy(box->corner_m, s->grid.corner_m, sizeof box->corner_m);

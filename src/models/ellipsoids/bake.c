@@ -53,7 +53,7 @@ wk_texture wk_ellipsoid_texture(const wk_shape *shape, const wk_ellipsoid_look *
                           .offset = look->offset,
                           .seed = (uint32_t)wk_random_bits(&random),
                           .falloff = PERLIN_FALLOFF,
-.is_folded = true};
+                          .is_folded = true};
     for (int a = 0; a < 3; a++)
         texture.origin_m[a] = 2.0 * wavelength_m * wk_random(&random);
     return texture;
@@ -106,7 +106,8 @@ static void bake_row(const job *b, const piece *p, int j, int k)
     while (c.from < c.to && cells[c.to - 1] >= full_per_m)
         c.to--;
 
-    float texture[WK_PATCH_SIDE], gained[WK_PATCH_SIDE];
+    float texture[WK_PATCH_SIDE];
+    float *restrict depths = b->canvas->column_depths + column;
     wk_texture_row(&p->patch, j, k, c.from, c.to, texture);
     const float threshold = (float)look->threshold, rise = (float)(look->rim - look->threshold);
     const float sharpness = (float)(1.0 / look->softness), level_m = (float)box->cell_m[2];
@@ -117,11 +118,9 @@ static void bake_row(const job *b, const piece *p, int j, int k)
         const float opacity = clamped((texture[i] - threshold - rise * outward) * sharpness);
         const float per_m = full_per_m * opacity * clamped(over_floor + relief * texture[i]);
         const float most_per_m = per_m > cells[i] ? per_m : cells[i];
-        gained[i] = (most_per_m - cells[i]) * level_m;
+        depths[i] += (most_per_m - cells[i]) * level_m;
         cells[i] = most_per_m;
     }
-    for (int i = c.from; i < c.to && b->canvas->column_depths; i++)
-        b->canvas->column_depths[column + i] += gained[i];
 }
 
 /* centre_m is that of the shape, or of one of its repeats. */
@@ -138,7 +137,7 @@ static void bake_in_tile(const job *b, int index, const double centre_m[3], cons
         const double low_m = fmax(at_m - reach_m, a == 2 ? floor_m - box->corner_m[2] : 0.0);
         p.from[a] = (int)fmax(low_m / box->cell_m[a], a < 2 ? tile[a] : 0);
         end[a] = (int)fmin(fmin(ceil((at_m + reach_m) / box->cell_m[a]), box->size[a]),
-                           a < 2 ? tile[a] + WK_PATCH_SIDE : INFINITY);
+                           a < 2 ? tile[a] + WK_PATCH_SIDE : box->size[a]);
         if (end[a] <= p.from[a])
             return;
         p.relief_m = FLOOR_RELIEF * reach_m;

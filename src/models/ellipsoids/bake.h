@@ -20,7 +20,7 @@ typedef struct wk_ellipsoid_look {
 typedef struct wk_ellipsoid_canvas {
     const wk_model_box *box;
     float *extinction_per_m;
-    float *column_depths; /* kept up to date, unless it is NULL */
+    float *column_depths; /* optical; kept up to date */
     wk_pool *pool;
 } wk_ellipsoid_canvas;
 

@@ -179,10 +179,8 @@ static wk_status scatter(const params *p, state *s, wk_model_box *box, wk_error 
             (double[]){0.5 * extent_m, 0.5 * extent_m, setting->top_m},
             fmax(extent_m / FIELD_SIDE, cbrt(filled_m3 / MOST_CLOUDY_CELLS)));
     *box = s->box;
-    WK_TRY(wk_scatter_create(setting, p->width_m, LEAST_RADIUS_CELLS * box->cell_m[0], &s->scatter,
-                             err));
-    s->canvas.column_depths = malloc(sizeof(float) * box->size[0] * box->size[1]);
-    return s->canvas.column_depths ? WK_OK : WK_FAIL_MEMORY(err);
+    return wk_scatter_create(setting, p->width_m, LEAST_RADIUS_CELLS * box->cell_m[0], &s->scatter,
+                             err);
 }
 
 static wk_status create(const void *record, const wk_model_setting *setting, wk_model_box *box,
@@ -195,7 +193,9 @@ static wk_status create(const void *record, const wk_model_setting *setting, wk_
     s->setting = setting;
     s->look = look_of(p, setting->seed);
     s->canvas = (wk_ellipsoid_canvas){.box = &s->box, .pool = setting->pool};
-    return p->count ? place(p, s, box, err) : scatter(p, s, box, err);
+    WK_TRY(p->count ? place(p, s, box, err) : scatter(p, s, box, err));
+    s->canvas.column_depths = malloc(sizeof(float) * box->size[0] * box->size[1]);
+    return s->canvas.column_depths ? WK_OK : WK_FAIL_MEMORY(err);
 }
 
 static void destroy(void *record)
@@ -217,12 +217,11 @@ static void draw(void *record, float *extinction_per_m)
 {
     state *s = record;
     s->canvas.extinction_per_m = extinction_per_m;
-    if (!s->scatter) {
-        wk_ellipsoids_bake(s->shapes, s->floors_m, s->count, &s->look, &s->canvas);
-        return;
-    }
     memset(s->canvas.column_depths, 0, sizeof(float) * s->box.size[0] * s->box.size[1]);
-    wk_scatter_run(s->scatter, take_shapes, s);
+    if (s->scatter)
+        wk_scatter_run(s->scatter, take_shapes, s);
+    else
+        wk_ellipsoids_bake(s->shapes, s->floors_m, s->count, &s->look, &s->canvas);
 }
 
 const wk_model wk_ellipsoids_model = {

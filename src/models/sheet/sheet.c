@@ -175,7 +175,7 @@ static wk_status set_textures(const params *p, state *s, double stretch, wk_erro
     wk_texture *t = &s->texture;
     *t = (wk_texture){.kind = (wk_texture_kind)wk_given_or(p->texture, WK_TEXTURE_PERLIN),
                       .offset = wk_given_or(p->offset, usual->offset),
-.falloff = usual->falloff,
+                      .falloff = usual->falloff,
                       .seed = (uint32_t)wk_random_bits(&random)};
     const double unit = t->kind == WK_TEXTURE_SPECTRAL ? 2.0 : 1.0;
     const double waves = wk_given_or(extent_m / p->wavelength_m, usual->waves / unit);
@@ -189,7 +189,7 @@ static wk_status set_textures(const params *p, state *s, double stretch, wk_erro
                               .terms = BEND_TERMS,
                               .wavelength_m = {0.5 * extent_m, 0.5 * extent_m},
                               .offset = 1.0,
-.falloff = BEND_FALLOFF,
+                              .falloff = BEND_FALLOFF,
                               .seed = (uint32_t)wk_random_bits(&random),
                               .period = {2, 2}};
     s->bend_cells = 0.25 * s->box.size[0] * wk_given_or(p->bend, usual->bend);
