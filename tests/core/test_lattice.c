@@ -168,7 +168,7 @@ static void benard(int side, float heating, float shear)
         const float up = (float)z / 7.0f;
         desc.levels[z] = (wk_lattice_level){.temperature_k = 283.0f - (float)z,
                                             .heat_k = heating * (0.5f - up),
-                                            .hold = z == 0 || z == 7,
+                                            .hold = z == 0 || z == 7 ? 1.0f : 0.0f,
                                             .wind = {shear * (2.0f * up - 1.0f), 0.0f}};
     }
 }

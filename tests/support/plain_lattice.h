@@ -147,7 +147,8 @@ static inline void plain_force_air(const plain_lattice *l, const plain_place *p,
             l->eddies[wk_eddy_row(l->shifts[a], p->y, p->z) * l->desc->size[0] + p->x];
         float v = AT(a, 0, 0, 0) + k->viscosity * plain_laplacian(nodes, p, a) +
                   k->pressure * grad_div[a] + force[a] +
-                  l->shifts[a].sign * eddy * (level->stirring + k->billowing * in_cloud);
+                  l->shifts[a].sign * eddy *
+                      (level->stirring + k->billowing * (1.0f - level->calm) * in_cloud);
         v += level->drag * (wind[a] - v) + k->wind_hold * (wind[a] - means[a]);
         out[a] = plain_clamp(v, -WK_LATTICE_MAX_SPEED, WK_LATTICE_MAX_SPEED);
     }
@@ -304,6 +305,7 @@ static inline void busy_lattice(int nx, int ny, int nz, wk_lattice_desc *desc)
                                .drag = 0.02f * up,
                                .rainout = 0.01f,
                                .stirring = 0.01f,
+                               .calm = 0.5f * up,
                                .source_heat_k = 0.03f * (1.0f - up),
                                .source_vapour = 0.02f * (1.0f - up),
                                .source_updraft = 0.01f};

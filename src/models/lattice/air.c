@@ -33,8 +33,7 @@ static double parcel_k(const wk_sounding *air, double water, double height)
 static double air_k(const wk_lattice_preset *preset, double water, double height)
 {
     const wk_sounding *air = preset->sounding;
-    const double risen =
-        wk_clamp((height - preset->base) / (air->neutral - preset->base), 0.0, 1.0);
+    const double risen = wk_clamp((height - air->base) / (air->neutral - air->base), 0.0, 1.0);
     const double beyond = fmax(height - air->neutral, 0.0) / (1.0 - air->neutral);
     return parcel_k(air, water, height) - air->excess_k * sin(WK_PI * pow(risen, air->skew)) +
            air->inversion_k * beyond;
@@ -43,35 +42,40 @@ static double air_k(const wk_lattice_preset *preset, double water, double height
 static double humidity_at(const wk_lattice_preset *preset, double height)
 {
     const float *at = preset->sounding->humidity, neutral = preset->sounding->neutral;
-    return at[0] + (at[1] - at[0]) * wk_smooth_step(preset->base, neutral, height) +
+    return at[0] + (at[1] - at[0]) * wk_smooth_step(preset->sounding->base, neutral, height) +
            (at[2] - at[1]) * wk_smooth_step(neutral, 1.0, height);
 }
 
 /* Rates are those of the preset's own grid, times the length of a step on this one. A sponge under
- * the lid swallows waves. Rain leaves the tower, but ice hardly falls from the anvil. */
+ * the lid swallows waves. Rain leaves the tower, but ice hardly falls from the anvil, which is
+ * smooth. */
 static wk_lattice_level level_over_sources(const wk_lattice_preset *preset, double heating,
                                            double height, int levels)
 {
     const wk_sounding *air = preset->sounding;
     const double pace = (double)preset->levels / levels, half = 0.5 / levels;
-    const double water = wk_lattice_saturation((float)dry_parcel_k(air, preset->base));
+    const double water = wk_lattice_saturation((float)dry_parcel_k(air, air->base));
     const double temperature_k = air_k(preset, water, height);
     const double lapse_k =
         air_k(preset, water, height - half) - air_k(preset, water, height + half);
-    const double low = wk_smooth_step(preset->base * 1.6, 0.0, height) * heating * pace;
+    const double low = wk_smooth_step(1.6 * air->base, 0.0, height) * heating * pace;
     const double sponge = wk_smooth_step(preset->top - 0.03, 1.0, height);
-    const double ice = wk_smooth_step(air->neutral - 0.18, air->neutral - 0.03, height);
+    const double ice = preset->form == WK_LATTICE_STORM
+                           ? wk_smooth_step(air->neutral - 0.14, air->neutral - 0.03, height)
+                           : 0.0;
     return (wk_lattice_level){
         .temperature_k = (float)temperature_k,
         .stability_k = (float)fmax(DRY_LAPSE_K_PER_M * air->depth_m / levels - lapse_k, 0.0),
         .vapour =
             (float)fmin(humidity_at(preset, height) * wk_lattice_saturation((float)temperature_k),
                         water * air->mixed),
-        .hold = (float)((HOLD + 0.03 * sponge + (height < preset->base) * air->floor_hold) * pace),
+        .hold =
+            (float)((HOLD + 0.03 * sponge + (height < air->base ? air->floor_hold : 0.0)) * pace),
         .mean_hold = (float)(MEAN_HOLD * pace),
         .drag = (float)((DRAG + 0.05 * sponge) * pace),
-        .rainout = (float)(air->rainout * (1.0 - 0.95 * ice) * pace),
-        .stirring = (float)(air->stirring * sqrt(pace)),
+        .rainout = (float)(air->rainout * (1.0 - 0.98 * ice) * pace),
+        .stirring = (float)(air->stirring * (1.0 - ice) * sqrt(pace)),
+        .calm = (float)ice,
         .source_heat_k = (float)(preset->source.heat_k * low),
         .source_vapour = (float)(preset->source.vapour * low),
         .source_updraft = (float)(preset->source.updraft * low),
@@ -111,7 +115,7 @@ void wk_lattice_fill_air(const wk_lattice_preset *preset, double heating, double
         wk_lattice_level *level = &desc->levels[z];
         if (preset->sounding) {
             *level = level_over_sources(preset, heating, height, levels);
-            level->wind[0] = (float)(shear * wk_smooth_step(preset->base, 1.0, height));
+            level->wind[0] = (float)(shear * wk_smooth_step(preset->sounding->base, 1.0, height));
         } else {
             *level = level_between_plates(preset, heating, shear, z, levels);
         }

@@ -17,8 +17,8 @@
 #define SAMPLES 4096 /* of the columns, to find the cover */
 #define COVERING_DEPTH 0.1f
 #define WATER_G_PER_M3 1e6
-#define ANVIL_RADIUS_UM 60.0
-#define LEAST_LACK 0.25f   /* g/m3 */
+#define ANVIL_RADIUS_UM 40.0
+#define LEAST_LACK 0.18f   /* g/m3 */
 #define LEAST_SPREAD 0.1   /* g/m3, so that still air stays a sheet */
 #define PATCH_STEPS 5000.0 /* the life of the widest patches of humidity */
 
@@ -69,7 +69,7 @@ static void make_bends(wk_lattice_drawing *d)
 }
 
 /* Over sources, the unit of excess is what the level's own air lacks of saturation, so that -1 is
- * air which no cloud has touched. A field of heaps is moister low down, and so spreads at its base.
+ * air which no cloud has touched. Heaps are drawn moister low down, and so spread at the base.
  * Extinction is 3 LWC / (2 rho r), and droplets freeze into larger crystals. */
 static void weigh_levels(wk_lattice_drawing *d)
 {
@@ -79,11 +79,11 @@ static void weigh_levels(wk_lattice_drawing *d)
         const wk_lattice_level *level = &plan->fine.levels[plan->first_level + k];
         const float lack = wk_lattice_saturation(level->temperature_k) - level->vapour;
         const float up = ((float)k + 0.5f) / (float)plan->box.size[2];
-        const double frozen = wk_smooth_step(245.0, 215.0, level->temperature_k);
+        const double frozen = wk_smooth_step(240.0, 205.0, level->temperature_k);
         const double radius_m = 1e-6 * (droplet_um + frozen * (ANVIL_RADIUS_UM - droplet_um));
         d->scales[k] = plan->preset->sounding ? fmaxf(lack, LEAST_LACK) : 1.0f;
         d->gains_per_m[k] = (float)(1.5 * d->scales[k] / (WATER_G_PER_M3 * radius_m));
-        const float tilt = plan->source_count == 0 ? 0.6f * (0.3f - up) : 0.0f;
+        const float tilt = plan->preset->form == WK_LATTICE_HEAPS ? 0.6f * (0.3f - up) : 0.0f;
         d->shapes[k] = plan->preset->sounding ? lack / d->scales[k] - 1.0f + tilt
                                               : -6.0f * (up - 0.5f) * (up - 0.5f);
     }

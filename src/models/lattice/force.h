@@ -122,6 +122,7 @@ WK_INLINE void find_surroundings(const wk_lattice *lattice, int y, int z, surrou
     s->sources = lattice->sources + y * lattice->length;
     s->rules = lattice->desc.rules;
     s->level = lattice->desc.levels[z];
+    s->rules.billowing *= 1.0f - s->level.calm;
     s->forcing = lattice->forcing[z];
     s->water_scale = (float)lattice->progress.water_scale;
 }

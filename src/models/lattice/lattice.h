@@ -1,4 +1,4 @@
-/* A coupled map lattice of moist air (Miyazaki et al. 2001, after Yanagita and Kaneko 1993).
+/* A coupled map lattice of moist air (Miyazaki et al. 2001, after Yanagita and Kaneko).
  *
  * Lengths are in cells and times in steps; heat is in kelvin, and water in g/m3. The sides are
  * periodic. The first and last levels are a floor and a lid, along which air slips freely.
@@ -69,9 +69,10 @@ typedef struct wk_lattice_level {
     float hold;      /* the share of the way to those two that each node goes in a step */
     float mean_hold; /* and that the level's mean goes */
     float warming_k;
-    float drag;                                         /* as hold, for the wind */
-    float rainout;                                      /* the share of the droplets that is lost */
-    float stirring;                                     /* the force of random eddies */
+    float drag;     /* as hold, for the wind */
+    float rainout;  /* the share of the droplets that is lost */
+    float stirring; /* the force of random eddies */
+    float calm;     /* the share of the billowing that it goes without */
     float source_heat_k, source_vapour, source_updraft; /* added under a source of strength 1 */
 } wk_lattice_level;
 

@@ -1,19 +1,18 @@
 #include "models/lattice/noise.h"
 
+#include "base/random.h"
+
 #include <math.h>
 #include <string.h>
 
 #define EDDY_CELLS 4
 #define EDDY_STEPS 12
 
-/* The finaliser of SplitMix64 (Steele, Lea and Flood 2014). */
 static uint64_t hash(uint64_t seed, int x, int y, int z)
 {
-    uint64_t h = seed + (uint64_t)x * 0x9e3779b97f4a7c15u + (uint64_t)y * 0xc2b2ae3d27d4eb4fu +
-                 (uint64_t)z * 0x165667b19e3779f9u;
-    h = (h ^ (h >> 30)) * 0xbf58476d1ce4e5b9u;
-    h = (h ^ (h >> 27)) * 0x94d049bb133111ebu;
-    return h ^ (h >> 31);
+    uint64_t state = seed + (uint64_t)x * 0x9e3779b97f4a7c15u + (uint64_t)y * 0xc2b2ae3d27d4eb4fu +
+                     (uint64_t)z * 0x165667b19e3779f9u;
+    return wk_random_bits(&state);
 }
 
 static float part(uint64_t h, int index)

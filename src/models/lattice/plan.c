@@ -63,6 +63,13 @@ static void describe(const wk_lattice_keys *keys, const int size[3], int coarsen
         .billowing = (float)wk_given_or(keys->billowing, usual->billowing),
     };
     wk_lattice_fill_air(preset, wk_given_or(keys->heating, 1.0), shear, desc);
+    /* A field's air is so near to cloud that any eddy starts one, away from the user's sources. */
+    for (int z = 0; z < desc->size[2] && preset->form == WK_LATTICE_HEAPS && keys->source_count > 0;
+         z++) {
+        desc->levels[z].stirring = 0.0f;
+        desc->levels[z].vapour *= 0.99f - 0.14f * (float)z / (float)desc->size[2];
+        desc->levels[z].source_vapour *= 2.0f;
+    }
 }
 
 wk_status wk_lattice_check_keys(const wk_lattice_keys *keys, wk_error *err)
@@ -106,7 +113,7 @@ static double source_radius_m(const wk_lattice_keys *keys, double given_m, doubl
 {
     const wk_lattice_preset *preset = wk_lattice_preset_of(keys);
     const double cells =
-        (preset->form == WK_LATTICE_STORM ? 11.0 : 9.0) * levels_of(keys) / preset->levels;
+        (preset->form == WK_LATTICE_STORM ? 9.5 : 9.0) * levels_of(keys) / preset->levels;
     return fmax(wk_given_or(given_m, cells * cell_m), 2.0 * cell_m);
 }
 
@@ -173,11 +180,9 @@ static wk_status lay_out(const wk_lattice_keys *keys, const wk_model_setting *se
 /* A storm has a flanking line: weaker sources upwind, from which lower towers grow. */
 static void place_storm(const wk_lattice_keys *keys, wk_lattice_plan *plan)
 {
-    static const wk_lattice_source parts[] = {{0, 0, 1, 1},
-                                              {-1.3, 0.6, 0.6, 0.75},
-                                              {-2.1, 1.1, 0.5, 0.6},
-                                              {-1.2, -1.1, 0.5, 0.6},
-                                              {1.2, -0.9, 0.45, 0.55}};
+    static const wk_lattice_source parts[] = {
+        {0, 0, 1, 1},           {-1.9, 0.5, 0.55, 0.55}, {-3.0, 1.0, 0.45, 0.45},
+        {-1.2, -2.0, 0.5, 0.5}, {2.0, -1.4, 0.5, 0.45},  {1.2, 2.1, 0.5, 0.45}};
     const wk_model_box *box = &plan->box;
     const double width_m = box->size[0] * box->cell_m[0];
     const double radius = source_radius_m(keys, NAN, box->cell_m[0]) / width_m;
@@ -216,8 +221,8 @@ static wk_status place_sources(const wk_lattice_keys *keys, wk_lattice_plan *pla
 static void stack_levels(const wk_model_setting *setting, int levels, wk_lattice_plan *plan)
 {
     wk_model_box *box = &plan->box;
-    plan->first_level = (int)lround(plan->preset->base * levels);
-    box->size[2] = (int)lround(plan->preset->top * levels) - plan->first_level;
+    plan->first_level = (int)lround((double)plan->preset->base * levels);
+    box->size[2] = (int)lround((double)plan->preset->top * levels) - plan->first_level;
     box->corner_m[2] = setting->base_m;
     box->cell_m[2] = (setting->top_m - setting->base_m) / box->size[2];
 }

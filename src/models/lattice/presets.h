@@ -15,7 +15,8 @@ typedef enum wk_lattice_form {
 /* The air over sources. Heights are shares of the lattice's. */
 typedef struct wk_sounding {
     float depth_m, floor_k;
-    float neutral;     /* the height at which a parcel from a source stops being buoyant */
+    float base;        /* where a parcel from a source saturates */
+    float neutral;     /* where it stops being buoyant */
     float excess_k;    /* how much warmer than the air it is on the way, at most */
     float skew;        /* from 1 up: the greater, the higher that is */
     float inversion_k; /* and how much colder it would be at the lid */
@@ -35,7 +36,7 @@ typedef struct wk_lattice_preset {
     wk_lattice_form form;
     int cells[2], levels;
     int tiles;       /* copies of the lattice along each side of the box */
-    float base, top; /* of the cloud, as shares of the lattice's height */
+    float base, top; /* of what is drawn, as shares of the lattice's height */
     double depth_m, cover;
     double cell_m;           /* across, for cloud of the usual height and depth */
     double speed_m_s;        /* of one cell a step */
