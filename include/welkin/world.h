@@ -113,6 +113,22 @@ typedef enum wk_class {
     WK_CLASS_NONE = 255, /* outside a fisheye's circle */
 } wk_class;
 
+typedef enum wk_strike {
+    WK_STRIKE_NONE,
+    WK_STRIKE_GROUND,
+    WK_STRIKE_SHEET, /* within the cloud */
+} wk_strike;
+
+/* All zeros is none. Flashes come by the video's clock. */
+typedef struct wk_lightning {
+    double flashes_per_min;  /* within 40 km of the camera, from 1 s of video on */
+    wk_strike strike;        /* at the scene's start */
+    double lat_deg, lon_deg; /* of that; NaN: beneath a cell in the view */
+    wk_camera view;          /* at the start */
+    int layer;               /* of the storm */
+    uint64_t key;            /* from the seed and the start's time */
+} wk_lightning;
+
 #define WK_LONGEST_SHUTTER_S 0.25
 #define WK_WIDEST_APERTURE_M 0.1
 #define WK_MOST_DROP_CONTRAST 8.0
@@ -126,6 +142,7 @@ typedef struct wk_world {
     wk_sun sun;
     wk_moon moon;
     wk_weather weather;
+    wk_lightning lightning;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
     wk_ground_state ground;
     const struct wk_emitter *emitters; /* of particles, besides those of the weather */

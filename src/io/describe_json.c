@@ -243,7 +243,7 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
     const wk_world *world;
     WK_TRY(wk_scene_resolve(scene, &world, err));
     const wk_timestamp time = wk_format_timestamp(world->time_s);
-    return dump(json_pack("{ss so s{so so so} so so so s{so so} sI ss ss so so so}",
+    return dump(json_pack("{ss so s{so so so} so so s{so ss} so s{so so} sI ss ss so so so}",
         "time", time.text,
         "camera", camera_json(&world->camera),
         "sun",
@@ -252,6 +252,9 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
             "distance_au", number(world->sun.distance_au),
         "moon", moon_json(&world->moon),
         "weather", weather_json(&world->weather),
+        "lightning",
+            "flashes_per_min", number(world->lightning.flashes_per_min),
+            "strike", (const char *[]){"none", "ground", "sheet"}[world->lightning.strike],
         "terrain", terrain_json(world->terrain),
         "anchor",
             "lat", number(world->anchor_lat_deg),

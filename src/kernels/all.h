@@ -1,6 +1,7 @@
 /* The files that hold the kernels of catalog.h. */
 #include "kernels/clouds/kernels.h"
 #include "kernels/light/kernels.h"
+#include "kernels/lightning/kernels.h"
 #include "kernels/particles/kernels.h"
 #include "kernels/path/kernels.h"
 #include "kernels/sky/kernels.h"

@@ -17,7 +17,8 @@
     X(10, phase_tables) \
     X(11, stars) \
     X(12, cloud_volumes) \
-    X(13, impostors)
+    X(13, impostors) \
+    X(14, flash)
 
 /* A group is a folder, whose kernels.h includes its kernels. The CPU compiles each apart. */
 #define WK_KERNELS(X) \
@@ -25,6 +26,7 @@
     WK_KERNELS_terrain(X) \
     WK_KERNELS_clouds(X) \
     WK_KERNELS_light(X) \
+    WK_KERNELS_lightning(X) \
     WK_KERNELS_particles(X) \
     WK_KERNELS_path(X) \
     WK_KERNELS_splats(X) \
@@ -61,6 +63,11 @@
     X(average_slices, SQUARE) \
     X(keep_wide_means, ROW) \
     X(keep_diffuse, ROW)
+
+#define WK_KERNELS_lightning(X) \
+    X(sound_storm, ROW) \
+    X(sight_points, ROW) \
+    X(shade_lamp, SQUARE)
 
 #define WK_KERNELS_particles(X) \
     X(read_probes, ROW) \

@@ -7,6 +7,7 @@
 
 #include "kernels/clouds/params.h"
 #include "kernels/light/params.h"
+#include "kernels/lightning/params.h"
 #include "kernels/particles/params.h"
 #include "kernels/path/params.h"
 #include "kernels/precipitation/params.h"
@@ -27,6 +28,7 @@
 #define FEATURE_SPLATTED 2048
 #define FEATURE_FALL 4096
 #define FEATURE_LOW_LAYER 8192
+#define FEATURE_LIGHTNING 65536
 
 STRUCT(wk_params)
 {
@@ -40,6 +42,7 @@ STRUCT(wk_params)
     wk_medium_params medium;
     wk_fall_params fall;
     wk_light_params light;
+    wk_flash_params flash;
     wk_path_params path;
     wk_splat_params splats;
     wk_veil_params veil;

@@ -73,6 +73,9 @@ double wk_exposure_meter_ev(float *planes, int count, const wk_params *params)
     const double for_middle = log2(0.92) - mean_stops(planes, lit, 0.25, 0.95);
     const double for_bright = log2(1.4) - mean_stops(planes, lit, 0.93, 0.995);
     const double ev = followed_ev(for_middle + 0.85 * fmin(for_bright - for_middle, 0.0));
+    /* A far storm is a small part of the picture, but its flash is the subject. */
+    if (params->features & FEATURE_LIGHTNING)
+        return fmin(ev, log2(4.0) - mean_stops(planes, lit, 0.98, 0.998));
     const double for_moon = log2(1.5) - mean_stops(planes, lit, 0.997, 0.9999);
     return fmin(ev + moon_interest(params) * fmin(for_moon - ev, 0.0), MOST_EV);
 }

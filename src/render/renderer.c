@@ -10,6 +10,7 @@
 #include "light/diffuse.h"
 #include "light/field.h"
 #include "light/models.h"
+#include "lightning/lightning.h"
 #include "precipitation/medium.h"
 #include "render/camera.h"
 #include "render/frame.h"
@@ -102,6 +103,26 @@ static wk_status prepare_picture(wk_renderer *r, wk_error *err)
     return wk_frame_prepare(r->device, &r->params, r->world, &r->ev, err);
 }
 
+/* An automatic exposure closes to suit a flash's first stroke, and holds, so that the rest flicker.
+ */
+static wk_status add_lightning(wk_renderer *r, wk_error *err)
+{
+    const wk_world *world = r->world;
+    wk_flash flash;
+    if (!wk_flash_at(&world->lightning, world->video_s, &flash))
+        return WK_OK;
+    WK_TRY(wk_lightning_build(r->device, world, &r->footprint, &flash, &r->params, &r->frame.splats,
+                              err));
+    if (r->params.flash.lamp_count == 0)
+        return WK_OK;
+    const wk_shine shine = wk_flash_shine(&flash, world->video_s);
+    double flash_ev = world->exposure_ev;
+    WK_TRY(wk_frame_prepare(r->device, &r->params, world, &flash_ev, err));
+    r->ev += shine.dazzle * fmin(flash_ev - r->ev, 0.0);
+    wk_lightning_dim(&r->params, shine.channel);
+    return prepare_picture(r, err);
+}
+
 static wk_status draw_particles(wk_renderer *r, wk_error *err)
 {
     if (!wk_world_has_particles(r->world))
@@ -152,6 +173,7 @@ static const struct {
     {"sun_depth", build_beam, PICTURE_PASSES, ~PATH_LIGHTING, true},
     {"diffuse_light", build_diffuse, PICTURE_PASSES, ~PATH_LIGHTING, true},
     {"exposure", prepare_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
+    {"lightning", add_lightning, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"particles", draw_particles, PICTURE_PASSES, ~0u, false},
     {"particle_clouds", prepare_splatted, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"picture", draw_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},

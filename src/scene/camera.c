@@ -156,6 +156,16 @@ static wk_status aim_at_point(wk_resolver *resolver, wk_direction *look, wk_erro
     return WK_OK;
 }
 
+/* It stands opposite the sun. */
+static bool has_storm_in_sight_by_night(const wk_resolver *resolver)
+{
+    const wk_world *world = resolver->world;
+    wk_weather weather;
+    return world->sun.elevation_deg < WK_LIGHTNING_NIGHT_DEG &&
+           wk_preview_weather(&resolver->choice, NULL, wk_camera_place(&world->camera), &weather) &&
+           weather.thunder == WK_NEARBY;
+}
+
 static wk_status aim_by_default(const wk_resolver *resolver, wk_direction *look, wk_error *err)
 {
     const wk_world *world = resolver->world;
@@ -174,9 +184,12 @@ static wk_status aim_by_default(const wk_resolver *resolver, wk_direction *look,
         atan(tan(0.5 * camera->fov_deg * WK_RAD_PER_DEG) * camera->height / camera->width) /
         WK_RAD_PER_DEG;
     if (isnan(summit.heading_deg)) {
-        wk_note(&resolver->notes->assumed, "direction: with the sun to the side");
-        *look = (wk_direction){round(world->sun.azimuth_deg + SUN_ASIDE_DEG),
-                               fmin(SKY_PITCH_DEG, 0.7 * half_height_deg)};
+        const bool faces_storm = has_storm_in_sight_by_night(resolver);
+        wk_note(&resolver->notes->assumed, "direction: %s",
+                faces_storm ? "toward the storm" : "with the sun to the side");
+        *look =
+            (wk_direction){round(world->sun.azimuth_deg + (faces_storm ? 180.0 : SUN_ASIDE_DEG)),
+                           fmin(SKY_PITCH_DEG, 0.7 * half_height_deg)};
     } else {
         wk_note(&resolver->notes->assumed, "direction: toward the highest ground in good light");
         *look = (wk_direction){summit.heading_deg,

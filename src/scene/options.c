@@ -135,6 +135,10 @@ static const wk_option_row rows[] = {
       .help = "Of the ground: 0 is dry, 0.5 soaked, and 1 full of puddles. By default, from the "
               "weather."},
      .parts = {QUANTITY(ground.wetness, NULL, WK_FRACTION, 0, 1)}},
+    {{"lightning", .form = "auto|off|RATE|now|sheet|LAT,LON", .default_value = "auto",
+      .help = "Flashes a minute, or a strike at the start: in view, within the cloud, or at a place. "
+              "auto follows the weather's thunder, and by night begins with a strike."},
+     .parts = {PART(LIGHTNING, lightning, NULL)}},
     {{"visibility", .form = "DISTANCE",
       .help = "How far light goes at the surface before 5% is left. Overrides the weather."},
      .parts = {QUANTITY(visibility_m, NULL, WK_LENGTH, 1, 500e3)}},

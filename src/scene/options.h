@@ -19,13 +19,14 @@ typedef enum wk_part_type {
     WK_PART_HEIGHT, /* wk_height */
     WK_PART_TIME,
     /* These fill what the comment says. */
-    WK_PART_TEXT,     /* const char * */
-    WK_PART_WORD,     /* int: its index in the option's words */
-    WK_PART_WORD_SET, /* unsigned: a bit for each */
-    WK_PART_PHASE,    /* wk_phase_choice */
-    WK_PART_COLOUR,   /* double[3]: linear Rec. 709 */
-    WK_PART_AEROSOL,  /* wk_aerosol */
-    WK_PART_CLOUD,    /* wk_cloud_list */
+    WK_PART_TEXT,      /* const char * */
+    WK_PART_WORD,      /* int: its index in the option's words */
+    WK_PART_WORD_SET,  /* unsigned: a bit for each */
+    WK_PART_PHASE,     /* wk_phase_choice */
+    WK_PART_COLOUR,    /* double[3]: linear Rec. 709 */
+    WK_PART_AEROSOL,   /* wk_aerosol */
+    WK_PART_LIGHTNING, /* wk_lightning_spec */
+    WK_PART_CLOUD,     /* wk_cloud_list */
 } wk_part_type;
 
 /* One of the comma-separated parts of a value. */

@@ -310,6 +310,8 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
     scene->notes = scene->start->notes;
     WK_TRY(wk_advance_clocks(scene, resolver, err));
     WK_TRY(build_weather(scene, resolver, err));
+    wk_lightning_choose(&resolver->settings.lightning, &scene->world, scene->start->world.time_s,
+                        &scene->notes);
     if (scene->start->flight)
         WK_TRY(wk_fly(scene->start->flight, resolver, err));
     wk_place_sun_and_moon(resolver);

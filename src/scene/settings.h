@@ -4,6 +4,7 @@
 #define WK_SCENE_SETTINGS_H
 
 #include "base/geodesy.h"
+#include "lightning/choice.h"
 #include "weather/weather.h"
 
 #include <welkin/world.h>
@@ -35,6 +36,7 @@ typedef struct wk_settings {
     const char *station;
     wk_cloud_list clouds;
     wk_stated_fall fall;
+    wk_lightning_spec lightning;
     double visibility_m;
     wk_aerosol aerosol;
     double wind_from_deg, wind_speed_m_s;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
+#include "lightning/flash.h"
 #include "scene/options.h"
 
 #include <stdio.h>
@@ -9,6 +10,8 @@
 #include <string.h>
 
 #define MAX_PART 96
+
+static const char *const north_south[] = {"n", "s"}, *const east_west[] = {"e", "w"};
 
 static void *field_of(wk_settings *settings, const wk_part *part)
 {
@@ -109,6 +112,34 @@ static wk_status read_colour(const char *what, const char *text, double linear[3
     return WK_OK;
 }
 
+static wk_status read_lightning(const char *text, wk_lightning_spec *spec, wk_error *err)
+{
+    static const char *const words[] = {"auto", "off", "now", "sheet"};
+    static const wk_lightning_spec meanings[] = {
+        {0}, {.has_rate = true}, {.strike = WK_STRIKE_GROUND}, {.strike = WK_STRIKE_SHEET}};
+    const char *comma = strchr(text, ',');
+    if (comma) {
+        char latitude[MAX_PART];
+        snprintf(latitude, sizeof latitude, "%.*s", (int)(comma - text), text);
+        *spec = (wk_lightning_spec){.has_place = true, .strike = WK_STRIKE_GROUND};
+        WK_TRY(read_coordinate("lightning: latitude", latitude, north_south, 90.0,
+                               &spec->place.lat_deg, err));
+        return read_coordinate("lightning: longitude", comma + 1, east_west, 360.0,
+                               &spec->place.lon_deg, err);
+    }
+    int index = 1;
+    double rate = 0.0;
+    if (wk_parse_choice("", text, words, WK_COUNT(words), &index, NULL) != WK_OK &&
+        wk_parse_quantity("", text, WK_NUMBER, 0.0, WK_MOST_FLASHES_PER_MIN, &rate, NULL) != WK_OK)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "lightning is %.80s; expected auto, off, now, sheet, LAT,LON, or 0 to %g "
+                       "flashes a minute",
+                       text, WK_MOST_FLASHES_PER_MIN);
+    *spec = meanings[index];
+    spec->flashes_per_min = rate;
+    return WK_OK;
+}
+
 static wk_status read_word_into_set(const wk_option *option, const char *text, unsigned *set,
                                     wk_error *err)
 {
@@ -121,7 +152,6 @@ static wk_status read_word_into_set(const wk_option *option, const char *text, u
 static wk_status read_part(const wk_option *option, const wk_part *part, const char *text,
                            wk_settings *settings, wk_error *err)
 {
-    static const char *const north_south[] = {"n", "s"}, *const east_west[] = {"e", "w"};
     char what[64];
     snprintf(what, sizeof what, "%s%s%s", option->name, part->name ? ": " : "",
              part->name ? part->name : "");
@@ -147,6 +177,8 @@ static wk_status read_part(const wk_option *option, const wk_part *part, const c
         return read_colour(what, text, field, err);
     case WK_PART_AEROSOL:
         return wk_aerosol_parse(text, field, err);
+    case WK_PART_LIGHTNING:
+        return read_lightning(text, field, err);
     case WK_PART_PHASE:
         return read_phase(text, field, err);
     case WK_PART_CLOUD: {

@@ -3,6 +3,7 @@
 #define WK_KERNELS_PARTICLES_PROBE_H
 
 #include "kernels/light/field.h"
+#include "kernels/lightning/light.h"
 #include "kernels/precipitation/rate.h"
 #include "kernels/sky/tables.h"
 #include "kernels/terrain/trace.h"
@@ -30,9 +31,16 @@ FN void read_probes(vi column, vi row)
     daylight day = daylight_at(coloured);
     v3 sky = scaled(skylight_at(coloured), 1.0f / PI);
     v3 open_air = add_scaled(scaled(day.fluence, 0.25f / PI), sky, -P.light.open_sky_mean);
-    store_in_probe(first + PROBE_MEAN, add_scaled(add_scaled(scaled(day.sun, d.sun), sky, d.sky),
-                                                  open_air, open_air_share(d, sunlit)));
-    store_in_probe(first + PROBE_ABOVE, add_scaled(scaled(day.sun, d.sun_down), sky, d.sky_down));
+    v3 mean = add_scaled(add_scaled(scaled(day.sun, d.sun), sky, d.sky), open_air,
+                         open_air_share(d, sunlit));
+    v3 above = add_scaled(scaled(day.sun, d.sun_down), sky, d.sky_down);
+    if (uses(FEATURE_LIGHTNING)) {
+        v3 flashed = flash_colour(lamplight_at(0, P.flash.lamp_count, p, splat(0.0f)).lux);
+        mean = add_scaled(mean, flashed, 0.25f / PI);
+        above = add_scaled(above, flashed, 0.5f / PI);
+    }
+    store_in_probe(first + PROBE_MEAN, mean);
+    store_in_probe(first + PROBE_ABOVE, above);
 
     fall here = fall_at(p, ALL_LANES);
     store_f(scratch, first + PROBE_RATE, here.rate_mm_h);

@@ -4,6 +4,7 @@
 #define WK_KERNELS_VIEW_AIR_H
 
 #include "kernels/light/field.h"
+#include "kernels/lightning/light.h"
 #include "kernels/precipitation/light.h"
 #include "kernels/sky/beyond.h"
 #include "kernels/terrain/trace.h"
@@ -70,6 +71,10 @@ FN air_walk cross_curtain(air_walk walk, ray r, vf step_m, vf seen, vf jitter, v
     vf weight = pick(walk.through.x * (1.0f - c.weight) < CURTAIN_FAINTEST, 1.0f, c.weight);
     v3 taken = scaled(walk.through, pick(met, weight, 0.0f));
     v3 radiance = pick3(met, curtain_radiance(c, r, jitter, met), walk.radiance);
+    if (uses(FEATURE_LIGHTNING)) {
+        vf half_m = vmin(front_m, step_m - front_m);
+        radiance = add(radiance, flash_in_air(r, walk.t_m + front_m - half_m, 2.0f * half_m));
+    }
     walk.glow = add_scaled(walk.glow, multiply(radiance, taken), seen);
     walk.through = subtract(walk.through, taken);
     return cross_air(walk, step_m - front_m, seen);
@@ -128,6 +133,8 @@ FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
                                 (d.sky - open * P.light.open_sky_mean) * (1.0f / PI));
             if (uses(FEATURE_TWILIGHT))
                 source = add(source, twilight_source(a, light.twilight, r.direction));
+            if (uses(FEATURE_LIGHTNING))
+                source = add(source, multiply(scattering, flash_in_air(r, walk.t_m, step_m)));
             walk.extinction = pick3(changed, a.extinction, walk.extinction);
             walk.radiance = pick3(changed, divide(source, a.extinction), walk.radiance);
         }

@@ -3,6 +3,7 @@
 #define WK_KERNELS_VIEW_CLOUD_H
 
 #include "kernels/light/beam.h"
+#include "kernels/lightning/light.h"
 #include "kernels/sky/tables.h"
 #include "kernels/terrain/trace.h"
 #include "kernels/view/pieces.h"
@@ -85,6 +86,8 @@ FN cloud_light light_in_shade(piece part, ray r, vf depth, vf jitter, vm live)
                                  diffuse_sky_toward(d, r.direction, P.light.scaled_g));
     light.passing = add_scaled(add_scaled(glow, day.sun, diffuse_sun_toward(d, r.direction, 0.8f)),
                                skylight, diffuse_sky_toward(d, r.direction, 0.8f));
+    if (uses(FEATURE_LIGHTNING))
+        light.scattered = add(light.scattered, flash_on_cloud(r, part.t_m, jitter, live));
     return light;
 }
 

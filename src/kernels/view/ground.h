@@ -3,6 +3,7 @@
 #define WK_KERNELS_VIEW_GROUND_H
 
 #include "kernels/light/ground.h"
+#include "kernels/lightning/light.h"
 #include "kernels/terrain/cover.h"
 
 /* What the slopes that hide part of the sky send instead, as irradiance from a whole hemisphere. */
@@ -84,6 +85,8 @@ FN v3 ground_radiance(ray r, vf t_m, vf width_m, vf jitter, vm live)
 {
     surface s = surface_at(r, t_m, width_m, live);
     ground_light light = ground_light_at(s.position, jitter, live);
+    if (uses(FEATURE_LIGHTNING))
+        light.sky = add(light.sky, flash_on_ground(s.position, normal_of(s.ground)));
     v3 sun = sun_direction_at(s.position);
     if (P.light.is_ground_grey != 0) {
         vf facing = vmax(dot3(normal_of(s.ground), sun), 0.0f) * s.sun_visibility;
