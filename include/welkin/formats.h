@@ -43,7 +43,7 @@ typedef struct wk_volume_file_desc {
     double radius_um; /* of droplets, where a file gives water without it; 0 for 10 */
     void (*note)(void *user, wk_note_kind kind, const char *line); /* as for terrain */
     void *note_user;
-    const char *variable; /* if a NetCDF file has one of this name, it is read as it is */
+    const char *variable; /* names between spaces; if a NetCDF file has one, it is read as it is */
 } wk_volume_file_desc;
 
 /* Reads CF NetCDF, an AT3D table, an I3RC LWC file or the I3RC radar cloud, told by their content.

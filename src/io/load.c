@@ -179,7 +179,12 @@ static wk_status load_model_files(wk_model_run *run, wk_error *err)
         wk_key_file *file = wk_model_run_reopen(run, key);
         char *bytes = NULL;
         wk_volume *field = NULL;
-        const wk_volume_file_desc desc = {.variable = key->name};
+        /* CF wants no hyphen in a name. */
+        char names[128];
+        snprintf(names, sizeof names, "%s %s", key->name, key->name);
+        for (char *c = strchr(names, ' '); c && (c = strchr(c, '-'));)
+            *c = '_';
+        const wk_volume_file_desc desc = {.variable = names};
         WK_TRY(key->type == WK_KEY_FILE
                    ? wk_load_file(file->path, MODEL_LIMIT_MB, &bytes, &file->size, err)
                    : wk_volume_open(file->path, &desc, &field, err));

@@ -252,8 +252,8 @@ static wk_status read_volume(const wk_netcdf *file, wk_volume_reader *reader)
     const int extinction = named >= 0 ? named : wk_netcdf_find(file, extinction_names);
     const int variable = extinction >= 0 ? extinction : wk_netcdf_find(file, water_names);
     if (variable < 0 && reader->variable)
-        return WK_FAIL(file->err, WK_ERR_INPUT, "holds no field; expected a variable %s",
-                       reader->variable);
+        return WK_FAIL(file->err, WK_ERR_INPUT,
+                       "holds no field; expected a variable named one of: %s", reader->variable);
     if (variable < 0)
         return WK_FAIL(file->err, WK_ERR_INPUT,
                        "holds no cloud; expected a variable extinction, or lwc with reff");

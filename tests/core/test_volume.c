@@ -164,8 +164,9 @@ static void test_detail_keeps_the_mean(void **state)
         fill_boxes(&f, &seed);
     float *depths[2];
     for (int detail = 0; detail < 2; detail++) {
-        stage_volume(*state, &f.desc, detail ? "detail=1" : "detail=0");
-        depths[detail] = draw_map(*state, 128, 128, 12.5);
+        stage_volume(*state, &f.desc, detail ? "periodic=1,detail=1" : "periodic=1");
+        /* The lobes in one period make it several percent more or less, by chance. */
+        depths[detail] = draw_map(*state, 128, 128, 112.5);
     }
     double plain = 0.0, detailed = 0.0, change = 0.0;
     for (int i = 0; i < 128 * 128; i++) {

@@ -130,7 +130,7 @@ static void test_detail_keeps_the_water_and_the_bounds(void **state)
                              .corner_m = {-800, -800, 1000},
                              .cell_m = {50, 50, 50},
                              .extinction_per_m = f.values}};
-        for (int i = 0; i < 12; i++)
+        for (int i = 0; i < 40; i++)
             fill_boxes(&f, &seed);
         stage_volume(*state, &f.desc, keys[trial]);
         build(*state);

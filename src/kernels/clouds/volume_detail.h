@@ -50,7 +50,9 @@ FN cloud detailed_at(int index, partial f, v3 p, vf width_m, vm live)
         return c;
 
     vf share = vclamp(f.share, 1.0e-4f, 0.9999f);
-    vf side = (1.0f / LOBE_STEEPNESS) * vlog(share / (1.0f - share));
+    /* The lobes' peaks are rarer than that curve says. Fitted. */
+    vf raised = share + 0.02f * share / (share + 0.008f) * saturate(1.0f - 9.0f * share);
+    vf side = (1.0f / LOBE_STEEPNESS) * vlog(raised / (1.0f - raised));
     vf firmness = firmness_of(index, f, p.z);
     vf blur = width_m * (1.5f / GRID.lobe_m);
     vf edge = vmin(lerp(splat(0.27f), 0.015f, firmness * (2.0f - firmness)) + blur, WIDEST_EDGE);
