@@ -18,6 +18,9 @@
 /* A ray bends by less than 1% of this, in as much. */
 #define MOST_RADIUS_M 20e3f
 
+/* About where the standard atmosphere reaches -30 C, and towers glaciate. */
+#define ICE_M 7000.0
+
 /* Beyond this, floats would lose the finest lobes. */
 #define LOBES_REPEAT_M 1e6
 
@@ -133,6 +136,7 @@ static wk_status add_detail(const wk_layer *layer, wk_detail *detail, wk_volume_
     grid->lobe_m = (float)detail->lobe_m;
     grid->base_m = (float)detail->base_m;
     grid->firming_per_m = (float)(1.0 / detail->firming_m);
+    grid->ice_m = (float)fmax(ICE_M, detail->base_m + 3.0 * detail->firming_m);
     grid->firmness = firmness_of(layer->genus);
     return WK_OK;
 }

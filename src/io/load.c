@@ -162,6 +162,10 @@ static wk_status load_volume(wk_entry *entry, wk_error *err)
     const wk_status status =
         path && entry->notes ? wk_series_open(path, &desc, spec.volume.periodic == 1, &cloud, err)
                              : WK_FAIL_MEMORY(err);
+    if (*cloud.keys && isnan(spec.volume.detail) && isnan(spec.volume.periodic))
+        wk_note(&entry->notes->warnings,
+                "%.50s is drawn as bare cells; with the keys %s it looks like its model",
+                spec.volume.name, cloud.keys);
     entry->volume = cloud.volume;
     entry->series = cloud.series;
     entry->has_genus = !isnan(cloud.genus);

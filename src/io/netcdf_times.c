@@ -4,6 +4,7 @@
 #include "weather/cloud_keys.h"
 
 #include <netcdf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,10 +74,8 @@ static wk_status read_series(const wk_netcdf *file, const wk_netcdf_grid *grid,
     if (wk_genus_parse("", wk_netcdf_attribute(file, NC_GLOBAL, "welkin_genus").text, &genus,
                        NULL) == WK_OK)
         times->genus = genus;
-    const wk_netcdf_text keys = wk_netcdf_attribute(file, NC_GLOBAL, "welkin_keys");
-    if (*keys.text)
-        wk_note(&reader->notes.assumed, "drawn as it is; with %.96s it looks like its model",
-                keys.text);
+    snprintf(times->keys, sizeof times->keys, "%.95s",
+             wk_netcdf_attribute(file, NC_GLOBAL, "welkin_keys").text);
     size_t count = 1;
     if (grid->time_dimension < 0 || nc_inq_dimlen(file->id, grid->time_dimension, &count))
         return WK_OK;

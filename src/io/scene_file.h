@@ -20,6 +20,13 @@ struct wk_scene_reader {
 /* Calls read_root, unless the file is empty. Needs the reader's first four members. */
 wk_status wk_yaml_read(wk_scene_reader reader, const char *bytes, size_t size, wk_error *err);
 
+static inline yaml_node_t *wk_yaml_node(wk_scene_reader *reader, int index)
+{
+    return yaml_document_get_node(&reader->document, index);
+}
+
+bool wk_yaml_is_null(const yaml_node_t *node);
+
 /* A null is "". */
 wk_status wk_yaml_scalar(wk_scene_reader *reader, const char *what, const yaml_node_t *node,
                          const char **text);

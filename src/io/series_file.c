@@ -45,6 +45,7 @@ wk_status wk_series_open(const char *path, const wk_volume_file_desc *desc, bool
     times->genus = NAN;
     const wk_status status = wk_volume_file_read(path, desc, times, &first, err);
     out->genus = times->genus;
+    memcpy(out->keys, times->keys, sizeof out->keys);
     if (status != WK_OK || times->count < 2) {
         out->volume = wk_still_settle(first);
         release(file);

@@ -19,6 +19,7 @@ typedef struct wk_file_times {
     int count;
     double *times_s; /* from malloc; NULL with fewer than two */
     double genus;    /* left alone unless it names one */
+    char keys[96];   /* that make it look like the model that wrote it, if one did */
     /* As in wk_series_desc: */
     bool has_flow, wraps;
     double flow_m_s[2 * WK_VOLUME_MAX_LEVELS], drift_m_s[2];
@@ -58,6 +59,7 @@ typedef struct wk_opened_cloud {
     wk_volume *volume; /* if the file has one time */
     wk_series *series; /* or else all from desc's on */
     double genus;      /* NaN unless the file names it */
+    char keys[96];     /* as in wk_file_times */
 } wk_opened_cloud;
 
 wk_status wk_series_open(const char *path, const wk_volume_file_desc *desc, bool is_periodic,

@@ -17,6 +17,8 @@
 /* Each reading of the lobes is this much finer than the last. */
 #define DETAIL_RATIO 4.7f
 
+#define FREEZING_M 2000.0f
+
 STRUCT(partial)
 {
     vf share;
@@ -26,7 +28,9 @@ STRUCT(partial)
 /* 1 where cloud is dense and has risen from its base, and bulges; 0 where it frays. */
 FN vf firmness_of(int index, partial f, vf altitude_m)
 {
-    return GRID.firmness * saturate((altitude_m - GRID.base_m) * GRID.firming_per_m) *
+    vf frozen = saturate((altitude_m - GRID.ice_m) * (1.0f / FREEZING_M));
+    return GRID.firmness * (1.0f - 0.85f * frozen) *
+           saturate((altitude_m - GRID.base_m) * GRID.firming_per_m) *
            saturate(f.solid_per_m * GRID.lobe_m * 0.2f - 0.4f);
 }
 

@@ -52,6 +52,7 @@ STRUCT(wk_volume_grid)
     float eye_in_lobes_m[3]; /* they drift with the cloud */
     float base_m;
     float firming_per_m;
+    float ice_m;    /* above this it turns to ice, and frays again */
     float firmness; /* the most that its genus has */
 };
 
