@@ -228,7 +228,7 @@ static wk_status pack_bricks(packer *p, const wk_volume_use *use, wk_volume_grid
     WK_TRY(take(p, 2 * (size_t)count, &grid->table_first, err));
     word *table = p->words + grid->table_first;
     for (int b = 0; b < count; b++) {
-        uint32_t codes[BRICK_NODES];
+        uint32_t codes[BRICK_NODES] = {0};
         const int brick[3] = {b % bricks[0], b / bricks[0] % bricks[1], b / bricks[0] / bricks[1]};
         const float most = encode_brick(use, &p->detail, brick, codes);
         squares_m2[b] = most > 0.0f ? 0.0f : INFINITY;

@@ -189,7 +189,7 @@ wk_status wk_detail_prepare(const wk_volume_use *use, wk_detail *detail, wk_erro
         .solid_per_m = calloc(wk_volume_cell_count(size), sizeof(float)),
         .lobe_m = fmin(LOBE_CELLS * cbrt(cell_m[0] * cell_m[1] * cell_m[2]), MOST_LOBE_M),
         .firming_m = fmax(LEAST_FIRMING_M, 2.5 * cell_m[2])};
-    b.spare[0] = malloc(2 * sizeof(float) * b.columns);
+    b.spare[0] = calloc(2 * b.columns, sizeof(float));
     if (!b.spare[0] || !detail->shares || !detail->solid_per_m) {
         free(b.spare[0]);
         return WK_FAIL_MEMORY(err);

@@ -71,7 +71,8 @@ uint64_t wk_simulation_identity(const wk_simulation *simulation)
                               run->scene.wind_from_deg,
                               run->scene.wind_speed_m_s};
     uint64_t hash = wk_hash(WK_HASH_START, model->name, strlen(model->name));
-    hash = WK_HASH(WK_HASH(WK_HASH(hash, numbers), setting->seed), run->box.size);
+    hash = wk_hash_words(hash, numbers, 2 * WK_COUNT(numbers));
+    hash = WK_HASH(WK_HASH(hash, setting->seed), run->box.size);
     return hash_keys(hash, model->keys, model->key_count, run->params);
 }
 

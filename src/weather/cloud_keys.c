@@ -63,7 +63,7 @@ static wk_status find_key(const char *option, const char *typed, const wk_key_ta
                           int table_count, const wk_key **key, void **record, wk_error *err)
 {
     const char *names[MAX_KEYS] = {0};
-    int count = 0, index;
+    int count = 0, index = 0;
     for (int t = 0; t < table_count; t++)
         for (int i = 0; i < tables[t].count && count < MAX_KEYS; i++)
             names[count++] = tables[t].keys[i].name;
@@ -73,7 +73,7 @@ static wk_status find_key(const char *option, const char *typed, const wk_key_ta
         *c = '-';
     snprintf(what, sizeof what, "%s key", option);
     WK_TRY(wk_parse_choice(what, name, names, count, &index, err));
-    for (; index >= tables->count; tables++)
+    for (; --table_count > 0 && index >= tables->count; tables++)
         index -= tables->count;
     *key = &tables->keys[index];
     *record = tables->record;

@@ -32,12 +32,12 @@ typedef struct wk_key {
     /* Or the words, ending with NULL. The number is the word's index. */
     const char *const *words;
 
-    wk_key_type type;
     /* An item of a list is numbers between slashes, in the order of its parts or by their names:
      * box=0/3km/1500 or box=north=3km/east=0. A scene file gives it as a list or a mapping. */
     const struct wk_key *parts;
     int part_count, needed_parts; /* the first needed_parts may not be left out */
     int most_items;
+    wk_key_type type;
     size_t item_size, count_offset; /* the latter of an int in the record */
 } wk_key;
 
