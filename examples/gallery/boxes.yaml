@@ -1,5 +1,5 @@
 # One cumulus blocked out with boxes, before a field of smaller ones.
-at: 47,8
+at: 47,8,120
 terrain: flat
 time: 2024-06-21T15:30:00Z
 look: 0,15

@@ -1,5 +1,5 @@
 # A field of fair-weather cumulus, each a cluster of textured ellipsoids.
-at: 47,8
+at: 47,8,120
 terrain: flat
 time: 2024-06-21T15:30:00Z
 look: 10,15

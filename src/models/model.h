@@ -47,6 +47,7 @@ typedef struct wk_model_setting {
         bool base, top, cover, extent; /* whether the user gave each */
     } has;
     double optical_depth, density;      /* as given, or NaN. They will scale what is drawn */
+    double detail;                      /* as given, or NaN */
     const wk_particle_cloud *particles; /* from wk_scene_add_particles, or NULL */
     wk_notes *notes;                    /* for what create assumes or warns of */
 

@@ -112,6 +112,7 @@ static wk_status settle(wk_model_run *run, wk_error *err)
                 !isnan(spec->volume.extent_m)},
         .optical_depth = spec->optical_depth,
         .density = spec->volume.density,
+        .detail = spec->volume.detail,
         .particles = run->particles,
         .notes = &run->notes,
         .seed = run->scene.seed,

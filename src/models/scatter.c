@@ -19,7 +19,6 @@
 #define MOST_BATCHES 100
 #define MOST_MAPS 3
 #define COVER_TOLERANCE 0.004
-#define COVERED_DEPTH 0.1
 
 struct wk_scatter {
     const wk_model_setting *setting;
@@ -278,10 +277,11 @@ wk_lift wk_lift_of(const wk_model_setting *setting, double own_base_m, double ow
     return (wk_lift){setting->has.base ? setting->base_m : own_base_m, 1.0};
 }
 
-double wk_columns_cover(const wk_model_setting *setting, const float *depths, int count)
+double wk_columns_cover(const wk_model_setting *setting, const float *depths, int count,
+                        double covered_depth)
 {
     const bool has_depth = !isnan(setting->optical_depth);
-    float least = has_depth ? 0.0f : (float)(COVERED_DEPTH / wk_given_or(setting->density, 1.0));
+    float least = has_depth ? 0.0f : (float)(covered_depth / wk_given_or(setting->density, 1.0));
     int covered = 0;
     for (int round = 0; round < (has_depth ? 6 : 1); round++) {
         double sum = 0.0;
@@ -290,7 +290,7 @@ double wk_columns_cover(const wk_model_setting *setting, const float *depths, in
             covered += depths[i] > least;
             sum += depths[i] > least ? depths[i] : 0.0f;
         }
-        least = (float)(COVERED_DEPTH * sum / fmax(covered, 1.0) / setting->optical_depth);
+        least = (float)(covered_depth * sum / fmax(covered, 1.0) / setting->optical_depth);
     }
     return (double)covered / count;
 }

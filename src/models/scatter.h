@@ -49,7 +49,11 @@ typedef struct wk_lift {
 
 wk_lift wk_lift_of(const wk_model_setting *setting, double own_base_m, double own_top_m);
 
-/* The share of columns that count as covered, once optical-depth or density has scaled them. */
-double wk_columns_cover(const wk_model_setting *setting, const float *depths, int count);
+#define WK_COVERED_DEPTH 0.1
+
+/* The share of columns that are deeper than covered_depth, once optical-depth or density has scaled
+ * them. */
+double wk_columns_cover(const wk_model_setting *setting, const float *depths, int count,
+                        double covered_depth);
 
 #endif

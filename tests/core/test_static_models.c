@@ -21,8 +21,9 @@ static void test_fields_honour_cover_base_top_and_depth(void **state)
     const double covers[] = {0.05, 0.45, 0.9}, depths[] = {30, 1, 8};
     for (int n = 0; n < 2 * WK_COUNT(kinds); n++) {
         char cloud[128], seed[32];
-        snprintf(cloud, sizeof cloud, "cloud=%sbase=1500,top=1750,cover=%g,optical-depth=%g",
-                 kinds[n / 2], covers[n % 3], depths[n % 3]);
+        snprintf(cloud, sizeof cloud,
+                 "cloud=%sbase=1500,top=1750,cover=%g,optical-depth=%g,detail=0", kinds[n / 2],
+                 covers[n % 3], depths[n % 3]);
         snprintf(seed, sizeof seed, "seed=%d", n);
         const wk_layer layer = layer_of(*state, OPTIONS(cloud, seed));
         CHECK_NEAR(layer.cover, covers[n % 3], 0.03);

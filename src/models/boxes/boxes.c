@@ -21,6 +21,11 @@
 #define LEAST_RADIUS_SHARE (1.0 / 400.0)
 #define COVER_SIDE 768
 
+/* Fine detail gathers the particles' faint fringes into wisps, which cover less. Counting columns
+ * from this depth puts the request midway between the cover of the cells and that of the picture.
+ */
+#define FRAYED_DEPTH 0.27
+
 typedef struct filling_keys {
     double count, radius_m, extinction_per_m, colour;
 } filling_keys;
@@ -200,7 +205,8 @@ static double take_shapes(void *user, const wk_shape *shapes, int count)
     const wk_particle_grid map = {{COVER_SIDE, COVER_SIDE, 1}, {0}, {cell_m, cell_m, 1.0}, true};
     wk_particles_deposit(m->list.particles + before, m->list.count - before, WK_UNCOLOURED, &map,
                          m->setting->pool, m->column_depths);
-    return wk_columns_cover(m->setting, m->column_depths, COVER_SIDE * COVER_SIDE);
+    return wk_columns_cover(m->setting, m->column_depths, COVER_SIDE * COVER_SIDE,
+                            m->setting->detail == 0 ? WK_COVERED_DEPTH : FRAYED_DEPTH);
 }
 
 static wk_status fill_field(maker *m)

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define MOST_PLACED 256
-#define EXTINCTION_PER_M 0.07 /* 0.45 g/m3 of 10 um droplets */
+#define EXTINCTION_PER_M 0.12 /* 0.8 g/m3 of 10 um droplets */
 
 #define FIELD_SIDE 768.0
 #define MOST_CELLS 32e6
@@ -65,15 +65,16 @@ typedef struct state {
     int count;
 } state;
 
+/* Edges are soft, since that is where the fine detail is carved. */
 static wk_ellipsoid_look look_of(const params *p, uint64_t seed)
 {
     return (wk_ellipsoid_look){.kind = (wk_texture_kind)wk_given_or(p->texture, WK_TEXTURE_PERLIN),
                                .wavelength_m = p->wavelength_m,
                                .terms = p->terms,
                                .offset = wk_given_or(p->offset, 1.2),
-                               .threshold = wk_given_or(p->threshold, -0.5),
-                               .rim = wk_given_or(p->rim, 0.7),
-                               .softness = wk_given_or(p->softness, 0.3),
+                               .threshold = wk_given_or(p->threshold, -0.45),
+                               .rim = wk_given_or(p->rim, 0.6),
+                               .softness = wk_given_or(p->softness, 0.95),
                                .extinction_per_m = EXTINCTION_PER_M,
                                .seed = seed};
 }
@@ -210,7 +211,8 @@ static double take_shapes(void *record, const wk_shape *shapes, int count)
 {
     const state *s = record;
     wk_ellipsoids_bake(shapes, NULL, count, &s->look, &s->canvas);
-    return wk_columns_cover(s->setting, s->canvas.column_depths, s->box.size[0] * s->box.size[1]);
+    return wk_columns_cover(s->setting, s->canvas.column_depths, s->box.size[0] * s->box.size[1],
+                            WK_COVERED_DEPTH);
 }
 
 static void draw(void *record, float *extinction_per_m)

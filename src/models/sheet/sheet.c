@@ -24,7 +24,7 @@ typedef struct preset {
 /* Three and seven levels just fill one and two layers of bricks. */
 static const char *const preset_names[] = {"cirrus", "stratus", NULL};
 static const preset presets[] = {
-    {{WK_CIRRUS, 10000, 150, 0.5, 96e3}, 0.4, 6.0, 0.4, 1.0, 0.6, 12, 0.85, 1280, 3},
+    {{WK_CIRRUS, 10000, 150, 0.5, 56e3}, 0.4, 6.0, 0.35, 1.0, 0.6, 12, 0.85, 1280, 3},
     {{WK_STRATUS, 2000, 300, 1.0, 40e3}, 12.0, 1.0, 0.0, 2.0, 0.6, 8, 0.62, 640, 7},
 };
 
