@@ -10,6 +10,9 @@
 #define MEAN_HOLD 0.02
 #define DRAG 0.001
 
+/* Between plates that slip freely, cells would in time wind up into great vortices. */
+#define PLATE_DRAG 0.004f
+
 static double dry_parcel_k(const wk_sounding *air, double height)
 {
     return air->floor_k - DRY_LAPSE_K_PER_M * air->depth_m * height;
@@ -100,6 +103,7 @@ static wk_lattice_level level_between_plates(const wk_lattice_preset *preset, do
         .hold = is_floor ? 0.1f
                 : is_lid ? 1.0f
                          : 0.0f,
+        .drag = PLATE_DRAG,
         .warming_k = is_lid ? 0.0f : (float)(preset->warming * difference_k / (levels * levels)),
         .source_heat_k = is_floor ? (float)(preset->source.heat_k * patchy) : 0.0f,
         .source_vapour = is_floor ? (float)(preset->source.vapour * patchy) : 0.0f,

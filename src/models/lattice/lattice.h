@@ -13,8 +13,8 @@
  *
  * where L(f) is the mean of the 6 neighbours less f. In the second, each node is shared among the 8
  * around its place + v, each of which divides by the weight that it received; water is rescaled to
- * its former total; and p -= stiffness div v. With no lift, stability or stiffness, it is the
- * published method. That cannot raise a tower: without p, nothing makes room for rising air. */
+ * its former total; and p -= stiffness div v. Lift, stability, stiffness and the level's forces are
+ * additions to the published method, for heaps and towers. */
 #ifndef WK_MODELS_LATTICE_LATTICE_H
 #define WK_MODELS_LATTICE_LATTICE_H
 
