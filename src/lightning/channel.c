@@ -15,8 +15,8 @@
 
 #define MOST_LIMBS 256
 #define TRUNK_STRETCHES (WK_TRUNK_JOINTS - 1)
-#define TRUNK_BRANCHES 18
-#define JOINTS_PER_TWIG 14
+#define TRUNK_BRANCHES 15
+#define JOINTS_PER_TWIG 21
 
 typedef struct {
     uint64_t key;
