@@ -6,6 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* These set up and meter ahead, so their time says little of the rest. */
+#define WARMING_FRAMES 2
+
 typedef struct {
     wk_scene *scene;
     const char *scene_path, *output;
@@ -17,7 +20,7 @@ typedef struct {
 
     bool is_watched;
     int to_draw, drawn;
-    struct timespec first_end; /* the first frame's set-up says nothing of the rest */
+    struct timespec warmed; /* when WARMING_FRAMES were drawn */
 } shoot;
 
 typedef struct {
@@ -63,9 +66,9 @@ static void print_progress(const shoot *s)
     if (!s->is_watched)
         return;
     fprintf(stderr, "\rwelkin: %d of %d frames", s->drawn, s->to_draw);
-    if (s->drawn > 1 && s->drawn < s->to_draw) {
-        const long left_s =
-            lround(1e-3 * ms_since(s->first_end) / (s->drawn - 1) * (s->to_draw - s->drawn));
+    if (s->drawn > WARMING_FRAMES && s->drawn < s->to_draw) {
+        const long left_s = lround(1e-3 * ms_since(s->warmed) / (s->drawn - WARMING_FRAMES) *
+                                   (s->to_draw - s->drawn));
         fprintf(stderr, ", %ld:%02ld:%02ld left", left_s / 3600, left_s / 60 % 60, left_s % 60);
     }
     fputs("\033[K", stderr);
@@ -76,8 +79,8 @@ static wk_status draw_frame(shoot *s, int frame, wk_error *err)
     if (is_interrupted())
         return FAIL(err, WK_ERR_OUTPUT, "interrupted");
     const wk_status status = wk_sequence_draw(s->sequence, frame / s->film.fps, err);
-    if (status == WK_OK && s->drawn++ == 0)
-        clock_gettime(CLOCK_MONOTONIC, &s->first_end);
+    if (status == WK_OK && ++s->drawn == WARMING_FRAMES)
+        clock_gettime(CLOCK_MONOTONIC, &s->warmed);
     print_progress(s);
     return status;
 }
@@ -202,11 +205,13 @@ wk_status render_film(wk_scene *scene, const char *scene_path, const wk_world *s
     wk_status status = check_film(&s, err);
     if (status == WK_OK)
         status = check_outputs(scene, scene_path, s.passes, s.film.first_frame, err);
-    /* A film that would end outside its data fails now, not hours later. */
-    const wk_world *end;
-    wk_scene_seek_video(scene, s.film.last_frame / s.film.fps);
-    if (status == WK_OK)
+    /* A film that would end outside its data fails now, not hours later. A cloud model would have
+     * to run all the way there. */
+    if (status == WK_OK && !wk_scene_get(scene, "cloud", 0)) {
+        const wk_world *end;
+        wk_scene_seek_video(scene, s.film.last_frame / s.film.fps);
         status = wk_scene_resolve(scene, &end, err);
+    }
     if (status != WK_OK)
         return status;
     print_warnings(scene);

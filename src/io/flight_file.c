@@ -191,11 +191,11 @@ static wk_status read_keyframe(wk_scene_reader *reader, const yaml_node_t *node,
                        set.roll_deg,
                        wk_scene_get(reader->scene, "fov", 0) ? set.fov_deg : NAN};
     const wk_keyframe *last = (*route)->count ? &(*route)->keys[(*route)->count - 1] : NULL;
-    if (isnan(key.at.place.lat_deg) && !last)
+    if (last && isnan(key.at.place.lat_deg))
+        key.at = last->at;
+    if (isnan(key.at.place.lat_deg))
         return WK_FAIL(err, WK_ERR_INPUT,
                        "the first keyframe has no at; expected LAT,LON[,HEIGHT]");
-    if (isnan(key.at.place.lat_deg))
-        key.at = last->at;
     if (last && isnan(last->video_s) != isnan(video_s))
         return WK_FAIL(err, WK_ERR_INPUT, "only some keyframes have a time; expected all or none");
     if (last && video_s <= last->video_s)

@@ -40,7 +40,7 @@ static void crook(wk_joint *joints, const limb *l, int from, int to)
     const int middle = (from + to) / 2;
     const float *a = joints[from ? l->first + from - 1 : l->root].position_m;
     const float *b = joints[l->first + to - 1].position_m;
-    const double span_m = hypot(hypotf(b[0] - a[0], b[1] - a[1]), b[2] - a[2]);
+    const double span_m = wk_span_m(a, b);
     /* Most bends are slight, and a few are kinks. */
     const double push_m =
         CROOKEDNESS * fmin(span_m, STRAIGHT_M) * exp(0.4 * normal(l->key, 4 * middle + 3));

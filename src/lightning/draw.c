@@ -38,7 +38,7 @@ static void gather(const drawing *d, int index, int glow, double light[3])
 {
     const wk_joint *joint = &d->channel->joints[index];
     const float *a = joint->position_m, *b = d->channel->joints[joint->before].position_m;
-    const double length_m = hypot(hypotf(b[0] - a[0], b[1] - a[1]), b[2] - a[2]);
+    const double length_m = wk_span_m(a, b);
     const double shine = index < WK_TRUNK_JOINTS ? d->shine.channel : d->shine.branches;
     const double candela =
         shine * joint->brightness * WK_CHANNEL_LM_S_PER_M * length_m / (4.0 * WK_PI * WK_SHUTTER_S);

@@ -74,7 +74,7 @@ static void test_a_channel_is_crooked_and_only_its_trunk_lands(void **state)
             const float *a = joint->position_m, *b = channel.joints[joint->before].position_m;
             low_branches += joint->before != i - 1 && a[2] < 1000.0f;
             if (i < WK_TRUNK_JOINTS)
-                trunk_m += hypot(hypotf(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+                trunk_m += wk_span_m(a, b);
             else
                 CHECK_BETWEEN(joint->brightness, 0.0, 0.2);
         }

@@ -50,7 +50,7 @@ static void test_each_format_keeps_its_frames_and_colours(void **state)
                         bytes, sizeof bytes),
             FRAMES * frame_size);
         for (size_t i = 0; i < FRAMES * frame_size; i++)
-            CHECK_NEAR(bytes[i], colours[i / frame_size][i % 3], 4);
+            assert_in_range(abs(bytes[i] - colours[i / frame_size][i % 3]), 0, 4);
 
         char facts[8192] = "";
         read_output("ffprobe -v error -show_streams video", facts, sizeof facts - 1);
