@@ -26,7 +26,8 @@ static void lay_out(const wk_recipe *recipe, wk_moment eye, wk_params *params)
     wk_drift_cubes(recipe, eye, shape);
 }
 
-/* A cloud in sight stands opposite the sun, where it is lit and may show a bow. */
+/* A cloud in sight stands 38 degrees short of opposite the sun, where it is lit and a bow comes
+ * down. */
 static wk_status bring_cloud(wk_device *device, const wk_world *world, const wk_layer *weather,
                              wk_generated *layer, wk_params *params, wk_error *err)
 {
@@ -38,7 +39,7 @@ static wk_status bring_cloud(wk_device *device, const wk_world *world, const wk_
 
     const double depth_m = weather->top_m - weather->base_m;
     const double away_m = weather->overhead > 0 ? 0.0 : fmax(7e3, 2.4 * depth_m);
-    const double sunward = world->weather.centre_sun_deg * WK_RAD_PER_DEG;
+    const double sunward = (world->weather.centre_sun_deg - 38.0) * WK_RAD_PER_DEG;
     const double clear_m[2] = {away_m * sin(sunward), away_m * cos(sunward)};
     const wk_pattern *pattern = &params->medium.pattern;
     const double spacing_m =

@@ -7,6 +7,10 @@
 /* The share of its circle that a flake fills, typical of aggregates (Mitchell 1996). */
 #define FLAKE_FILL 0.5
 
+/* Of a flake that melts to 1 mm (Langleben 1954, Q. J. R. Meteorol. Soc. 80, 174). */
+#define FLAKE_SPEED_M_S 1.01
+#define FLAKE_SPEED_POWER 0.31
+
 #define DRIZZLE_SPEED_M_S_PER_MM 4.0 /* Rogers and Yau 1989, eq. 8.8 */
 #define HAIL_SPEED_M_S 4.41          /* of a stone of 1 mm (Waldvogel et al. 1978) */
 
@@ -25,8 +29,8 @@ wk_sizes wk_sizes_of(wk_precipitation kind, double rate_mm_h)
     switch (kind) {
     case WK_DRIZZLE: /* half of the water is in drops under 0.3 mm, and nine tenths under 0.55 */
         return carrying(rate_mm_h, 3.67 / 0.3, DRIZZLE_SPEED_M_S_PER_MM, 1.0);
-    case WK_SNOW: /* Gunn and Marshall 1958, J. Meteorology 15, 452 */
-        return (wk_sizes){3800.0 * pow(rate_mm_h, -0.87), 2.55 * pow(rate_mm_h, -0.48)};
+    case WK_SNOW: /* the slope of Gunn and Marshall 1958, J. Meteorology 15, 452 */
+        return carrying(rate_mm_h, 2.55 * pow(rate_mm_h, -0.48), FLAKE_SPEED_M_S, FLAKE_SPEED_POWER);
     case WK_HAIL: /* the slope of Federer and Waldvogel 1975, J. Appl. Meteorology 14, 91 */
         return carrying(rate_mm_h, 0.42, HAIL_SPEED_M_S, 0.5);
     default: /* Marshall and Palmer 1948, J. Meteorology 5, 165. Pellets are frozen rain */
@@ -39,8 +43,8 @@ double wk_fall_speed_m_s(wk_precipitation kind, double diameter_mm)
     switch (kind) {
     case WK_DRIZZLE:
         return DRIZZLE_SPEED_M_S_PER_MM * diameter_mm;
-    case WK_SNOW: /* Langleben 1954, Q. J. R. Meteorol. Soc. 80, 174 */
-        return 1.01 * pow(diameter_mm, 0.31);
+    case WK_SNOW:
+        return FLAKE_SPEED_M_S * pow(diameter_mm, FLAKE_SPEED_POWER);
     case WK_HAIL:
         return HAIL_SPEED_M_S * sqrt(diameter_mm);
     default: /* Atlas et al. 1973, Rev. Geophys. 11, 1 */

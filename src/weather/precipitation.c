@@ -64,13 +64,14 @@ static void mix_kinds(unsigned weather, unsigned prevailing, wk_fall *fall)
 
 /* Flakes melt where the wet bulb, about a third of the way to the dewpoint, passes 0 C. What is
  * seen to reach the surface overrules that. */
-static double melting_height_m(const wk_metar *metar, const wk_fall *fall)
+static double melting_height_m(const wk_weather *weather)
 {
-    const double wet_bulb_c = wk_given_or(metar->temperature_c, USUAL_TEMPERATURE_C) -
-                              wk_given_or(wk_dewpoint_spread_c(metar), 0) / 3;
+    const wk_fall *fall = &weather->fall;
+    const double wet_bulb_c = wk_given_or(weather->temperature_c, USUAL_TEMPERATURE_C) -
+                              wk_given_or(weather->temperature_c - weather->dewpoint_c, 0) / 3;
     const double height_m = wet_bulb_c / LAPSE_C_PER_M, snow = fall->shares[WK_SNOW];
     if (fall->kind == WK_PRECIPITATION_NONE)
-        return isnan(metar->temperature_c) ? NAN : height_m;
+        return isnan(weather->temperature_c) ? NAN : height_m;
     if (fall->kind == WK_SNOW && fall->shares[WK_RAIN] == 0 && !fall->is_freezing)
         return fmin(height_m, 0);
     if (snow > 0)
@@ -138,12 +139,20 @@ double wk_typical_rate_mm_h(wk_precipitation kind, int intensity)
     return kinds[kind].rates_mm_h[intensity + 1];
 }
 
+void wk_assume_showers_nearby(wk_weather *weather)
+{
+    weather->fall.manner = WK_FALL_NEARBY;
+    weather->fall.kind = kind_of(WK_WX_UNNAMED_FALL, weather->temperature_c);
+    weather->fall.shares[weather->fall.kind] = 1;
+    weather->fall.melting_m = weather->surface_m + melting_height_m(weather);
+}
+
 void wk_infer_precipitation(const wk_metar *metar, const wk_stated_fall *stated,
                             wk_weather *weather, wk_note_list *assumed)
 {
     wk_fall *fall = &weather->fall;
-    fall->manner = manner_of(metar);
     const bool is_here = metar->weather & WK_WX_FALLING;
+    fall->manner = stated && !is_here ? WK_FALL_NONE : manner_of(metar);
     const unsigned seen = is_here ? metar->weather : metar->weather_nearby | WK_WX_UNNAMED_FALL;
     if (fall->manner != WK_FALL_NONE) {
         fall->kind = kind_of(seen, metar->temperature_c);
@@ -152,7 +161,7 @@ void wk_infer_precipitation(const wk_metar *metar, const wk_stated_fall *stated,
     }
     if (is_here)
         rate_fall(metar, stated, weather, assumed);
-    fall->melting_m = weather->surface_m + melting_height_m(metar, fall);
+    fall->melting_m = weather->surface_m + melting_height_m(weather);
 
     const unsigned showers_past = metar->weather_recent & WK_WX_SHOWERS ? WK_WX_UNNAMED_FALL : 0;
     weather->recent = kind_of(metar->weather_recent | showers_past, metar->temperature_c);

@@ -76,12 +76,25 @@ static double unreported_rate_mm_h(const wk_layer *layer, wk_precipitation kind)
     return wk_typical_rate_mm_h(kind, is_deep_heap(layer) ? 1 : 0);
 }
 
+static wk_layer *other_storm(wk_weather *weather)
+{
+    for (wk_layer *layer = weather->layers; layer < weather->layers + weather->layer_count; layer++)
+        if (layer->genus == WK_CUMULONIMBUS && !layer->volume.data && layer->fall_mm_h == 0)
+            return layer;
+    return NULL;
+}
+
 static void let_fall(wk_layer *source, wk_weather *weather)
 {
     wk_fall *fall = &weather->fall;
     const bool is_here = weather->precipitation != WK_PRECIPITATION_NONE;
+    fall->layer = (int)(source - weather->layers);
     source->fall_mm_h =
         is_here ? weather->precipitation_mm_h : unreported_rate_mm_h(source, fall->kind);
+    /* Stratus beneath a cloud that rains is pannus. */
+    for (wk_layer *layer = weather->layers; is_here && layer < source; layer++)
+        if (layer->genus == WK_STRATUS && layer->cover < 1 && !layer->species)
+            layer->species = WK_FRACTUS;
     if (is_here && is_heap(source))
         fall->manner = WK_FALL_SHOWERS;
     if (fall->manner != WK_FALL_VIRGA && source->cover < 1)
@@ -91,12 +104,16 @@ static void let_fall(wk_layer *source, wk_weather *weather)
 wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *assumed, wk_error *err)
 {
     wk_fall *fall = &weather->fall;
+    fall->layer = -1;
+    if (fall->manner == WK_FALL_NONE && !is_stated && other_storm(weather)) {
+        wk_assume_showers_nearby(weather);
+        wk_note(assumed, "showers of %s in sight: from the cumulonimbus", wk_precipitation_name(fall->kind));
+    }
     if (fall->manner == WK_FALL_NONE)
         return WK_OK;
-    const bool must_be_able = is_stated && weather->precipitation != WK_PRECIPITATION_NONE;
-    if (must_be_able && !fittest_layer(weather, true))
+    if (is_stated && !fittest_layer(weather, true))
         WK_TRY(bring_cloud(weather, assumed, err));
-    wk_layer *source = fittest_layer(weather, must_be_able);
+    wk_layer *source = fittest_layer(weather, is_stated);
     if (!source) {
         weather->air_visibility_m =
             WK_VISIBILITY_DEPTH /
@@ -109,11 +126,8 @@ wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *ass
     let_fall(source, weather);
 
     /* A storm in sight rains too, whatever falls at the station. */
-    for (wk_layer *layer = weather->layers; layer < weather->layers + weather->layer_count; layer++)
-        if (layer->genus == WK_CUMULONIMBUS && !layer->volume.data && layer != source) {
-            layer->fall_mm_h = unreported_rate_mm_h(layer, fall->kind);
-            layer->overhead = -1;
-            break;
-        }
+    wk_layer *storm = other_storm(weather);
+    if (storm)
+        storm->fall_mm_h = unreported_rate_mm_h(storm, fall->kind);
     return WK_OK;
 }

@@ -26,11 +26,11 @@
     NEXT("fog-patches", "00000KT 9999 BCFG SKC")                                                   \
     NEXT("sandstorm", "27035KT 0600 SS SKC")                                                       \
     NEXT("drizzle", "24006KT 3000 DZ BR 8ST007")                                                   \
-    NEXT("rain", "24012KT RA 3ST010 8NS025")                                                       \
+    NEXT("rain", "24012KT RA 4ST008 8NS025")                                                       \
     NEXT("downpour", "24016KT +RA 8NS015")                                                         \
     NEXT("showers", "27014KT SHRA 3TCU035")                                                        \
     NEXT("distant-showers", "27012KT VCSH 3TCU040")                                                \
-    NEXT("virga", "27010KT 4AC110 RMK VIRGA")                                                      \
+    NEXT("virga", "27010KT 3CU085 RMK VIRGA")                                                      \
     NEXT("storm", "24022KT +TSRA 5CB030")                                                          \
     NEXT("distant-storm", "24012KT VCTS 2CB040")                                                   \
     NEXT("hail", "24022KT +TSRAGR 5CB030")                                                         \

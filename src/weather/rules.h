@@ -39,6 +39,9 @@ wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *ass
 /* Puts what the user states in place of what the report says falls. */
 void wk_state_fall(const wk_stated_fall *stated, wk_metar *metar);
 
+/* For weather in which nothing falls yet. */
+void wk_assume_showers_nearby(wk_weather *weather);
+
 /* Intensity is -1, 0 or 1. */
 double wk_typical_rate_mm_h(wk_precipitation kind, int intensity);
 

@@ -105,7 +105,7 @@ FN curtain gather_fall(curtain c, ray r, vf t_m, vf end_m, curtain_pace how, vm 
     /* A steep ray has to see the melting layer, and the fall fade into its cloud. */
     vf most_m = 250.0f / (vabs(r.direction.z) + 0.01f);
     for (int i = 0; i < 400 && some(live); i++) {
-        vf step_m = vmin(wanted_m + 0.025f * t_m, most_m) / how.fineness;
+        vf step_m = vmin(wanted_m + P.fall.step_growth * t_m, most_m) / how.fineness;
         step_m = pick(live, vmin(step_m, end_m - t_m), 0.0f);
         v3 p = along(r, t_m + how.jitter * step_m);
         fall f = fall_at(p, live);

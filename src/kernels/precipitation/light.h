@@ -36,6 +36,8 @@ FN v3 sunlit_per_sr(curtain c, ray r, v3 p, vf jitter, vm live)
         lit += lit_low;
         crossing_m = lerp(crossing_m, LOW.depth_m / vmax(sun_height_at(p), 0.1f), c.low / c.weight);
     }
+    /* A thick sheet on the ground sends back more of it. Fitted to the path tracer. */
+    lit *= 1.0f + 0.4f * c.low / c.weight;
     vf again = opacity_of(crossing_m * c.per_m / c.weight);
     sum = lerp3(sum, grey(lit * rescattered_per_sr(cos_angle)), again);
     return scaled(sum, terrain_shadow_at(p) / c.weight);

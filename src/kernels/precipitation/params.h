@@ -24,6 +24,7 @@ STRUCT(wk_fall_source)
     float drying_per_m;
     float from_m; /* it begins this far inside the cloud's outline */
     float ramp_per_m;
+    float least_vigour; /* of a heap that is tall enough; negative for other cloud */
     float lag[2];     /* metres behind its cloud for each metre of fall, at the base */
     float bend_per_m; /* by how much that grows on the way down */
     float moved_m[3]; /* from the eye to the origin of its streaks, which drift and fall */
@@ -56,6 +57,7 @@ STRUCT(wk_fall_params)
     wk_fall_source sources[FALL_SOURCES]; /* the first is what the station sees */
     float ceiling_m;                      /* the highest of theirs */
     float least_step_m;
+    float step_growth; /* with distance */
     float reach_m;    /* from the eye */
     float most_per_m; /* no extinction is larger, with that of the low layer */
 
@@ -70,6 +72,7 @@ STRUCT(wk_fall_params)
     float station_per_m;
     float sight_m; /* the visibility there */
     float level_m; /* out to here, the air at the surface has the station's extinction */
+    float level_depth_m; /* the height at which that has faded out */
     float dry_m;   /* nothing falls nearer than this */
 
     wk_low_params low;

@@ -52,8 +52,11 @@ FN shaft shaft_at(int which, v3 p, vf station_m, vm live)
         return s;
     v3 origin = where_it_left_the_cloud(which, p);
     vf inside_m = splat(FAR_M);
+    vf tall = splat(1.0f);
     if (SOURCE.is_closed == 0) {
-        inside_m = map_at(SOURCE.layer, origin.x, origin.y).inside_m;
+        pattern map = map_at(SOURCE.layer, origin.x, origin.y);
+        inside_m = map.inside_m;
+        tall = ease(saturate(4.0f * (map.vigour - SOURCE.least_vigour)));
         s.clear_m = pick(live, vmax(-0.6f * inside_m, 0.0f), s.clear_m);
         live = both(live, inside_m > 0.0f);
         if (!some(live))
@@ -65,7 +68,7 @@ FN shaft shaft_at(int which, v3 p, vf station_m, vm live)
     vf core = ease(saturate((inside_m * (1.0f + streak) - SOURCE.from_m) * SOURCE.ramp_per_m));
     /* A dense core is even, and its fringe is all streaks. */
     vf streaked = 1.0f + SOURCE.contrast * (2.0f - core) * streak;
-    vf strength = core * vclamp(streaked, 0.0f, MOST_STREAK);
+    vf strength = tall * core * vclamp(streaked, 0.0f, MOST_STREAK);
     if (which == 0 && P.fall.station_per_m > 0.0f)
         strength = lerp(strength, saturate(inside_m * 0.02f),
                         smooth_step(2.0f * STATION_M, 0.5f * STATION_M, station_m));
@@ -81,9 +84,8 @@ FN shaft shaft_at(int which, v3 p, vf station_m, vm live)
  * damp air makes up what the shafts lack. This is the weight of that rule. */
 FN vf levelling(v3 p, vf station_m)
 {
-    float gap_m = P.fall.sources[0].base_m - P.air.surface_m;
     return ease(saturate(2.5f - 1.5f * station_m / P.fall.level_m)) *
-           ease(saturate(1.15f - 1.15f * (p.z - P.air.surface_m) / gap_m));
+           ease(saturate(1.15f - 1.15f * (p.z - P.air.surface_m) / P.fall.level_depth_m));
 }
 
 /* p is metres from the eye, and altitude. */
@@ -120,7 +122,7 @@ FN fall fall_at(v3 p, vm live)
         f.extinction_per_m =
             lerp(f.extinction_per_m, P.fall.station_per_m, levelling(p, station_m));
         f.drops_per_m = vmin(f.drops_per_m, f.extinction_per_m);
-        vf outside_m = vmax(station_m - 1.7f * P.fall.level_m, p.z - P.fall.sources[0].base_m);
+        vf outside_m = vmax(station_m - 1.7f * P.fall.level_m, p.z - P.air.surface_m - P.fall.level_depth_m);
         f.clear_m = vmin(f.clear_m, vmax(outside_m, 0.0f));
     }
     f.clear_m = vmax(f.clear_m, eye_m - P.fall.reach_m);
