@@ -197,25 +197,36 @@ static void test_near_particles_leave_the_mean_as_it_is(void **state)
     }
 }
 
-/* Drops are lit by the scene, so they show as much by night. */
+/* How far pixels stray from the mean of the two beside them, over the mean of all. */
+static double grain_of(wk_world world)
+{
+    float *radiance = draw_floats(world, WK_PASS_RADIANCE);
+    double sum = 0.0, grain = 0.0;
+    for (int i = 0; i < world.camera.width * world.camera.height; i++) {
+        if ((i + 1) % world.camera.width < 2)
+            continue;
+        sum += luminance_at(radiance, i);
+        grain += fabs(luminance_at(radiance, i) - 0.5 * (luminance_at(radiance, i - 1) + luminance_at(radiance, i + 1)));
+    }
+    free(radiance);
+    return grain / sum;
+}
+
+/* Even ground and clear sky are smooth but for drops. Those are lit by the scene, so by night they
+ * neither vanish nor outshine it. */
 static void test_drops_fall_only_beneath_their_cloud(void **state)
 {
     static const struct {
-        const char *weather, *at, *time;
+        const char *options[5];
         bool has_drops;
-    } cases[] = {{"weather=downpour", "at=47,8,20", "time=2025-06-21T12:00Z", true},
-                 {"weather=downpour", "at=47,8,20", "time=2025-12-04T23:00Z", true},
-                 {"weather=downpour", "at=47,8,14km", "time=2025-06-21T12:00Z", false},
-                 {"weather=distant-showers", "at=47,8,20", "time=2025-06-21T12:00Z", false}};
+    } cases[] = {{{"weather=downpour", "at=47,8,20", "look=0,-30", "time=2025-12-04T23:00Z"}, true},
+                 {{"weather=downpour", "at=47,8,14km", "look=0,30"}, false},
+                 {{"weather=distant-showers", "at=47,8,20", "look=0,-30"}, false}};
     for (int i = 0; i < WK_COUNT(cases); i++) {
         clear_scene(*state);
-        const wk_world with = world_with(
-            *state, OPTIONS("terrain=flat", "size=48x48", "fov=4", "look=0,-20", "quality=draft",
-                            cases[i].weather, cases[i].at, cases[i].time));
-        wk_world without = with;
-        without.drop_contrast = 0.0;
-        const double size = between_pictures(without, with).size;
-        CHECK_BETWEEN(size, cases[i].has_drops ? 0.005 : 0.0, cases[i].has_drops ? 0.5 : 0.0);
+        world_with(*state, OPTIONS("terrain=flat", "ground-albedo=0.05", "size=32x32", "fov=2", "quality=draft"));
+        const double grain = grain_of(world_with(*state, cases[i].options));
+        CHECK_BETWEEN(grain, cases[i].has_drops ? 0.005 : 0.0, cases[i].has_drops ? 0.5 : 0.0005);
     }
 }
 
