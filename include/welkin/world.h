@@ -145,8 +145,6 @@ typedef struct wk_world {
     wk_lightning lightning;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
     wk_ground_state ground;
-    const struct wk_emitter *emitters; /* of particles, besides those of the weather */
-    int emitter_count;
     /* The origin of the plane in which clouds and ground detail are laid out. It does not follow
      * small moves of the camera, so that they change no cloud. */
     double anchor_lat_deg, anchor_lon_deg;
@@ -163,7 +161,9 @@ typedef struct wk_world {
     double exposure_ev;   /* stops brighter than the exposure for sunny daylight; NaN: automatic */
     double shutter_s, aperture_m; /* these streak and blur particles, and nothing else */
     double drop_contrast; /* of the weather's near drops and flakes: 1 is true, and 0 draws none */
-    unsigned passes;      /* bit 1 << pass for each one wanted */
+    const struct wk_emitter *emitters; /* of particles, besides those of the weather */
+    int emitter_count;
+    unsigned passes; /* bit 1 << pass for each one wanted */
 } wk_world;
 
 #endif

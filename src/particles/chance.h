@@ -3,8 +3,7 @@
 #define WK_PARTICLES_CHANCE_H
 
 #include "base/numbers.h"
-
-#include <stdint.h>
+#include "base/random.h"
 
 /* Each use of an id has its own salt. */
 enum {
@@ -17,13 +16,10 @@ enum {
     WK_SALT_LOBES = WK_SALT_LAUNCH + 3,
 };
 
-/* The mixer of SplitMix64 (Steele, Lea and Flood 2014). */
 static inline uint64_t wk_chance(uint64_t key, int64_t salt)
 {
-    uint64_t z = key + ((uint64_t)salt + 1) * 0x9e3779b97f4a7c15u;
-    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9u;
-    z = (z ^ (z >> 27)) * 0x94d049bb133111ebu;
-    return z ^ (z >> 31);
+    uint64_t state = key + (uint64_t)salt * 0x9e3779b97f4a7c15u;
+    return wk_random_bits(&state);
 }
 
 /* Part 0 to 3 of a chance, between 0 and 1. */

@@ -15,11 +15,10 @@ typedef struct limit {
     double low, high;
 } limit;
 
-#define LIMIT(field, low, high)                                                                    \
-    {                                                                                              \
-#field, (const double *)&emitter->field, (int)(sizeof emitter->field / (sizeof(double))),  \
-            low, high                                                                              \
-    }
+/* clang-format off */
+#define LIMIT(field, low, high) {#field, &emitter->field, 1, low, high}
+#define LIMIT_OF_THREE(field, low, high) {#field, emitter->field, 3, low, high}
+/* clang-format on */
 
 static wk_status check_limits(const char *owner, const limit *limits, int count, wk_error *err)
 {
@@ -45,8 +44,8 @@ static wk_status check_kind(const wk_emitter *emitter, wk_error *err)
         LIMIT(kind.forces.flutter_m, 0.0, 1e3),
         LIMIT(kind.forces.flutter_hz, 0.0, 100.0),
         LIMIT(kind.forces.tumble_hz, 0.0, 100.0),
-        LIMIT(kind.look.albedo, 0.0, 1.0),
-        LIMIT(kind.look.glow_cd_m2, 0.0, 1e9),
+        LIMIT_OF_THREE(kind.look.albedo, 0.0, 1.0),
+        LIMIT_OF_THREE(kind.look.glow_cd_m2, 0.0, 1e9),
         LIMIT(kind.look.clearness, 0.0, 1.0),
         LIMIT(kind.look.g, -0.9, 0.9),
         LIMIT(kind.look.sparkle, 0.0, 1.0),
@@ -67,8 +66,8 @@ static wk_status check_source(const wk_emitter *emitter, wk_error *err)
         LIMIT(lat_deg, -90.0, 90.0),
         LIMIT(lon_deg, -360.0, 360.0),
         LIMIT(altitude_m, -12e3, 100e3),
-        LIMIT(size_m, 0.0, 100e3),
-        LIMIT(launch_m_s, -1e4, 1e4),
+        LIMIT_OF_THREE(size_m, 0.0, 100e3),
+        LIMIT_OF_THREE(launch_m_s, -1e4, 1e4),
         LIMIT(spread_m_s, 0.0, 1e4),
         LIMIT(start_s, -1e9, 1e9),
         LIMIT(duration_s, 0.0, 1e9),
@@ -114,7 +113,7 @@ wk_status wk_world_check_particles(const wk_world *world, wk_error *err)
         {"aperture_m", &world->aperture_m, 1, 0.0, WK_WIDEST_APERTURE_M},
         {"drop_contrast", &world->drop_contrast, 1, 0.0, WK_MOST_DROP_CONTRAST},
         {"camera.velocity_m_s", world->camera.velocity_m_s, 3, -1e12, 1e12},
-        {"video_s", &world->video_s, 1, -1e10, 1e10},
+        {"video_s", &world->video_s, 1, -1e9, 1e9},
     };
     WK_TRY(check_limits("a world", limits, WK_COUNT(limits), err));
     for (int i = 0; i < world->emitter_count; i++)
