@@ -3,7 +3,8 @@
  *
  *     bench_impostors [FRAMES [NAME=VALUE ...]]
  *
- * Times are of one thread's CPU. Splatting keeps no history, so it draws every tenth frame only. */
+ * Times are of one thread's CPU. Impostors are brought up to date in every frame. The rest of a
+ * picture costs far more than its clouds, so only some frames are blended, splatted and compared. */
 #include "render/renderer.h"
 #include "scenes.h"
 #include "support/heaps.h"
@@ -17,11 +18,12 @@
 #define START_M (-10e3)
 #define STEP_M 5.0 /* 150 m/s at 30 frames a second */
 #define M_PER_DEG 110574.0
-#define COMPARE_EVERY 10
+#define COMPARE_EVERY 25
+#define LIGHT_FRAMES 16
 
 #define SCENE                                                                                      \
     "weather=clear|terrain=flat|at=0,0,1650msl|look=0,-4|sun=110,35|size=1280x720|exposure=0|"     \
-    "lighting=forward|quality=live"
+    "lighting=forward|ground-albedo=0.1|quality=live"
 
 /* The build sends the library's clock here. */
 int __real_clock_gettime(clockid_t clock, struct timespec *now);
@@ -37,8 +39,9 @@ typedef struct flight {
     wk_scene *scene;
     wk_world world;
     wk_renderer *renderer;
-    int frames;
-    double cloud_ms, worst_ms, frame_ms, setup_ms, particles, clouds;
+    int updates, pictures;
+    double update_ms, worst_update_ms, particles, clouds; /* sums over the updates */
+    double blend_ms, rest_ms;                             /* and over the pictures */
 } flight;
 
 /* The flight goes through the first. Hidden ones lie behind the start. */
@@ -76,6 +79,7 @@ static void add_renderer(flight *f)
     wk_error err;
     must(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_CPU, 1}, &f->renderer, &err), &err);
     wk_renderer_keep_work(f->renderer, true);
+    wk_renderer_spread_light(f->renderer, LIGHT_FRAMES);
 }
 
 static flight begin(const char *name, int hidden, int argc, char **argv)
@@ -92,41 +96,53 @@ static flight begin(const char *name, int hidden, int argc, char **argv)
     return f;
 }
 
+static double stage_ms(const wk_stats *stats, const char *name)
+{
+    int i = 0;
+    while (strcmp(stats->stages[i].name, name) != 0)
+        i++;
+    return stats->stages[i].ms;
+}
+
 /* The first frame lights the particles and paints every impostor, and is reported apart. */
-static wk_image draw(flight *f, int frame)
+static void draw(flight *f, int frame, bool has_picture)
 {
     wk_error err;
     f->world.camera.lat_deg = (START_M + STEP_M * frame) / M_PER_DEG;
     f->world.camera.heading_deg = 12.0 * sin(frame / 60.0);
-    must(wk_render(f->renderer, &f->world, &err), &err);
+    wk_impostor_list list;
+    must(has_picture ? wk_render(f->renderer, &f->world, &err)
+                     : wk_renderer_list_impostors(f->renderer, &f->world, NULL, 0, &list, &err),
+         &err);
+    const wk_stats *stages = wk_renderer_stats(f->renderer);
     const wk_impostor_stats stats = wk_renderer_impostor_stats(f->renderer);
+    const double update_ms = has_picture ? stage_ms(stages, "particle_clouds") : stats.ms;
     if (frame == 0) {
         printf("%s, first frame: %.0f ms for the clouds\n", f->name, stats.ms);
-    } else {
-        f->frames++;
-        f->cloud_ms += stats.ms;
-        f->worst_ms = fmax(f->worst_ms, stats.ms);
-        f->frame_ms += wk_renderer_stats(f->renderer)->frame_ms;
-        f->setup_ms += wk_renderer_stats(f->renderer)->setup_ms;
-        f->particles += stats.particles_splatted;
-        f->clouds += stats.clouds_in_view;
+        return;
     }
-    return wk_renderer_image(f->renderer, WK_PASS_COLOR);
+    f->updates++;
+    f->update_ms += update_ms;
+    f->worst_update_ms = fmax(f->worst_update_ms, update_ms);
+    f->particles += stats.particles_splatted;
+    f->clouds += stats.clouds_in_view;
+    f->pictures += has_picture;
+    f->blend_ms += stats.ms - update_ms;
+    f->rest_ms += has_picture ? stages->frame_ms - stats.ms : 0.0;
 }
 
 /* Gives the clouds' mean time. */
 static double end(flight *f)
 {
-    const double n = f->frames;
-    printf(
-        "%s: clouds %.1f ms (worst %.1f), rest of the view %.0f ms, set-up %.0f ms; %.0f clouds in "
-        "view, %.0f particles splatted, %.1f MiB of impostors\n",
-        f->name, f->cloud_ms / n, f->worst_ms, (f->frame_ms - f->cloud_ms) / n, f->setup_ms / n,
-        f->clouds / n, f->particles / n,
-        (double)wk_renderer_impostor_stats(f->renderer).bytes / (1 << 20));
+    const double update_ms = f->update_ms / f->updates, blend_ms = f->blend_ms / f->pictures;
+    printf("%s: %.1f ms = %.1f to update (worst %.1f) + %.1f to blend; the rest of the view %.0f ms\n"
+           "  %.0f clouds in view, %.0f particles splatted, %.1f MiB of impostors\n",
+           f->name, update_ms + blend_ms, update_ms, f->worst_update_ms, blend_ms,
+           f->rest_ms / f->pictures, f->clouds / f->updates, f->particles / f->updates,
+           (double)wk_renderer_impostor_stats(f->renderer).bytes / (1 << 20));
     wk_renderer_destroy(f->renderer);
     wk_scene_destroy(f->scene);
-    return f->cloud_ms / n;
+    return update_ms + blend_ms;
 }
 
 int main(int argc, char **argv)
@@ -138,21 +154,25 @@ int main(int argc, char **argv)
     flight splats = {.name = "splats", .world = live.world};
     splats.world.quality = WK_QUALITY_DRAFT;
     add_renderer(&splats);
+    wk_renderer_spread_light(splats.renderer, 1);
 
     double sum = 0.0, worst = 0.0;
     for (int frame = 0; frame <= frames; frame++) {
-        const wk_image picture = draw(&live, frame);
-        draw(&crowded, frame);
-        if (frame % COMPARE_EVERY != 0)
+        const bool is_compared = frame % COMPARE_EVERY == 0;
+        draw(&live, frame, is_compared);
+        draw(&crowded, frame, is_compared);
+        if (!is_compared)
             continue;
-        const double error = mean_square_error(picture, draw(&splats, frame));
+        draw(&splats, frame, true);
+        const double error = mean_square_error(wk_renderer_image(live.renderer, WK_PASS_COLOR),
+                                               wk_renderer_image(splats.renderer, WK_PASS_COLOR));
         sum += frame > 0 ? error : 0.0;
         worst = fmax(worst, error);
     }
     const double splats_ms = end(&splats), live_ms = end(&live), crowded_ms = end(&crowded);
     printf("impostors are %.1f times as fast, and within %.1f dB (worst frame %.1f dB)\n"
            "ten times as many clouds cost %.1f%% more\n",
-           splats_ms / live_ms, decibels_of(sum / splats.frames), decibels_of(worst),
+           splats_ms / live_ms, decibels_of(sum / splats.pictures), decibels_of(worst),
            100.0 * (crowded_ms / live_ms - 1.0));
     return 0;
 }

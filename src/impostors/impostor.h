@@ -44,6 +44,7 @@ typedef struct wk_impostor {
     float sun[3], density;
     wk_light_sample light;
     bool fills_view;
+    float nearest_m; /* the distance of its nearest particle */
     float axes[3][3];     /* right, up and forward */
     float half_slopes[2]; /* of the sides of what it pictures */
     float texel_slope;

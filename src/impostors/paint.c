@@ -9,8 +9,11 @@
 /* A cloud whose radius is more than this share of its distance fills the view. */
 #define NEAR_SHARE 0.65f
 
-/* Texels to a standard deviation of the smallest particle, which then interpolate to about 1%. */
-#define TEXELS_PER_SIGMA 2.2f
+/* Texels to a standard deviation of the smallest particle, which are enough to interpolate. */
+#define TEXELS_PER_SIGMA 1.5f
+
+/* What reading between texels adds to a picture's variance. */
+#define BILINEAR_VARIANCE (1.0f / 6.0f)
 
 /* Texels are painted finer than they need be, to last while the cloud comes closer. */
 #define SPARE_FINENESS 0.87f
@@ -149,6 +152,23 @@ static float stand_m(const wk_impostor *impostor, float depth_m, float end_m)
     return wk_most(depth_m, 1.0f);
 }
 
+/* Narrows it by the blur that texels have and pixels have not, and keeps its cross section. */
+static void move_to_texels(wk_splat *puff, const float origin[2], float texel)
+{
+    const float blur2 = (WK_PIXEL_VARIANCE + BILINEAR_VARIANCE) * texel * texel - WK_PIXEL_VARIANCE;
+    const float across2 = puff->width * puff->width;
+    const float along2 =
+        wk_most(puff->axis[0] * puff->axis[0] + puff->axis[1] * puff->axis[1], across2);
+    const float across = sqrtf(wk_most(1.0f - blur2 / across2, 0.5f));
+    const float along = sqrtf(wk_most(1.0f - blur2 / along2, 0.5f));
+    for (int a = 0; a < 2; a++) {
+        puff->centre[a] = (puff->centre[a] - origin[a]) / texel;
+        puff->axis[a] *= along / texel;
+    }
+    puff->width *= across / texel;
+    puff->opacity /= along * across;
+}
+
 /* Crops a slice to its puffs, and moves those from the lens's pixels to its texels. */
 static wk_slice frame_slice(const wk_impostor *impostor, const wk_view_params *lens, const tally *t,
                             float depth_m, wk_splats *puffs)
@@ -162,14 +182,8 @@ static wk_slice frame_slice(const wk_impostor *impostor, const wk_view_params *l
         slice.size[a] =
             (int)wk_most((wk_least(t->high[a], sizes[a]) - origin[a]) / texel, 0.0f) + 2;
     }
-    for (size_t i = 0; i < puffs->count; i++) {
-        wk_splat *puff = &puffs->items[i];
-        for (int a = 0; a < 2; a++) {
-            puff->centre[a] = (puff->centre[a] - origin[a]) / texel;
-            puff->axis[a] /= texel;
-        }
-        puff->width /= texel;
-    }
+    for (size_t i = 0; i < puffs->count; i++)
+        move_to_texels(&puffs->items[i], origin, texel);
     for (int a = 0; a < 3; a++) {
         const float right_m = depth_m * lens->scale * lens->right[a];
         const float down_m = -depth_m * lens->scale * lens->up[a];
@@ -224,6 +238,7 @@ bool wk_impostor_sketch(wk_impostor *impostor, const wk_impostor_scene *scene,
     for (int i = 0; i < s.count; i++)
         easel->slices[i].count = 0;
     float finest = 1e4f;
+    impostor->nearest_m = INFINITY;
     for (int i = 0; i < cluster->count; i++) {
         wk_splat puff;
         if (!wk_puff_of(&lens, &particles[i], &puff))
@@ -238,10 +253,11 @@ bool wk_impostor_sketch(wk_impostor *impostor, const wk_impostor_scene *scene,
         *to = puff;
         count_puff(&tallies[slice], &puff, depth_m);
         finest = wk_least(finest, puff.width);
+        impostor->nearest_m = wk_least(impostor->nearest_m, puff.distance_m);
     }
     impostor->detail_slope = lens.scale * finest / TEXELS_PER_SIGMA;
     /* However soft it is, a picture has a few texels across. */
-    impostor->detail_slope = wk_least(impostor->detail_slope, 0.1f * impostor->half_slopes[1]);
+    impostor->detail_slope = wk_least(impostor->detail_slope, 0.05f * impostor->half_slopes[1]);
     impostor->texel_slope =
         SPARE_FINENESS * scene->coarseness * wk_most(lens.scale, impostor->detail_slope);
     lay_out_slices(impostor, &lens, &s, tallies, cluster->sigma_m, easel);

@@ -83,7 +83,7 @@
     X(paint_impostor, SQUARE) \
     X(shade_points, ROW) \
     X(haze_points, ROW) \
-    X(note_ground, ROW) \
+    X(note_ground, SQUARE) \
     X(part_veil, ROW) \
     X(add_veiled, SQUARE) \
     X(join_veil, ROW)

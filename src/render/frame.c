@@ -83,10 +83,9 @@ static void run_band(wk_device *device, wk_kernel kernel, wk_params *params, int
     wk_device_run(device, kernel, params, params->view.width, params->view.band_rows);
 }
 
-static void add_sample(wk_device *device, wk_params *params, wk_splatted *splatted, int number)
+static void add_sample(wk_device *device, wk_params *params, int number)
 {
     run_band(device, WK_KERNEL_meet_ground, params, number);
-    wk_splatted_note_ground(splatted, device, params);
     run_band(device, WK_KERNEL_add_sky, params, number);
     run_band(device, WK_KERNEL_add_ground, params, number);
 }
@@ -121,7 +120,7 @@ static void collect(wk_device *device, const wk_view_params *view, wk_frame *fra
 static void draw_small(wk_device *device, wk_params *params, float *planes)
 {
     open_band(device, params, 0);
-    add_sample(device, params, NULL, 0);
+    add_sample(device, params, 0);
     wk_device_read(device, WK_BUFFER_picture, 0, 3 * band_pixels(&params->view), planes);
 }
 
@@ -177,12 +176,15 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatte
         return WK_FAIL_MEMORY(err);
     wk_view_params *view = &params->view;
     for (int top = 0; open_band(device, params, top); top += view->band_rows) {
-        add_sample(device, params, splatted, 0);
+        add_sample(device, params, 0);
         wk_device_run(device, WK_KERNEL_plan_samples, params,
                       (view->width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK,
                       (view->band_rows + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK);
-        for (int sample = 1; sample < (int)view->most_samples; sample++)
-            add_sample(device, params, splatted, sample);
+        wk_splatted_note_ground(splatted, device, params);
+        for (int sample = 1; sample < (int)view->most_samples; sample++) {
+            add_sample(device, params, sample);
+            wk_splatted_note_ground(splatted, device, params);
+        }
         wk_splatted_lay(splatted, device, params);
         develop_band(device, params, frame, room);
     }

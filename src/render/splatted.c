@@ -142,7 +142,7 @@ static void run_band(wk_device *device, wk_kernel kernel, const wk_params *param
 
 void wk_splatted_note_ground(wk_splatted *splatted, wk_device *device, wk_params *params)
 {
-    if (!splatted || splatted->view.seen_count == 0)
+    if (splatted->view.seen_count == 0)
         return;
     const double start_ms = wk_clock_ms();
     run_band(device, WK_KERNEL_note_ground, params);
@@ -165,11 +165,12 @@ void wk_splatted_lay(wk_splatted *splatted, wk_device *device, wk_params *params
     if (splatted->view.seen_count == 0)
         return;
     const double start_ms = wk_clock_ms();
+    params->splats.run = 0;
     if (splatted->uses_impostors)
         wk_quads_draw(&splatted->impostors.quads, device, params);
     else
         wk_splats_draw(device, WK_KERNEL_composite_particles, params, &splatted->puffs);
-    if (params->splats.is_veiled)
+    if (params->splats.is_veiled && params->splats.run > 0)
         veil(device, params);
     splatted->view.stats.ms += wk_clock_ms() - start_ms;
 }

@@ -29,7 +29,7 @@ wk_status wk_splatted_list(wk_splatted *splatted, wk_device *device, const wk_wo
 /* The planes of `picture` that a band needs. */
 int wk_splatted_planes(const wk_params *params);
 
-/* Follows meet_ground, for each sample of a band. Accepts NULL. */
+/* Follows each sample of a band, once its blocks are planned. */
 void wk_splatted_note_ground(wk_splatted *splatted, wk_device *device, wk_params *params);
 
 /* Lays the clouds over a band that has all its samples. */

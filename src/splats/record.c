@@ -9,9 +9,6 @@ _Static_assert(sizeof(wk_splat_record) == sizeof(float) * SPLAT_WORDS &&
                    offsetof(wk_splat_record, shape) == sizeof(float) * SPLAT_SHAPE,
                "and lay out records alike");
 
-/* The least variance at which the samples of a Gaussian sum to within 1% of its integral. */
-#define PIXEL_VARIANCE 0.31f
-
 /* Gives back what the kernels' Gaussian lacks of its integral. */
 #define GAUSSIAN_STRETCH 1.024f
 
@@ -24,7 +21,7 @@ typedef struct profile {
 
 static profile gaussian_profile(const wk_splat *splat, float length)
 {
-    const float variance = PIXEL_VARIANCE + splat->blur * splat->blur;
+    const float variance = WK_PIXEL_VARIANCE + splat->blur * splat->blur;
     const float along = sqrtf(length * length + variance);
     const float across = sqrtf(splat->width * splat->width + variance);
     const float unit[2] = {GAUSSIAN_STRETCH * along, GAUSSIAN_STRETCH * across};

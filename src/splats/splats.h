@@ -14,6 +14,9 @@
 
 #include "device/device.h"
 
+/* What filtering adds to a Gaussian: the least at which its samples sum to within 1% of its integral. */
+#define WK_PIXEL_VARIANCE 0.31f
+
 typedef enum wk_splat_shape {
     /* `axis` is its standard deviation one way, and `width` that across it. With an axis of zeros
      * it is round. It covers opacity * 2 pi * |axis| * width pixels. */

@@ -5,9 +5,6 @@
 #include "kernels/splats/blend.h"
 #include "kernels/view/camera.h"
 
-/* Samples whose ground lies this many times as far as others' see past an edge. */
-#define EDGE_RATIO 1.15f
-
 #define load_plane(plane, column, row) load_f(picture, picture_index(plane, column, row))
 #define store_plane(plane, column, row, value)                                                     \
     store_f(picture, picture_index(plane, column, row), value)
@@ -41,19 +38,31 @@ FN void composite_splats(vi column, vi row)
     lay_coat(column, row, blend_splats(column, row, ground_m));
 }
 
+/* What the block of a packet meets. */
+FN int block_at(vi column, vi row)
+{
+    return load_one(picture, block_index(first_lane(column) / SAMPLE_BLOCK, first_lane(row) / SAMPLE_BLOCK));
+}
+
 /* Where a ridge crosses a pixel, cloud is blended twice: as far as the ridge, and beyond it. */
 FN coats blend_over_ground(vi column, vi row, vf front_m, int how)
 {
-    vf near_m = load_plane(PLANE_GROUND_NEAR, column, row);
-    vf far_m = load_plane(PLANE_GROUND_FAR, column, row);
+    int block = block_at(column, row);
+    vf far_m = splat(FAR_M);
+    if (block == BLOCK_GROUND)
+        far_m = load_plane(PLANE_DEPTH, column, row);
+    if (block == BLOCK_EDGE)
+        far_m = load_plane(PLANE_GROUND_FAR, column, row);
     coats sum = blend_parted(column, row, front_m, far_m, how);
+    if (block != BLOCK_EDGE)
+        return sum;
+    vf near_m = load_plane(PLANE_GROUND_NEAR, column, row);
     vm edge = far_m > EDGE_RATIO * near_m;
     if (!some(edge))
         return sum;
     vf nearness =
         load_plane(PLANE_GROUND_NEARNESS, column, row) / load_plane(PLANE_WEIGHT, column, row);
-    vf share =
-        pick(edge, saturate((nearness - 1.0f / far_m) / (1.0f / near_m - 1.0f / far_m)), 0.0f);
+    vf share = pick(edge, saturate((nearness - 1.0f / far_m) / (1.0f / near_m - 1.0f / far_m)), 0.0f);
     coats near = blend_parted(column, row, front_m, near_m, how);
     sum.whole = add_coat(add_coat(sum.whole, sum.whole, -share), near.whole, share);
     sum.front = add_coat(add_coat(sum.front, sum.front, -share), near.front, share);
@@ -64,21 +73,21 @@ FN coats blend_over_ground(vi column, vi row, vf front_m, int how)
 /* Cloud that marched cloud may veil is kept apart, for veil.h. */
 FN void composite_cloud(vi column, vi row, int how)
 {
-    if (!some(tile_has_splats(tile_at(column, row))))
-        return;
     if (P.splats.is_veiled == 0) {
-        lay_coat(column, row, blend_over_ground(column, row, splat(0.0f), how).whole);
+        if (some(tile_has_splats(tile_at(column, row))))
+            lay_coat(column, row, blend_over_ground(column, row, splat(0.0f), how).whole);
         return;
     }
     vf front_m = load_plane(PLANE_CLOUD_START, column, row);
     coats sum = blend_over_ground(column, row, front_m, how | BLEND_PARTED);
-    store_coat(PLANE_WHOLE_COAT, column, row,
-               coat_over(sum.whole, load_coat(PLANE_WHOLE_COAT, column, row)));
-    store_coat(PLANE_FRONT_COAT, column, row,
-               coat_over(sum.front, load_coat(PLANE_FRONT_COAT, column, row)));
-    store_plane(PLANE_COAT_MOMENT, column, row,
-                sum.moment_m +
-                    (1.0f - sum.whole.cover) * load_plane(PLANE_COAT_MOMENT, column, row));
+    if (P.splats.run > 0) {
+        sum.moment_m += (1.0f - sum.whole.cover) * load_plane(PLANE_COAT_MOMENT, column, row);
+        sum.whole = coat_over(sum.whole, load_coat(PLANE_WHOLE_COAT, column, row));
+        sum.front = coat_over(sum.front, load_coat(PLANE_FRONT_COAT, column, row));
+    }
+    store_coat(PLANE_WHOLE_COAT, column, row, sum.whole);
+    store_coat(PLANE_FRONT_COAT, column, row, sum.front);
+    store_plane(PLANE_COAT_MOMENT, column, row, sum.moment_m);
 }
 
 FN void composite_particles(vi column, vi row)

@@ -36,11 +36,22 @@
 #define GAUSSIAN_REACH 3.3f
 #define GAUSSIAN_FLOOR 0.00256f /* its value there */
 
-/* Planes that `picture` gains while particle clouds are drawn. */
-#define PLANE_GROUND_NEAR PLANE_COUNT /* the least and the most depth of a pixel's samples */
-#define PLANE_GROUND_FAR (PLANE_COUNT + 1)
-#define PLANE_GROUND_NEARNESS (PLANE_COUNT + 2) /* the sum of their weights over their depths */
-#define PLANES_TO_SPLAT (PLANE_COUNT + 3)
+/* What a block of samples meets. At an edge, the ground lies this many times as far for some as for
+ * others. */
+#define BLOCK_SKY 0
+#define BLOCK_GROUND 1
+#define BLOCK_EDGE 2
+#define EDGE_RATIO 1.15f
+
+/* Planes that `picture` gains while particle clouds are drawn. The first has a word for each block,
+ * and the rest are filled at edges only. */
+#define PLANE_BLOCKS PLANE_COUNT
+#define PLANE_GROUND_NEAR (PLANE_COUNT + 1) /* the least and the most depth of a pixel's samples */
+#define PLANE_GROUND_FAR (PLANE_COUNT + 2)
+#define PLANE_GROUND_NEARNESS (PLANE_COUNT + 3) /* the sum of their weights over their depths */
+#define PLANES_TO_SPLAT (PLANE_COUNT + 4)
+#define block_index(column, row) \
+    (PLANE_BLOCKS * P.view.band_rows * P.view.width + (row) * ((P.view.width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK) + (column))
 /* And if marched cloud may veil them. A coat is red, green, blue and cover. */
 #define PLANE_WHOLE_COAT PLANES_TO_SPLAT
 #define PLANE_FRONT_COAT (PLANES_TO_SPLAT + 4)  /* its part in front of all marched cloud */

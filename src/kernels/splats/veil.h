@@ -13,31 +13,23 @@
 /* Less cover than this is not worth a march. */
 #define LEAST_VEILED 0.002f
 
-/* Follows meet_ground. */
+/* Follows each sample, once the blocks are planned. */
 FN void note_ground(vi column, vi row)
 {
+    if (block_at(column, row) != BLOCK_EDGE)
+        return;
     vf weight = shot_at(column, row).weight;
     if (!some(weight > 0.0f))
         return;
-    vf near_m = vmax(load_run_f(picture, picture_index(PLANE_DEPTH, column, row)), 0.01f);
-    vf far_m = near_m;
-    vf nearness = weight / near_m;
-    vi index = picture_index(PLANE_GROUND_NEAR, column, row);
-    int plane = P.view.band_rows * P.view.width;
-    if (P.job.step > 0) {
-        near_m = vmin(pick(weight > 0.0f, near_m, FAR_M), load_run_f(picture, index));
-        far_m = vmax(pick(weight > 0.0f, far_m, 0.0f), load_run_f(picture, index + plane));
-        nearness += load_run_f(picture, index + 2 * plane);
-    } else if (P.splats.is_veiled != 0) {
-        for (int i = PLANES_TO_SPLAT; i < PLANES_TO_VEIL; i++)
-            store_run_f(picture, picture_index(i, column, row), splat(0.0f));
-    }
-    store_run_f(picture, index, near_m);
-    store_run_f(picture, index + plane, far_m);
-    store_run_f(picture, index + 2 * plane, nearness);
+    vf depth_m = vmax(load_plane(PLANE_DEPTH, column, row), 0.01f);
+    v3 noted = xyz(FAR_M, 0.0f, 0.0f);
+    if (P.job.step > 0)
+        noted = load_colour(PLANE_GROUND_NEAR, column, row);
+    store_colour(PLANE_GROUND_NEAR, column, row,
+                 v3_of(vmin(noted.x, depth_m), vmax(noted.y, depth_m), noted.z + weight / depth_m));
 }
 
-/* Leaves the veiled part in the whole coat's planes, and all else of the pixel in the front's. */
+/* Leaves the veiled part in the whole coat's planes, all else of the pixel in the front's, and the ground's depth in the moment's. */
 FN void part_veil(vi column, vi row)
 {
     coat whole = load_coat(PLANE_WHOLE_COAT, column, row);
@@ -51,7 +43,9 @@ FN void part_veil(vi column, vi row)
     vf per_cover = pick(veiled, 1.0f / vmax(rest.cover, LEAST_VEILED), 0.0f);
     store_coat(PLANE_WHOLE_COAT, column, row,
                coat_of(scaled(rest.radiance, per_cover), pick(veiled, rest.cover, 0.0f)));
+    vf ground_m = load_plane(PLANE_DEPTH, column, row);
     store_plane(PLANE_DEPTH, column, row, load_plane(PLANE_COAT_MOMENT, column, row) * per_cover);
+    store_plane(PLANE_COAT_MOMENT, column, row, ground_m);
 }
 
 /* The coat has the air's light in it, which add_sky has added too. */
@@ -79,7 +73,7 @@ FN void join_veil(vi column, vi row)
     store_colour(PLANE_RADIANCE, column, row,
                  add_scaled(veiled, load_colour(PLANE_FRONT_COAT, column, row),
                             load_plane(PLANE_WEIGHT, column, row)));
-    store_plane(PLANE_DEPTH, column, row, load_plane(PLANE_GROUND_NEAR, column, row));
+    store_plane(PLANE_DEPTH, column, row, load_plane(PLANE_COAT_MOMENT, column, row));
 }
 
 #endif

@@ -125,13 +125,16 @@ FN void plan_samples(vi block_column, vi block_row)
     vi top = block_row * SAMPLE_BLOCK;
     vf brightness[(SAMPLE_BLOCK + 2) * (SAMPLE_BLOCK + 2)];
     vf nearest_m = splat(FAR_M);
+    vf farthest_m = splat(0.0f);
     vf cloud_m = splat(FAR_M);
     for (int j = 0; j < SAMPLE_BLOCK + 2; j++) {
         for (int i = 0; i < SAMPLE_BLOCK + 2; i++) {
             vi column = clamp_index(left + (i - 1), P.view.width - 1);
             vi row = clamp_index(top + (j - 1), P.view.band_rows - 1);
             brightness[j * (SAMPLE_BLOCK + 2) + i] = apparent_brightness(column, row);
-            nearest_m = vmin(nearest_m, load_f(picture, picture_index(PLANE_DEPTH, column, row)));
+            vf ground_m = load_f(picture, picture_index(PLANE_DEPTH, column, row));
+            nearest_m = vmin(nearest_m, ground_m);
+            farthest_m = vmax(farthest_m, ground_m);
             cloud_m = vmin(cloud_m, load_f(picture, picture_index(PLANE_CLOUD_START, column, row)));
         }
     }
@@ -148,6 +151,10 @@ FN void plan_samples(vi block_column, vi block_row)
     vf samples = vclamp(0.5f + contrast * (1.0f / (CONTRAST_PER_SAMPLE * P.view.coarseness)), 1.0f,
                         P.view.most_samples);
     store_f(picture, picture_index(PLANE_SAMPLES, left, top), samples);
+    if (uses(FEATURE_SPLATTED))
+        store_i(picture, block_index(block_column, block_row),
+                pick_i(farthest_m > EDGE_RATIO * nearest_m, BLOCK_EDGE,
+                       pick_i(nearest_m < FAR_M, BLOCK_GROUND, BLOCK_SKY)));
     /* At the picture's edge, samples stray outside the centres that were traced. */
     vm edge = either(either(left == 0, left + SAMPLE_BLOCK >= P.view.width),
                      either(top == 0, top + SAMPLE_BLOCK >= P.view.band_rows));
