@@ -13,7 +13,7 @@ typedef struct wk_impostor_desc {
     /* An impostor is painted again once the eye, as seen from any side of its cloud, has moved by
      * this angle; or the sun by half of it. Up to 30; default 1. */
     double angle_deg;
-    double light_share;  /* or its light or haze has changed by this share. Up to 1; default 0.03 */
+    double light_share;  /* or its light or haze has changed by this share. Up to 1; default 0.05 */
     size_t budget_bytes; /* for all images, at 4 bytes a texel. 64 KiB to 128 MiB; default 32 MiB */
 } wk_impostor_desc;
 

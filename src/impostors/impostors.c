@@ -23,10 +23,10 @@ wk_status wk_impostors_reset(wk_impostors *impostors, const wk_impostor_desc *de
         return WK_FAIL(err, WK_ERR_ARGUMENT, "budget_bytes is %zu; expected 0, or %zu to %zu",
                        bytes, LEAST_BUDGET_BYTES, MOST_BUDGET_BYTES);
     wk_store_clear(&impostors->store);
-    impostors->store.budget_words = bytes / 4;
+    impostors->store.budget_words = bytes / 4 - IMAGE_PADDING;
     impostors->scene = (wk_impostor_scene){
         .angle_rad = (float)((desc->angle_deg > 0.0 ? desc->angle_deg : 1.0) * WK_RAD_PER_DEG),
-        .light_share = desc->light_share > 0.0 ? (float)desc->light_share : 0.03f,
+        .light_share = desc->light_share > 0.0 ? (float)desc->light_share : 0.05f,
         .coarseness = 1.0f};
     return WK_OK;
 }
@@ -97,7 +97,7 @@ static wk_status paint_within_budget(wk_impostors *impostors, wk_device *device,
     impostors->scene.coarseness = 1.0f;
     return WK_FAIL(err, WK_ERR_MEMORY,
                    "budget_bytes is %zu; expected enough for the impostors of %d clouds",
-                   4 * impostors->store.budget_words, view->seen_count);
+                   4 * (impostors->store.budget_words + IMAGE_PADDING), view->seen_count);
 }
 
 /* Once those in view would fit twice over at the next finer size. */
@@ -120,7 +120,7 @@ static wk_status update(wk_impostors *impostors, wk_device *device, wk_cluster_v
         if (!wk_store_follow(store, i, &view->layers[i]))
             return WK_FAIL_MEMORY(err);
     if (view->seen_count > 0)
-        wk_device_reserve(device, WK_BUFFER_impostors, store->budget_words);
+        wk_device_reserve(device, WK_BUFFER_impostors, store->budget_words + IMAGE_PADDING);
     WK_TRY(paint_within_budget(impostors, device, view, err));
     if (!wk_quads_gather(&impostors->quads, store, &impostors->scene.params->view, view->seen.items,
                          view->seen_count))

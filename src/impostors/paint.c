@@ -15,6 +15,8 @@
 /* What reading between texels adds to a picture's variance. */
 #define BILINEAR_VARIANCE (1.0f / 6.0f)
 
+#define MOST_SIDE 20000.0f
+
 /* Texels are painted finer than they need be, to last while the cloud comes closer. */
 #define SPARE_FINENESS 0.87f
 
@@ -256,8 +258,9 @@ bool wk_impostor_sketch(wk_impostor *impostor, const wk_impostor_scene *scene,
         impostor->nearest_m = wk_least(impostor->nearest_m, puff.distance_m);
     }
     impostor->detail_slope = lens.scale * finest / TEXELS_PER_SIGMA;
-    /* However soft it is, a picture has a few texels across. */
-    impostor->detail_slope = wk_least(impostor->detail_slope, 0.05f * impostor->half_slopes[1]);
+    /* However soft it is, a picture has some texels across; however sharp, not too many. */
+    impostor->detail_slope = wk_most(wk_least(impostor->detail_slope, 0.05f * impostor->half_slopes[1]),
+        2.0f * wk_most(impostor->half_slopes[0], impostor->half_slopes[1]) / MOST_SIDE);
     impostor->texel_slope =
         SPARE_FINENESS * scene->coarseness * wk_most(lens.scale, impostor->detail_slope);
     lay_out_slices(impostor, &lens, &s, tallies, cluster->sigma_m, easel);

@@ -84,9 +84,9 @@
     X(shade_points, ROW) \
     X(haze_points, ROW) \
     X(note_ground, SQUARE) \
-    X(part_veil, ROW) \
+    X(part_veil, SQUARE) \
     X(add_veiled, SQUARE) \
-    X(join_veil, ROW)
+    X(join_veil, SQUARE)
 
 #define WK_KERNELS_view(X) \
     X(meet_ground, SQUARE) \

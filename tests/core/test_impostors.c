@@ -95,7 +95,7 @@ static void test_each_bound_calls_for_a_new_picture(void **state)
 {
     fixture *f = *state;
     wk_camera *camera = start_over(f, 2.0);
-    camera->heading_deg = 1.0;
+    camera->pitch_deg -= 1.0;
     camera->altitude_m += 2000.0 * tan(1.6 * WK_RAD_PER_DEG);
     assert_int_equal(draw(f).painted, 0);
     camera->altitude_m += 2000.0 * tan(0.6 * WK_RAD_PER_DEG);
@@ -114,8 +114,8 @@ static void test_each_bound_calls_for_a_new_picture(void **state)
     assert_int_equal(draw(f).painted, 2);
     f->world.weather.air_visibility_m = f->world.weather.haze_top_m = 3000.0;
     assert_int_equal(draw(f).painted, 2);
-    camera->fov_deg = 30.0;
-    assert_int_equal(draw(f).painted, 2);
+    camera->fov_deg = 30.0; /* the near cloud's particles are too soft to show finer pixels */
+    assert_int_equal(draw(f).painted, 1);
 }
 
 /* Toward the cloud, through it and out again, with the head turning. */

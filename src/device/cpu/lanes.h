@@ -206,11 +206,66 @@ FN void lanes_store_run(int32_t *words, vi index, vi value)
         lanes_store(words, index, value);
 }
 
+/* For the points of a SQUARE kernel's packet in a plane, whose rows are runs but at an edge. */
+FN vi lanes_load_square(const int32_t *words, vi index)
+{
+#if defined(GATHERS) && LANES == 16
+    if (index[3] - index[0] == 3) {
+        __m512i value = _mm512_castsi128_si512(_mm_loadu_si128((const void *)(words + index[0])));
+        value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)(words + index[4])), 1);
+        value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)(words + index[8])), 2);
+        return (vi)_mm512_inserti32x4(value, _mm_loadu_si128((const void *)(words + index[12])), 3);
+    }
+#endif
+    return lanes_load(words, index);
+}
+
+FN void lanes_store_square(int32_t *words, vi index, vi value)
+{
+    if (LANES == 4 || index[3] - index[0] != 3) {
+        lanes_store(words, index, value);
+        return;
+    }
+    UNROLLED for (int lane = 0; lane < LANES; lane += 4)
+        memcpy(words + index[lane], (const int32_t *)&value + lane, 4 * sizeof *words);
+}
+
+typedef struct two_pairs {
+    pair near, far;
+} two_pairs;
+
+/* Two by two words of an image, from a column and row. Where a packet's all lie within 8 by 4, as
+ * when the image is enlarged, plain loads do. They may read 6 words past the image. */
+FN two_pairs lanes_load_patch(const int32_t *words, int columns, int rows, vi column, vi row)
+{
+#if defined(GATHERS) && LANES == 16
+    const int left = column[0] < column[12] ? column[0] : column[12];
+    const int top = row[0] < row[3] ? row[0] : row[3];
+    if (!some((vi)((vu)(column - left) > 6) | (vi)((vu)(row - top) > 2))) {
+        __m256i lines[4];
+        UNROLLED for (int i = 0; i < 4; i++) lines[i] = _mm256_loadu_si256(
+            (const void *)(words + (top + i < rows ? top + i : top) * columns + left));
+        const __m512i a = _mm512_inserti64x4(_mm512_castsi256_si512(lines[0]), lines[1], 1);
+        const __m512i b = _mm512_inserti64x4(_mm512_castsi256_si512(lines[2]), lines[3], 1);
+        const vi at = ((row - top) << 3) + (column - left);
+#define WORD_AT(offset) ((vi)_mm512_permutex2var_epi32(a, (__m512i)(at + (offset)), b))
+        return (two_pairs){{WORD_AT(0), WORD_AT(1)}, {WORD_AT(8), WORD_AT(9)}};
+#undef WORD_AT
+    }
+#endif
+    (void)rows;
+    const vi index = row * columns + column;
+    return (two_pairs){lanes_load_pair(words, index), lanes_load_pair(words, index + columns)};
+}
+
 #define WORDS(buffer) (launch->buffers[WK_BUFFER_##buffer])
 #define load_i(buffer, index) lanes_load(WORDS(buffer), index)
 #define load_one(buffer, index) (WORDS(buffer)[index]) /* an int, at an int */
 #define load_pair(buffer, index) lanes_load_pair(WORDS(buffer), index)
 #define load_run(buffer, index) lanes_load_run(WORDS(buffer), index)
+#define load_square(buffer, index) lanes_load_square(WORDS(buffer), index)
+#define load_patch(buffer, first, columns, rows, column, row) lanes_load_patch(WORDS(buffer) + (first), columns, rows, column, row)
+#define store_square(buffer, index, value) lanes_store_square(WORDS(buffer), index, value)
 #define store_i(buffer, index, value) lanes_store(WORDS(buffer), index, value)
 #define store_run(buffer, index, value) lanes_store_run(WORDS(buffer), index, value)
 

@@ -53,12 +53,18 @@ layout(location = 0) uniform ivec3 domain; /* width, first row, end row */
 WK_BUFFERS(DECLARE_BUFFER)
 
 struct pair { int first; int second; };
+struct two_pairs { pair near; pair far; };
 
 #define load_i(name, index) name##_words[index]
 #define load_one(name, index) load_i(name, index)
 #define load_pair(name, index) pair(name##_words[index], name##_words[(index) + 1])
 #define store_i(name, index, value) name##_words[index] = (value)
 #define load_run(name, index) load_i(name, index)
+#define load_square(name, index) load_i(name, index)
+#define load_patch(name, first, columns, rows, column, row) \
+    two_pairs(load_pair(name, (first) + (row) * (columns) + (column)), \
+              load_pair(name, (first) + ((row) + 1) * (columns) + (column)))
+#define store_square(name, index, value) store_i(name, index, value)
 #define store_run(name, index, value) store_i(name, index, value)
 
 #include "kernels/all.h"

@@ -5,9 +5,9 @@
 #include "kernels/splats/blend.h"
 #include "kernels/view/camera.h"
 
-#define load_plane(plane, column, row) load_f(picture, picture_index(plane, column, row))
-#define store_plane(plane, column, row, value)                                                     \
-    store_f(picture, picture_index(plane, column, row), value)
+/* For SQUARE kernels. */
+#define load_plane(plane, column, row) as_float(load_square(picture, picture_index(plane, column, row)))
+#define store_plane(plane, column, row, value) store_square(picture, picture_index(plane, column, row), as_int(value))
 
 FN coat load_coat(int plane, vi column, vi row)
 {
@@ -25,9 +25,11 @@ FN void lay_coat(vi column, vi row, coat c)
 {
     if (!some(c.cover + luminance(c.radiance) != 0.0f))
         return;
-    v3 behind = scaled(load_colour(PLANE_RADIANCE, column, row), 1.0f - c.cover);
-    store_colour(PLANE_RADIANCE, column, row,
-                 add_scaled(behind, c.radiance, load_plane(PLANE_WEIGHT, column, row)));
+    v3 added = scaled(c.radiance, load_plane(PLANE_WEIGHT, column, row));
+    vf seen = 1.0f - c.cover;
+    store_plane(PLANE_RADIANCE, column, row, added.x + seen * load_plane(PLANE_RADIANCE, column, row));
+    store_plane(PLANE_RADIANCE + 1, column, row, added.y + seen * load_plane(PLANE_RADIANCE + 1, column, row));
+    store_plane(PLANE_RADIANCE + 2, column, row, added.z + seen * load_plane(PLANE_RADIANCE + 2, column, row));
 }
 
 FN void composite_splats(vi column, vi row)

@@ -31,6 +31,7 @@
 #define IMAGE_FIRST 12
 #define IMAGE_COLUMNS 13
 #define IMAGE_ROWS 14
+#define IMAGE_PADDING 8 /* words after the last, for load_patch */
 
 /* A Gaussian is lowered until it ends at this many standard deviations. */
 #define GAUSSIAN_REACH 3.3f

@@ -115,10 +115,15 @@ FN coat image_coat(int record, vf column, vf row, vf end_m, vm live)
                      vabs(2.0f * v - scalar_float(rows - 1)) < scalar_float(rows)));
     if (!some(live))
         return no_coat();
-    between at =
-        grid_between(splat_i(load_one(scratch, record + IMAGE_FIRST)), columns, rows, u, v);
-    pair near = load_pair(impostors, at.index);
-    pair far = load_pair(impostors, at.index + columns);
+    u = vclamp(u, 0.0f, scalar_float(columns) - 1.001f);
+    v = vclamp(v, 0.0f, scalar_float(rows) - 1.001f);
+    between at;
+    at.x = vfract(u);
+    at.y = vfract(v);
+    two_pairs texels = load_patch(impostors, load_one(scratch, record + IMAGE_FIRST), columns, rows,
+                                  to_int(u), to_int(v));
+    pair near = texels.near;
+    pair far = texels.far;
     if (!some(both(live, (near.first | near.second | far.first | far.second) != 0)))
         return no_coat();
     share = pick(live, share * (1.0f / (255.0f * 255.0f)), 0.0f);
