@@ -1,0 +1,38 @@
+/* Weather that varies in time, and perhaps by place. Every forecast and series becomes one. */
+#ifndef WK_FORECAST_OUTLOOK_H
+#define WK_FORECAST_OUTLOOK_H
+
+#include "base/geodesy.h"
+#include "base/notes.h"
+
+#include <welkin/weather.h>
+
+/* Where the weather is wanted. */
+typedef struct wk_outlook_site {
+    wk_place place;
+    double ground_m; /* the real ground, to which surface weather is carried; NaN for the data's */
+} wk_outlook_site;
+
+typedef struct wk_outlook {
+    /* The weather about a site at times_s[time]: means over a cell, in layers of which every field
+     * is known. Fails outside the data, with its range. notes may be NULL. Called from one thread
+     * at a time, and thousands of times for one time within 300 km of one place. */
+    wk_status (*read)(void *user, int time, wk_outlook_site site, wk_weather *weather,
+                      wk_notes *notes, wk_error *err);
+    void (*release)(void *user); /* may be NULL */
+    void *user;
+
+    char name[96];    /* of the source, for messages and captions: "GFS 0.25" */
+    char credit[256]; /* and terms, that must be shown with it; may be empty */
+    double issued_s;  /* Unix time; NaN if unknown */
+
+    int time_count;        /* a single time applies for a while on either side */
+    const double *times_s; /* rising; between two of them the weather changes evenly */
+
+    double cell_m; /* the distance over which it varies; 0 if it is the same everywhere */
+    bool has_place;
+    wk_place place;     /* its station, or the middle of its grid */
+    double elevation_m; /* there; NaN if unknown */
+} wk_outlook;
+
+#endif
