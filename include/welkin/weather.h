@@ -50,6 +50,8 @@ typedef struct wk_layer {
     wk_species species;
     double height_m; /* of the base, as it sets the wind and the size of elements */
     double wind_from_deg, wind_speed_m_s; /* with which it drifts */
+    bool has_water; /* optical_depth is the mean over its cover, as a model's water gives it */
+    int track;      /* names it from one time of a forecast to the next; 0 without one */
 } wk_layer;
 
 typedef enum wk_precipitation {

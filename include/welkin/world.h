@@ -133,6 +133,14 @@ typedef struct wk_lightning {
 #define WK_WIDEST_APERTURE_M 0.1
 #define WK_MOST_DROP_CONTRAST 8.0
 
+/* The forecast or series that the weather comes from. All zeros is none. */
+typedef struct wk_weather_source {
+    char name[96], credit[256];             /* the credit, if any, must be shown with a picture */
+    double issued_s;                        /* NaN if unknown */
+    double first_s, last_s;                 /* the times that it has */
+    const struct wk_cloudscape *cloudscape; /* its clouds and rain, all around the camera */
+} wk_weather_source;
+
 typedef struct wk_world {
     double time_s;    /* UTC, as seconds since 1970 without leap seconds */
     double elapsed_s; /* of weather, since the scene's start: 0 in a still */
@@ -142,6 +150,7 @@ typedef struct wk_world {
     wk_sun sun;
     wk_moon moon;
     wk_weather weather;
+    wk_weather_source source;
     wk_lightning lightning;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
     wk_ground_state ground;

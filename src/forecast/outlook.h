@@ -29,10 +29,22 @@ typedef struct wk_outlook {
     int time_count;        /* a single time applies for a while on either side */
     const double *times_s; /* rising; between two of them the weather changes evenly */
 
+    double
+        hold_s;   /* how long it applies beyond its ends; 0: not at all, or 3 h for a single time */
+    bool is_slow; /* each time takes long to read, so few are read */
+
     double cell_m; /* the distance over which it varies; 0 if it is the same everywhere */
     bool has_place;
     wk_place place;     /* its station, or the middle of its grid */
     double elevation_m; /* there; NaN if unknown */
 } wk_outlook;
+
+/* Leaves it all zeros, which it accepts too. */
+static inline void wk_outlook_release(wk_outlook *outlook)
+{
+    if (outlook->release)
+        outlook->release(outlook->user);
+    *outlook = (wk_outlook){0};
+}
 
 #endif

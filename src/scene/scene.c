@@ -45,6 +45,7 @@ void wk_scene_destroy(wk_scene *scene)
     wk_scene_forget_start(scene);
     release_terrain(&scene->terrain);
     release_terrain(&scene->builtin);
+    wk_outlook_release(&scene->outlook);
     free(scene);
 }
 
@@ -134,6 +135,8 @@ wk_status wk_scene_set(wk_scene *scene, const char *name, const char *value, wk_
         forget(scene, row->option.name, false);
     if (strcmp(row->option.name, "terrain") == 0)
         wk_scene_set_terrain(scene, NULL);
+    if (strcmp(row->option.name, "weather") == 0)
+        wk_scene_set_outlook(scene, NULL, NULL);
     return WK_OK;
 }
 
@@ -161,6 +164,17 @@ void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source)
     memset(&scene->terrain_notes, 0, sizeof scene->terrain_notes);
     if (source)
         scene->terrain = *source;
+}
+
+void wk_scene_set_outlook(wk_scene *scene, const wk_outlook *outlook, const wk_notes *notes)
+{
+    wk_scene_forget_start(scene);
+    wk_outlook_release(&scene->outlook);
+    memset(&scene->outlook_notes, 0, sizeof scene->outlook_notes);
+    if (outlook)
+        scene->outlook = *outlook;
+    if (notes)
+        scene->outlook_notes = *notes;
 }
 
 static wk_status add_cloud(wk_scene *scene, const char *kind, const char *keys, wk_error *err)

@@ -3,6 +3,7 @@
 #define WK_SCENE_SCENE_H
 
 #include "base/notes.h"
+#include "forecast/outlook.h"
 #include "scene/options.h"
 
 #include <welkin/particles.h>
@@ -33,6 +34,9 @@ struct wk_scene {
     wk_terrain_source builtin; /* made when first needed */
     wk_camera builtin_views[2];
 
+    wk_outlook outlook;     /* from the files of "weather"; read is NULL if there is none */
+    wk_notes outlook_notes; /* from opening them */
+
     wk_emitter emitters[WK_MAX_EMITTERS];
     int emitter_count;
 
@@ -46,6 +50,10 @@ struct wk_scene {
 
 /* To be called on every change to a scene. */
 void wk_scene_forget_start(wk_scene *scene);
+
+/* Copies *outlook, and releases it when the scene is destroyed or given other weather. Either
+ * argument may be NULL for none. */
+void wk_scene_set_outlook(wk_scene *scene, const wk_outlook *outlook, const wk_notes *notes);
 
 bool wk_entry_is(const wk_entry *entry, const char *name);
 

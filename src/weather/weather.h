@@ -5,6 +5,7 @@
 
 #include "base/geodesy.h"
 #include "base/notes.h"
+#include "forecast/outlook.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -39,6 +40,7 @@ typedef struct wk_weather_choice {
     double elevation_m; /* NaN if unknown */
     bool has_time;
     int day, hour, minute; /* UTC; a report has no month or year */
+    wk_outlook outlook;    /* in place of one report, unless read is NULL; the caller releases it */
 } wk_weather_choice;
 
 /* What a value of --cloud says in place of a file's name, for a volume from the API. */
