@@ -6,6 +6,8 @@
 
 void wk_note(wk_note_list *list, const char *format, ...)
 {
+    if (!list)
+        return;
     if (list->count == WK_MAX_NOTES) {
         snprintf(list->lines[WK_MAX_NOTES - 1], sizeof list->lines[0], "and more");
         return;

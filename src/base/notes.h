@@ -15,6 +15,7 @@ typedef struct wk_notes {
     wk_note_list warnings; /* "KSEA: skipped the unknown group 31020KY" */
 } wk_notes;
 
+/* Does nothing, and quickly, if list is NULL. */
 void wk_note(wk_note_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 void wk_notes_add(wk_notes *notes, const wk_notes *more);

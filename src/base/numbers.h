@@ -25,6 +25,11 @@ static inline double wk_smooth_step(double from, double to, double x)
     return t * t * (3.0 - 2.0 * t);
 }
 
+static inline double wk_mix(double from, double to, double share)
+{
+    return from + (to - from) * share;
+}
+
 static inline double wk_given_or(double value, double otherwise)
 {
     return isnan(value) ? otherwise : value;

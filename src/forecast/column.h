@@ -23,7 +23,11 @@ typedef struct wk_column {
     float snow_depth_m, cape_j_kg, boundary_layer_m;
     float low_cover, middle_cover, high_cover, total_cover, convective_cover; /* from 0 to 1 */
     float brightness_k;                                                       /* in the infrared */
-    float reflectivity_dbz;
+    float clear_sky_k; /* the brightness of the ground nearby, where no cloud hides it */
+    float
+        reflectivity_dbz; /* observed, and overrules the rates; NaN only out of the radar's sight */
+    float freezing_m;
+    float weather_code; /* present weather: WMO code table 4677 */
     int level_count;
     wk_level levels[WK_MAX_LEVELS]; /* from low to high; some may lie under the ground */
 } wk_column;
@@ -31,8 +35,13 @@ typedef struct wk_column {
 /* Makes everything unknown, with no levels. */
 void wk_column_clear(wk_column *column);
 
+/* The humidity of a level: over water above 0 C, over ice below -23 C, and mixed between. */
+double wk_humidity_of_dewpoint(double temperature_k, double dewpoint_k);
+double wk_humidity_of_vapour(double temperature_k, double vapour_pa);
+
 /* Finds the layers, their genera and what falls from them, from the best that the column has.
- * cell_m is the width that its values are means over. notes may be NULL. */
+ * cell_m is the width that its values are means over, or 0 for a point. The surface is the lower of
+ * the model's ground and the site's. precipitation_mm_h is the cell's mean. notes may be NULL. */
 void wk_column_weather(const wk_column *column, wk_outlook_site site, double time_s, double cell_m,
                        wk_weather *weather, wk_notes *notes);
 

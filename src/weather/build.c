@@ -162,7 +162,7 @@ static void set_drift(const wk_weather *weather, double above_m, wk_layer *layer
     layer->height_m = fmax(layer->base_m - above_m, 1.0);
 }
 
-static void complete_layers(wk_weather *weather)
+void wk_complete_layers(wk_weather *weather)
 {
     for (wk_layer *layer = weather->layers; layer < weather->layers + weather->layer_count;
          layer++) {
@@ -253,7 +253,7 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
     wk_infer_air(&observation, weather, &notes->assumed);
     WK_TRY(add_clouds(setting, weather, notes, err));
     WK_TRY(wk_find_sources(stated_fall(setting), weather, &notes->assumed, err));
-    complete_layers(weather);
+    wk_complete_layers(weather);
     weather->total_cover = total_cover(metar, weather);
     return WK_OK;
 }

@@ -36,6 +36,9 @@ void wk_infer_air(const wk_observation *observation, wk_weather *weather, wk_not
 wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *assumed,
                           wk_error *err);
 
+/* Last of all: gives a drift to each layer that has none, and to cumulus its species. */
+void wk_complete_layers(wk_weather *weather);
+
 /* Puts what the user states in place of what the report says falls. */
 void wk_state_fall(const wk_stated_fall *stated, wk_metar *metar);
 

@@ -1,0 +1,43 @@
+/* The steps from a column's slabs to its weather. docs/columns.md states them. */
+#ifndef WK_FORECAST_COLUMN_RULES_H
+#define WK_FORECAST_COLUMN_RULES_H
+
+#include "forecast/slabs.h"
+#include "weather/metar.h"
+
+#define WK_LEAST_COVER 0.01
+#define WK_LEAST_FALL_MM_H 0.03
+
+/* What is known of a cell besides its cloud. */
+typedef struct wk_cell {
+    const wk_profile *profile;
+    double width_m;
+    double steady_mm_h, showers_mm_h; /* means over it; never NaN */
+    unsigned coded;                   /* present weather that the data name, as a report's bits */
+    double cape_j_kg;                 /* NaN if unknown */
+    double equilibrium_m;             /* likewise */
+} wk_cell;
+
+/* Sets the rates and the coded weather. */
+void wk_cell_read_fall(wk_cell *cell, wk_note_list *assumed);
+
+/* Leaves room for showers, rain cloud and fog. */
+void wk_cell_add_layers(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,
+                        wk_note_list *assumed);
+
+/* Adds the cloud that the rain needs and the data lack. */
+void wk_cell_add_rain_cloud(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,
+                            wk_note_list *assumed);
+
+/* Says what falls in the metar, whose temperatures are set, and in the weather. */
+void wk_cell_let_fall(const wk_cell *cell, wk_metar *metar, wk_weather *weather,
+                      wk_note_list *assumed);
+
+/* Once all layers are there. */
+void wk_cell_find_sources(const wk_cell *cell, wk_weather *weather, wk_note_list *assumed);
+
+/* Where heaps start and, if they are deep, end. */
+double wk_cell_heap_base_m(const wk_cell *cell);
+double wk_cell_shower_top_m(const wk_cell *cell);
+
+#endif
