@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "io/flight_file.h"
 #include "io/volume_file.h"
+#include "io/weather_file.h"
 #include "models/run.h"
 #include "scene/scene.h"
 
@@ -14,7 +15,6 @@
 #include <unistd.h>
 #include <welkin/io.h>
 
-#define WEATHER_LIMIT_MB 256
 #define MODEL_LIMIT_MB 1024
 
 static wk_status fail_to_read(const char *path, wk_error *err)
@@ -82,25 +82,6 @@ static wk_status fail_missing(const char *option, const char *value, const char 
                        nearest);
     return WK_FAIL(err, WK_ERR_INPUT, "--%s %.250s: no such file; expected %s or one of %s", option,
                    value, expected, word_list);
-}
-
-static wk_status load_weather(wk_entry *entry, wk_error *err)
-{
-    if (is_missing(entry->value))
-        return fail_missing("weather", entry->value, "a file, a whole report in quotes",
-                            wk_preset_names(), err);
-    char *text;
-    size_t size;
-    WK_TRY(wk_load_file(entry->value, WEATHER_LIMIT_MB, &text, &size, err));
-    if (strlen(text) < size) {
-        free(text);
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "%s is compressed, binary or UTF-16; expected reports as plain UTF-8 text",
-                       entry->value);
-    }
-    free(entry->content);
-    entry->content = text;
-    return WK_OK;
 }
 
 static void keep_note(void *user, wk_note_kind kind, const char *line)
@@ -207,12 +188,15 @@ wk_status wk_scene_load(wk_scene *scene, wk_error *err)
             free(entry->route);
             WK_TRY(wk_route_read(entry->value, &entry->route, err));
         }
-        if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value))
-            WK_TRY(load_weather(entry, err));
+        if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value) &&
+            is_missing(entry->value))
+            return fail_missing("weather", entry->value, "a file, a whole report in quotes",
+                                wk_preset_names(), err);
         if (entry->run)
             WK_TRY(load_model_files(entry->run, err));
         else if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_volume(entry, err));
     }
+    WK_TRY(wk_load_weather_files(scene, err));
     return load_terrain(scene, err);
 }
