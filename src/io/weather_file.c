@@ -107,16 +107,6 @@ static wk_status read_entry(wk_entry *entry, wk_weather_files *files,
     return status;
 }
 
-static wk_status hand_over(wk_scene *scene, const wk_outlook *outlook, const wk_notes *notes,
-                           wk_error *err)
-{
-    (void)scene;
-    (void)notes;
-    if (outlook->release)
-        outlook->release(outlook->user);
-    return WK_FAIL(err, WK_ERR_INPUT, "%s cannot be drawn", outlook->name);
-}
-
 static wk_status read_entries(wk_scene *scene, wk_weather_files *files, wk_error *err)
 {
     const wk_entry *first = NULL;
@@ -141,7 +131,8 @@ static wk_status read_entries(wk_scene *scene, wk_weather_files *files, wk_error
         return WK_OK;
     wk_outlook outlook = {0};
     WK_TRY(first_format->open(files, &outlook, err));
-    return hand_over(scene, &outlook, files->notes, err);
+    wk_scene_set_outlook(scene, &outlook, files->notes);
+    return WK_OK;
 }
 
 wk_status wk_load_weather_files(wk_scene *scene, wk_error *err)
