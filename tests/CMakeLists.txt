@@ -16,6 +16,8 @@ foreach(source ${test_sources})
                                                WELKIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   endif()
   add_test(NAME ${name} COMMAND ${name})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+               LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endforeach()
 target_link_libraries(test_particles PRIVATE welkin-optics)
 target_link_libraries(test_precipitation_laws PRIVATE welkin-optics)
