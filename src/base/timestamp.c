@@ -109,6 +109,16 @@ wk_status wk_parse_timestamp(const char *what, const char *text, double *time_s,
     return WK_OK;
 }
 
+double wk_data_time_s(const char *text, double offset_s)
+{
+    double time_s = NAN;
+    if (wk_parse_timestamp("", text, &time_s, NULL) == WK_OK)
+        return time_s;
+    char utc[48];
+    snprintf(utc, sizeof utc, "%.40sZ", text);
+    return wk_parse_timestamp("", utc, &time_s, NULL) == WK_OK ? time_s - offset_s : NAN;
+}
+
 wk_timestamp wk_format_timestamp(double time_s)
 {
     const wk_date date = wk_date_at(round(time_s * 1e3) / 1e3);

@@ -26,6 +26,10 @@ wk_date wk_date_at(double time_s);
 /* Reads an ISO 8601 date and time with Z or an offset, in the years 1800 to 2200. */
 wk_status wk_parse_timestamp(const char *what, const char *text, double *time_s, wk_error *err);
 
+/* The same for data, whose times may lack a zone and are then offset_s ahead of UTC. NaN if it is
+ * no time. */
+double wk_data_time_s(const char *text, double offset_s);
+
 /* "2025-06-21T19:53:00Z", with milliseconds if there are any. */
 wk_timestamp wk_format_timestamp(double time_s);
 

@@ -18,6 +18,7 @@ void wk_column_clear(wk_column *column)
     column->brightness_k = column->clear_sky_k = column->reflectivity_dbz = NAN;
     column->freezing_m = column->weather_code = NAN;
     column->level_count = 0;
+    column->fractions_are_guesses = false;
     for (int i = 0; i < WK_MAX_LEVELS; i++)
         column->levels[i] = (wk_level){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }
@@ -64,8 +65,10 @@ static wk_metar surface_report(const wk_profile *profile, double surface_m, wk_n
 
 /* A model's fog lies on its own ground. In a valley far beneath, that is cloud, and the air is
  * clearer. */
-static void see(const wk_cell *cell, double surface_m, wk_metar *metar, wk_note_list *assumed)
+static void see(const wk_cell *cell, double surface_m, wk_observation *observation,
+                wk_note_list *assumed)
 {
+    wk_metar *metar = &observation->metar;
     const double drop_m = cell->profile->ground_m - surface_m;
     double visibility_m = cell->profile->column->visibility_m;
     if (visibility_m < 8000)
@@ -74,8 +77,15 @@ static void see(const wk_cell *cell, double surface_m, wk_metar *metar, wk_note_
     metar->visibility_m = visibility_m;
     metar->visibility_is_lower_bound =
         visibility_m >= CAPPED_VISIBILITY_M && visibility_m < CAPPED_VISIBILITY_M + 200;
-    if (isnan(visibility_m))
+    if (isnan(visibility_m) && (cell->coded & (WK_WX_FOG | WK_WX_MIST))) {
         metar->weather |= cell->coded & (WK_WX_FOG | WK_WX_MIST);
+    } else if (isnan(visibility_m) && wk_dewpoint_spread_c(metar) < 2) {
+        metar->visibility_m =
+            1 / wk_mix(1 / 9e3, 1 / 70e3, wk_smooth_step(0, 2, wk_dewpoint_spread_c(metar)));
+        observation->fall_dims_further = true;
+        wk_note(assumed, "visibility of the air: %.0f km, since it is nearly saturated",
+                metar->visibility_m / 1000);
+    }
     const bool is_damp = !(wk_dewpoint_spread_c(metar) > 3);
     if (visibility_m < FOG_VISIBILITY_M && is_damp && !(metar->weather & WK_WX_SNOW) &&
         cell->steady_mm_h + cell->showers_mm_h < 10) {
@@ -132,8 +142,10 @@ void wk_column_weather(const wk_column *column, wk_outlook_site site, double tim
     wk_cell_add_layers(&cell, &slabs, weather, assumed);
     wk_cell_add_rain_cloud(&cell, &slabs, weather, assumed);
     wk_cell_let_fall(&cell, metar, weather, assumed);
-    see(&cell, surface_m, metar, assumed);
+    see(&cell, surface_m, &observation, assumed);
     wk_infer_air(&observation, weather, assumed);
+    if (isnan(column->visibility_m))
+        weather->visibility_m = NAN;
     wk_cell_find_sources(&cell, weather, assumed);
     set_drifts(&profile, weather);
 

@@ -27,8 +27,9 @@ typedef struct wk_column {
     float
         reflectivity_dbz; /* observed, and overrules the rates; NaN only out of the radar's sight */
     float freezing_m;
-    float weather_code; /* present weather: WMO code table 4677 */
-    int level_count;
+    float weather_code;         /* present weather: WMO code table 4677 */
+    int level_count;            /* only floats come before it */
+    bool fractions_are_guesses; /* those of the levels, so that the covers above overrule them */
     wk_level levels[WK_MAX_LEVELS]; /* from low to high; some may lie under the ground */
 } wk_column;
 
@@ -38,6 +39,9 @@ void wk_column_clear(wk_column *column);
 /* The humidity of a level: over water above 0 C, over ice below -23 C, and mixed between. */
 double wk_humidity_of_dewpoint(double temperature_k, double dewpoint_k);
 double wk_humidity_of_vapour(double temperature_k, double vapour_pa);
+
+/* From a humidity over water, as stations and sondes give it. */
+double wk_dewpoint_over_water_k(double temperature_k, double humidity);
 
 /* Finds the layers, their genera and what falls from them, from the best that the column has.
  * cell_m is the width that its values are means over, or 0 for a point. The surface is the lower of

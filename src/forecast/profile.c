@@ -46,10 +46,15 @@ double wk_humidity_of_dewpoint(double temperature_k, double dewpoint_k)
     return wk_humidity_of_vapour(temperature_k, over_water_pa(dewpoint_k));
 }
 
-static double dewpoint_k(double temperature_k, double humidity)
+static double dewpoint_k(double saturated_pa, double humidity)
 {
-    const double x = log(fmax(humidity, 0.01) * saturation_pa(temperature_k) / 610.94);
+    const double x = log((humidity < 0.001 ? 0.001 : humidity) * saturated_pa / 610.94);
     return WK_FREEZING_K + 243.04 * x / (17.625 - x);
+}
+
+double wk_dewpoint_over_water_k(double temperature_k, double humidity)
+{
+    return dewpoint_k(over_water_pa(temperature_k), humidity);
 }
 
 static double scale_height_m(double temperature_k)
@@ -66,7 +71,9 @@ static double standard_altitude_m(double pressure_pa)
 /* Round figures for the means around each circle of latitude. Returns that at sea level. */
 static double set_climate(wk_profile *profile, wk_place place, double time_s)
 {
-    const double days = time_s / WK_S_PER_DAY, year = 2 * WK_PI * days / 365.2422;
+    /* Data with no time are taken for a noon in spring. */
+    const double days = wk_given_or(time_s / WK_S_PER_DAY, 110.5 - place.lon_deg / 360),
+                 year = 2 * WK_PI * days / 365.2422;
     const double north = sin(place.lat_deg * WK_RAD_PER_DEG), away = fabs(north);
     const double declination = -0.409 * cos(year + 0.17);
     const double hour = 2 * WK_PI * (days + place.lon_deg / 360);
@@ -133,7 +140,7 @@ static wk_level surface_of(wk_profile *profile, double climate_k, wk_note_list *
         }
         if (isnan(profile->dewpoint_k) && !isnan(level->humidity))
             profile->dewpoint_k =
-                dewpoint_k(level->temperature_k, level->humidity) + 0.002 * height_m;
+                dewpoint_k(saturation_pa(level->temperature_k), level->humidity) + 0.002 * height_m;
         break;
     }
     profile->has_temperature = !isnan(surface.temperature_k);
@@ -231,15 +238,21 @@ static double moist_lapse_k_per_m(double temperature_k, double pressure_pa)
            (HEAT_J_KG_K + latent * LATENT_J_KG * VAPOUR_RATIO / temperature_k);
 }
 
+double wk_profile_excess_k(const wk_profile *profile)
+{
+    const double height_m = profile->condensation_m - profile->ground_m;
+    return profile->levels[0].temperature_k - WK_GRAVITY_M_S2 / HEAT_J_KG_K * height_m -
+           wk_profile_temperature_k(profile, profile->condensation_m);
+}
+
 double wk_profile_equilibrium_m(const wk_profile *profile, double *cape_j_kg)
 {
     *cape_j_kg = NAN;
     if (!profile->is_measured || isnan(profile->condensation_m))
         return NAN;
     double altitude_m = profile->condensation_m, top_m = altitude_m;
-    double parcel_k = profile->levels[0].temperature_k -
-                      WK_GRAVITY_M_S2 / HEAT_J_KG_K * (altitude_m - profile->ground_m);
-    double excess_k = parcel_k - wk_profile_temperature_k(profile, altitude_m);
+    double excess_k = wk_profile_excess_k(profile);
+    double parcel_k = wk_profile_temperature_k(profile, altitude_m) + excess_k;
     *cape_j_kg = 0;
     for (int i = 1; i < profile->count && excess_k > -6; i++) {
         const wk_level *level = &profile->levels[i];

@@ -36,6 +36,9 @@ double wk_profile_altitude_m(const wk_profile *profile, double temperature_k, do
 /* False if no levels on either side have a wind. */
 bool wk_profile_wind(const wk_profile *profile, double altitude_m, double wind_m_s[2]);
 
+/* How much warmer surface air is than its surroundings, once lifted to saturation. */
+double wk_profile_excess_k(const wk_profile *profile);
+
 /* Where surface air, once lifted to saturation, stops rising. NaN if the data cannot tell. */
 double wk_profile_equilibrium_m(const wk_profile *profile, double *cape_j_kg);
 

@@ -30,7 +30,9 @@ static wk_slab typical_slab(const wk_profile *profile, int etage, double cover, 
 {
     const double wet = wk_smooth_step(0.05, 1, steady_mm_h);
     const double condensation_m = wk_given_or(profile->condensation_m - profile->ground_m, 1100);
-    const double low_m = wk_mix(wk_clamp(condensation_m, 250, 1900), 600, 0.6 * wet);
+    /* Damp air at the ground tells of low cloud's base, but not that cloud is low. */
+    const double least_m = isnan(profile->column->low_cover) ? 800 : 250;
+    const double low_m = wk_mix(wk_clamp(condensation_m, least_m, 1900), 600, 0.6 * wet);
     const double middle_m = fmin(fmax(3600, profile->ground_m + 2700), profile->ice_m - 700);
     const double bases_m[ETAGES] = {profile->ground_m + low_m, middle_m, profile->ice_m + 900};
     const double closed = wk_smooth_step(0.75, 1, cover);
@@ -78,10 +80,13 @@ static void fit_etages(const wk_profile *profile, const double covers[ETAGES], d
 }
 
 /* A total alone says nothing of height. Dry air at the ground makes low cloud unlikely. */
-static void fit_total(const wk_profile *profile, double cover, double steady_mm_h, wk_slabs *slabs,
-                      wk_note_list *assumed)
+static void fit_total(const wk_profile *profile, double cover, bool has_etages, double steady_mm_h,
+                      wk_slabs *slabs, wk_note_list *assumed)
 {
-    if (fit(slabs->slabs, slabs->count, cover))
+    /* Near overcast, the last hundredths would take all of the layers to close the sky. */
+    const double own = wk_cover_of_amount(wk_overlapped_amount(slabs->slabs, slabs->count));
+    const double slack = has_etages ? 0.04 * wk_smooth_step(0, 0.5, cover) : 0;
+    if (fit(slabs->slabs, slabs->count, wk_clamp(own, cover - slack, cover + slack)))
         return;
     const bool is_dry = profile->condensation_m - profile->ground_m > 2500;
     slabs->count = 1;
@@ -89,6 +94,14 @@ static void fit_total(const wk_profile *profile, double cover, double steady_mm_
     slabs->has_heights = false;
     wk_note(assumed, "height of the cloud: %s, since the data give only its total cover",
             is_dry ? "middle" : "low");
+}
+
+/* Open-Meteo's codes 0 to 3 are clear, mainly clear, partly cloudy and overcast. */
+static double coded_cover(double code)
+{
+    if (isnan(code))
+        return NAN;
+    return code < 3 ? 0.2 * code + 0.2 * (code > 1) : code < 80 ? 1 : 0.7;
 }
 
 void wk_slabs_of(const wk_profile *profile, double cell_m, double steady_mm_h, wk_slabs *slabs,
@@ -99,14 +112,17 @@ void wk_slabs_of(const wk_profile *profile, double cell_m, double steady_mm_h, w
     slabs->has_water = slabs->has_heights = slabs->is_known = false;
     if (wk_slabs_of_levels(profile, cell_m, slabs, assumed) || !slabs->is_known) {
         const double covers[ETAGES] = {column->low_cover, column->middle_cover, column->high_cover};
-        if (!isnan(covers[0]) || !isnan(covers[1]) || !isnan(covers[2])) {
+        const bool has_etages = !isnan(covers[0]) || !isnan(covers[1]) || !isnan(covers[2]);
+        if (has_etages) {
             fit_etages(profile, covers, steady_mm_h, slabs);
             wk_note(assumed, "low, middle and high cloud: %s",
                     slabs->has_heights ? "at the dampest levels" : "at typical heights");
             slabs->is_known = true;
         }
-        if (!isnan(column->total_cover)) {
-            fit_total(profile, column->total_cover, steady_mm_h, slabs, assumed);
+        const double total = wk_given_or(column->total_cover,
+                                         slabs->is_known ? NAN : coded_cover(column->weather_code));
+        if (!isnan(total)) {
+            fit_total(profile, total, has_etages, steady_mm_h, slabs, assumed);
             slabs->is_known = true;
         }
     }

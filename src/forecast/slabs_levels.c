@@ -3,6 +3,8 @@
 
 #define MOST_HALF_DEPTH_M 1000.0 /* that a level speaks for, on either side */
 #define MOST_IN_CLOUD_KG_KG 3e-3
+#define THERMALS_COVER 0.3
+#define THERMALS_DEPTH_M 900.0
 #define RESOLVED_KG_KG 1e-5 /* the usual edge of cloud in models that resolve it */
 
 static bool has_condensate(const wk_level *level)
@@ -29,11 +31,13 @@ static double fraction_of_condensate(const wk_level *level, double water_kg_kg, 
  * finds the dampest levels. */
 static double fraction_of_humidity(const wk_profile *profile, const wk_level *level, double cell_m)
 {
-    const double aloft = wk_mix(0.88, 0.78, wk_smooth_step(0, 25e3, cell_m));
+    const double wide = wk_smooth_step(0, 25e3, cell_m), aloft = wk_mix(0.87, 0.78, wide);
+    /* A sonde's sensor reads a few percent short of saturation in cloud. */
+    const double saturated = wk_mix(0.97, 1, wk_smooth_step(0, 1e3, cell_m));
     const double height_m = level->altitude_m - profile->ground_m;
-    const double critical = wk_mix(0.94, aloft + 0.06 * wk_ice_share(level->temperature_k),
+    const double critical = wk_mix(0.93, aloft + 0.06 * wk_ice_share(level->temperature_k),
                                    wk_smooth_step(0, 1500, height_m));
-    const double excess = (fmin(level->humidity, 1) - critical) / (1 - critical);
+    const double excess = (fmin(level->humidity, saturated) - critical) / (saturated - critical);
     if (excess > 0)
         return 1 - 0.997 * sqrt(1 - excess);
     return 0.003 * exp((level->humidity - critical) / 0.03);
@@ -89,6 +93,25 @@ static void fill(const wk_profile *profile, const wk_level *level, double cell_m
     slab->ice_kg_m2 = (water - liquid) * air_kg_m2;
 }
 
+/* Thermals saturate in air that does not. Where they are still buoyant at their condensation level,
+ * there is cumulus above it. */
+static void add_thermals(const wk_profile *profile, wk_slabs *slabs, wk_note_list *assumed)
+{
+    const double base_m = profile->condensation_m, height_m = base_m - profile->ground_m;
+    if (!profile->is_measured || !(height_m > 200))
+        return;
+    const double cover = THERMALS_COVER * wk_smooth_step(-1, 0.5, wk_profile_excess_k(profile)) *
+                         wk_smooth_step(200, 500, height_m) * wk_smooth_step(3500, 2000, height_m);
+    for (wk_slab *slab = slabs->slabs; slab < slabs->slabs + slabs->count; slab++) {
+        const double within_m =
+            fmin(slab->top_m, base_m + THERMALS_DEPTH_M) - fmax(slab->base_m, base_m);
+        const double share = within_m / fmin(slab->top_m - slab->base_m, THERMALS_DEPTH_M / 2);
+        slab->amount = fmax(slab->amount, wk_amount_of_cover(cover * fmin(share, 1)));
+    }
+    if (cover > 0.01)
+        wk_note(assumed, "cumulus: where air from the surface rises to saturation");
+}
+
 bool wk_slabs_of_levels(const wk_profile *profile, double cell_m, wk_slabs *slabs,
                         wk_note_list *assumed)
 {
@@ -122,5 +145,7 @@ bool wk_slabs_of_levels(const wk_profile *profile, double cell_m, wk_slabs *slab
         [CONDENSATE] = "cloud cover: from the cloud water at each level",
         [FRACTION] = "cloud cover: levels that touch overlap fully, and others at random"};
     wk_note(assumed, "%s", sources[best]);
-    return best == HUMIDITY;
+    if (best == HUMIDITY)
+        add_thermals(profile, slabs, assumed);
+    return best == HUMIDITY || profile->column->fractions_are_guesses;
 }

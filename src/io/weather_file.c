@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "io/open_meteo.h"
+#include "io/sounding.h"
 #include "scene/scene.h"
 
 #include <errno.h>
@@ -32,6 +34,8 @@ static wk_status copy_reports(const wk_weather_file *file, char **text, wk_error
 
 /* The first that recognises a file reads it. */
 static const wk_weather_format FORMATS[] = {
+    {"Open-Meteo", wk_is_open_meteo, .open = wk_open_meteo_open},
+    {"a sounding", wk_is_sounding, .open = wk_sounding_open},
     {"reports", is_anything, .to_reports = copy_reports},
 };
 
