@@ -30,6 +30,8 @@ void print_warnings(const wk_scene *scene)
 {
     for (int i = 0; wk_scene_warning(scene, i); i++)
         fprintf(stderr, "welkin: warning: %s\n", wk_scene_warning(scene, i));
+    for (int i = 0; wk_scene_credit(scene, i); i++)
+        fprintf(stderr, "welkin: credit: %s\n", wk_scene_credit(scene, i));
 }
 
 static wk_status describe(const request *asked, wk_scene *scene, wk_error *err)

@@ -95,6 +95,9 @@ WK_API wk_film wk_scene_film(const wk_scene *scene);
 WK_API const char *wk_scene_assumption(const wk_scene *scene, int index);
 WK_API const char *wk_scene_warning(const wk_scene *scene, int index);
 
+/* Likewise the credits and terms that the providers of its data ask to be shown. */
+WK_API const char *wk_scene_credit(const wk_scene *scene, int index);
+
 /* The options "device" and "threads". */
 WK_API wk_renderer_desc wk_scene_renderer_desc(const wk_scene *scene);
 

@@ -25,11 +25,17 @@ typedef struct wk_terrain_source {
     wk_status (*read)(void *user, const wk_grid *grid, float *heights_m, wk_error *err);
     void (*release)(void *user); /* may be NULL */
     void *user;
+    /* May be NULL. As read, for the nested grids of a picture, whose x_m and y_m are whole cells
+     * and which shift from frame to frame. A height depends on its point and cell_m, never on the
+     * rest of the grid. With cells under 512 m, it may be NaN where the data is too coarse to add
+     * to a grid of twice cell_m. */
+    wk_status (*read_level)(void *user, const wk_grid *grid, float *heights_m, wk_error *err);
 
     char name[256]; /* for messages */
     /* Bounds of the data. West is in -180 to 180, and east passes 180 across the antimeridian. */
     double south_deg, north_deg, west_deg, east_deg;
-    double resolution_m; /* the spacing of the data */
+    double resolution_m; /* the spacing of the data, where it is finest */
+    const char *credit;  /* and terms, that must be shown with a picture; NULL if none */
 } wk_terrain_source;
 
 #endif

@@ -243,7 +243,7 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
     const wk_world *world;
     WK_TRY(wk_scene_resolve(scene, &world, err));
     const wk_timestamp time = wk_format_timestamp(world->time_s);
-    return dump(json_pack("{ss so s{so so so} so so s{so ss} so s{so so} sI ss ss so so so}",
+    return dump(json_pack("{ss so s{so so so} so so s{so ss} so s{so so} sI ss ss so so so so}",
         "time", time.text,
         "camera", camera_json(&world->camera),
         "sun",
@@ -263,6 +263,7 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
         "quality", wk_option_word("quality", (int)world->quality),
         "lighting", wk_option_word("lighting", (int)world->lighting),
         "exposure_ev", number(world->exposure_ev),
+        "credits", notes_json(scene, wk_scene_credit),
         "assumed", notes_json(scene, wk_scene_assumption),
         "warnings", notes_json(scene, wk_scene_warning)), text, err);
 }

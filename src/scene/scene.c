@@ -314,3 +314,12 @@ const char *wk_scene_warning(const wk_scene *scene, int index)
 {
     return line_at(&scene->notes.warnings, index);
 }
+
+const char *wk_scene_credit(const wk_scene *scene, int index)
+{
+    const char *const credits[] = {scene->world.source.credit, scene->terrain.credit};
+    for (int i = 0; i < WK_COUNT(credits); i++)
+        if (credits[i] && *credits[i] && index-- == 0)
+            return credits[i];
+    return NULL;
+}
