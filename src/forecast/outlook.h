@@ -28,6 +28,7 @@ typedef struct wk_outlook {
 
     int time_count;        /* a single time applies for a while on either side */
     const double *times_s; /* rising; between two of them the weather changes evenly */
+    int usual_time;        /* which of them a scene takes if it is given none */
 
     double
         hold_s;   /* how long it applies beyond its ends; 0: not at all, or 3 h for a single time */
