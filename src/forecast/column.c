@@ -1,6 +1,7 @@
 /* Putting a wk_weather together from a column. Its surface becomes a report, so that the air is
  * completed by the same rules. */
 #include "forecast/column_rules.h"
+#include "precipitation/laws.h"
 #include "weather/rules.h"
 
 #define CAPPED_VISIBILITY_M 24000.0 /* many models say no more than 15 miles */
@@ -65,11 +66,11 @@ static wk_metar surface_report(const wk_profile *profile, double surface_m, wk_n
 
 /* A model's fog lies on its own ground. In a valley far beneath, that is cloud, and the air is
  * clearer. */
-static void see(const wk_cell *cell, double surface_m, wk_observation *observation,
+static void see(const wk_cell *cell, const wk_weather *weather, wk_observation *observation,
                 wk_note_list *assumed)
 {
     wk_metar *metar = &observation->metar;
-    const double drop_m = cell->profile->ground_m - surface_m;
+    const double drop_m = cell->profile->ground_m - weather->surface_m;
     double visibility_m = cell->profile->column->visibility_m;
     if (visibility_m < 8000)
         visibility_m = 1 / wk_mix(1 / fmax(visibility_m, 50), 1 / 8000.0,
@@ -87,8 +88,10 @@ static void see(const wk_cell *cell, double surface_m, wk_observation *observati
                 metar->visibility_m / 1000);
     }
     const bool is_damp = !(wk_dewpoint_spread_c(metar) > 3);
-    if (visibility_m < FOG_VISIBILITY_M && is_damp && !(metar->weather & WK_WX_SNOW) &&
-        cell->steady_mm_h + cell->showers_mm_h < 10) {
+    /* What falls may dim the view twice as much as its laws say. */
+    const double fall_per_m =
+        2 * wk_mixed_extinction_per_m(&weather->fall, weather->precipitation_mm_h);
+    if (is_damp && 1 / visibility_m - fall_per_m / WK_VISIBILITY_DEPTH > 1 / FOG_VISIBILITY_M) {
         metar->weather |= WK_WX_FOG;
         wk_note(assumed, "fog: from the low visibility in damp air");
     }
@@ -115,8 +118,8 @@ void wk_column_weather(const wk_column *column, wk_outlook_site site, double tim
     wk_profile profile;
     wk_profile_of(column, site, time_s, &profile, assumed);
     wk_cell cell = {.profile = &profile, .width_m = cell_m};
-    cell.equilibrium_m = wk_profile_equilibrium_m(&profile, &cell.cape_j_kg);
-    cell.cape_j_kg = wk_given_or(column->cape_j_kg, cell.cape_j_kg);
+    cell.equilibrium_m = wk_profile_equilibrium_m(&profile, &cell.parcel_j_kg);
+    cell.cape_j_kg = wk_given_or(column->cape_j_kg, cell.parcel_j_kg);
     wk_cell_read_fall(&cell, assumed);
 
     const double surface_m = fmin(profile.ground_m, site.ground_m);
@@ -142,10 +145,15 @@ void wk_column_weather(const wk_column *column, wk_outlook_site site, double tim
     wk_cell_add_layers(&cell, &slabs, weather, assumed);
     wk_cell_add_rain_cloud(&cell, &slabs, weather, assumed);
     wk_cell_let_fall(&cell, metar, weather, assumed);
-    see(&cell, surface_m, &observation, assumed);
+    see(&cell, weather, &observation, assumed);
     wk_infer_air(&observation, weather, assumed);
     if (isnan(column->visibility_m))
         weather->visibility_m = NAN;
+    /* Haze stays aloft when the mixed layer shrinks at night. */
+    if (weather->haze == WK_HAZE_DRY && weather->air_visibility_m > 10e3)
+        weather->haze_top_m =
+            fmax(weather->haze_top_m,
+                 profile.ground_m + fmin(wk_given_or(column->boundary_layer_m, 0), 3000));
     wk_cell_find_sources(&cell, weather, assumed);
     set_drifts(&profile, weather);
 

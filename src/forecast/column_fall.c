@@ -34,8 +34,8 @@ static const struct {
     {99, 99, WK_WX_SHOWERS | WK_WX_THUNDER | WK_WX_HAIL, 10},
 };
 
-/* Z = 200 R^1.6 (Marshall and Palmer 1948). Echoes over about 40 dBZ are convective (Steiner et
- * al. 1995), and the weakest are of insects and cloud. */
+/* Z = 200 R^1.6 (Marshall and Palmer 1948). Echoes over about 40 dBZ are convective,
+ * and the weakest are of insects and cloud. */
 static void read_radar(wk_cell *cell, double dbz, wk_note_list *assumed)
 {
     const double rate_mm_h =
@@ -111,10 +111,7 @@ static bool thunders(const wk_cell *cell, const wk_weather *weather)
     const wk_column *column = cell->profile->column;
     if (!isnan(column->weather_code))
         return cell->coded & WK_WX_THUNDER;
-    bool has_storm = false;
-    for (int i = 0; i < weather->layer_count; i++)
-        has_storm |= weather->layers[i].genus == WK_CUMULONIMBUS;
-    return has_storm &&
+    return wk_has_storm(weather) &&
            (column->reflectivity_dbz > 45 || (cell->showers_mm_h > 0.5 && cell->cape_j_kg > 500));
 }
 

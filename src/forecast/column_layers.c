@@ -164,7 +164,8 @@ static bool is_convective(const wk_cell *cell, const wk_layer *layer)
     if (layer->cover > 0.7 || layer->top_m < profile->ground_m + 500 ||
         layer->base_m > wk_cell_heap_base_m(cell) + 1200)
         return false;
-    if (cell->showers_mm_h > fmax(cell->steady_mm_h, WK_LEAST_FALL_MM_H))
+    if (cell->showers_mm_h > fmax(cell->steady_mm_h, WK_LEAST_FALL_MM_H) ||
+        profile->column->convective_cover > layer->cover / 2)
         return true;
     if (cell->steady_mm_h > 0.1)
         return false;
@@ -187,8 +188,9 @@ static wk_genus genus_of(const wk_cell *cell, const wk_layer *layer)
     if (layer->base_m > profile->ice_m - LEAST_PART_M && layer->top_m > profile->ice_m)
         return layer->cover > 0.85 ? WK_CIRROSTRATUS : WK_CIRRUS;
     if (is_convective(cell, layer))
-        return depth_m > 4500 && cell->showers_mm_h > WK_LEAST_FALL_MM_H ? WK_CUMULONIMBUS
-                                                                         : WK_CUMULUS;
+        return depth_m > WK_STORM_DEPTH_M && cell->showers_mm_h > WK_LEAST_FALL_MM_H
+                   ? WK_CUMULONIMBUS
+                   : WK_CUMULUS;
     const bool rains = cell->steady_mm_h + cell->showers_mm_h > 0.1;
     if (layer->cover > 0.6 && height_m < (rains ? 3000 : 1500) && depth_m > (rains ? 1500 : 3000))
         return WK_NIMBOSTRATUS;
@@ -240,8 +242,7 @@ static void fill(const body *b, bool has_water, wk_layer *layer)
     layer->has_water = true;
     layer->optical_depth =
         wk_optical_depth_of_water(layer, 1000 * water_kg_m2 / (layer->cover * depth_m));
-    /* Cloud that is too thin does not count as cover. */
-    layer->optical_depth = wk_clamp(layer->optical_depth, is_ice ? 0.3 : 0.6, 2000);
+    layer->optical_depth = wk_clamp(layer->optical_depth, WK_LEAST_DEPTH, WK_MOST_DEPTH);
 }
 
 void wk_cell_add_layers(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,

@@ -6,6 +6,9 @@
 #include "weather/metar.h"
 
 #define WK_LEAST_COVER 0.01
+#define WK_LEAST_DEPTH 0.3 /* optical: thinner cloud would not count as cover */
+#define WK_MOST_DEPTH 2000.0
+#define WK_STORM_DEPTH_M 4500.0
 #define WK_LEAST_FALL_MM_H 0.03
 
 /* What is known of a cell besides its cloud. */
@@ -15,7 +18,8 @@ typedef struct wk_cell {
     double steady_mm_h, showers_mm_h; /* means over it; never NaN */
     unsigned coded;                   /* present weather that the data name, as a report's bits */
     double cape_j_kg;                 /* NaN if unknown */
-    double equilibrium_m;             /* likewise */
+    double equilibrium_m,
+        parcel_j_kg; /* likewise; of air from the surface, whatever the data's CAPE is of */
 } wk_cell;
 
 /* Sets the rates and the coded weather. */
@@ -35,6 +39,8 @@ void wk_cell_let_fall(const wk_cell *cell, wk_metar *metar, wk_weather *weather,
 
 /* Once all layers are there. */
 void wk_cell_find_sources(const wk_cell *cell, wk_weather *weather, wk_note_list *assumed);
+
+bool wk_has_storm(const wk_weather *weather);
 
 /* Where heaps start and, if they are deep, end. */
 double wk_cell_heap_base_m(const wk_cell *cell);

@@ -11,13 +11,14 @@
 #define VAPOUR_RATIO 0.622 /* of the molar masses of water and air */
 #define CIRRUS_K 248.0
 
-/* Magnus's formula, with the constants of Alduchov and Eskridge (1996). */
+/* Magnus's formula. */
 static double over_water_pa(double temperature_k)
 {
     const double c = temperature_k - WK_FREEZING_K;
     return 610.94 * exp(17.625 * c / (c + 243.04));
 }
 
+/* As ECMWF's model blends saturation over water and ice. */
 double wk_ice_share(double temperature_k)
 {
     const double liquid = wk_clamp((temperature_k - WK_FREEZING_K + 23) / 23, 0, 1);
@@ -228,7 +229,7 @@ bool wk_profile_wind(const wk_profile *profile, double altitude_m, double wind_m
     return true;
 }
 
-/* The saturated adiabatic lapse rate (AMS Glossary of Meteorology). */
+/* The saturated adiabatic lapse rate. */
 static double moist_lapse_k_per_m(double temperature_k, double pressure_pa)
 {
     const double vapour_pa = fmin(over_water_pa(temperature_k), pressure_pa / 2);

@@ -5,6 +5,7 @@
 
 #define ETAGES 3
 #define TRACE 1e-9
+#define MOST_IN_CLOUD_KG_M3 6e-3
 
 /* Geleyn and Hollingsworth (1979): each slab adds only what it has more than the one beneath. */
 double wk_overlapped_amount(const wk_slab *slabs, int count)
@@ -91,7 +92,7 @@ static void fit_total(const wk_profile *profile, double cover, bool has_etages, 
     const bool is_dry = profile->condensation_m - profile->ground_m > 2500;
     slabs->count = 1;
     slabs->slabs[0] = typical_slab(profile, is_dry, cover, steady_mm_h);
-    slabs->has_heights = false;
+    slabs->has_heights = slabs->has_water = false;
     wk_note(assumed, "height of the cloud: %s, since the data give only its total cover",
             is_dry ? "middle" : "low");
 }
@@ -116,7 +117,9 @@ void wk_slabs_of(const wk_profile *profile, double cell_m, double steady_mm_h, w
         if (has_etages) {
             fit_etages(profile, covers, steady_mm_h, slabs);
             wk_note(assumed, "low, middle and high cloud: %s",
-                    slabs->has_heights ? "at the dampest levels" : "at typical heights");
+                    slabs->has_water     ? "as stated, at the levels with water"
+                    : slabs->has_heights ? "at the dampest levels"
+                                         : "at typical heights");
             slabs->is_known = true;
         }
         const double total = wk_given_or(column->total_cover,
@@ -126,6 +129,10 @@ void wk_slabs_of(const wk_profile *profile, double cell_m, double steady_mm_h, w
             slabs->is_known = true;
         }
     }
+    /* Water needs some cloud to lie in, whatever the fraction says. */
+    for (wk_slab *slab = slabs->slabs; slab < slabs->slabs + slabs->count; slab++)
+        slab->amount = fmax(slab->amount, (slab->liquid_kg_m2 + slab->ice_kg_m2) /
+                                              (MOST_IN_CLOUD_KG_M3 * (slab->top_m - slab->base_m)));
     if (column->brightness_k > 0)
         wk_slabs_see_infrared(profile, slabs, assumed);
 }

@@ -41,8 +41,7 @@ void wk_slabs_of(const wk_profile *profile, double cell_m, double steady_mm_h, w
                  wk_note_list *assumed);
 
 /* The parts of that. The first adds a slab for each level, if the levels tell of cloud, and returns
- * whether they do so only by their humidity. The others fit slabs to stated covers, and to an
- * infrared picture. */
+ * whether their amounts are only estimates. The second fits slabs to an infrared picture. */
 bool wk_slabs_of_levels(const wk_profile *profile, double cell_m, wk_slabs *slabs,
                         wk_note_list *assumed);
 void wk_slabs_see_infrared(const wk_profile *profile, wk_slabs *slabs, wk_note_list *assumed);

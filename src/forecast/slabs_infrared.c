@@ -36,11 +36,10 @@ void wk_slabs_see_infrared(const wk_profile *profile, wk_slabs *slabs, wk_note_l
     const double base_m = fmin(top_m - 500 - 0.5 * fmax(height_m - 3000, 0), profile->ice_m - 1500);
     const double limit_m = wk_mix(profile->ground_m + BLIND_HEIGHT_M, base_m, cover);
 
-    /* A model's cloud stays where the picture cannot gainsay it, and gives its water to the rest.
+    /* A model's cloud stays only where the picture cannot gainsay it.
      */
-    wk_slab seen = {base_m, top_m, wk_amount_of_cover(cover), 0, 0};
-    while (slabs->count > 0 &&
-           slabs->slabs[slabs->count - 1].top_m > fmin(limit_m, cover > 0 ? base_m : INFINITY))
+    const wk_slab seen = {base_m, top_m, wk_amount_of_cover(cover), 0, 0};
+    while (slabs->count > 0 && slabs->slabs[slabs->count - 1].top_m > limit_m)
         slabs->count--;
     for (int i = 0; i < slabs->count; i++)
         slabs->slabs[i].liquid_kg_m2 = slabs->slabs[i].ice_kg_m2 = 0;

@@ -2,8 +2,7 @@
 #include "forecast/slabs.h"
 
 #define MOST_HALF_DEPTH_M 1000.0 /* that a level speaks for, on either side */
-#define MOST_IN_CLOUD_KG_KG 3e-3
-#define THERMALS_COVER 0.3
+#define THERMALS_COVER 0.2
 #define THERMALS_DEPTH_M 900.0
 #define RESOLVED_KG_KG 1e-5 /* the usual edge of cloud in models that resolve it */
 
@@ -12,7 +11,7 @@ static bool has_condensate(const wk_level *level)
     return !isnan(level->liquid_kg_kg) || !isnan(level->ice_kg_kg);
 }
 
-/* Xu and Randall (1996), whose fraction the GFS uses. A small cell is cloudy all over or not at
+/* Xu and Randall (1996). A small cell is cloudy all over or not at
  * all. */
 static double fraction_of_condensate(const wk_level *level, double water_kg_kg, double cell_m)
 {
@@ -84,7 +83,6 @@ static void fill(const wk_profile *profile, const wk_level *level, double cell_m
         fraction = water > 0 ? fraction_of_condensate(level, water, cell_m) : 0;
     else if (isnan(fraction))
         fraction = fraction_of_humidity(profile, level, cell_m);
-    fraction = fmax(fraction, water / MOST_IN_CLOUD_KG_KG);
     slab->amount = fraction > 0 ? wk_amount_of_cover(fraction) : 0;
 
     const double air_kg_m2 = level->pressure_pa / (WK_DRY_AIR_J_KG_K * level->temperature_k) *
@@ -100,7 +98,7 @@ static void add_thermals(const wk_profile *profile, wk_slabs *slabs, wk_note_lis
     const double base_m = profile->condensation_m, height_m = base_m - profile->ground_m;
     if (!profile->is_measured || !(height_m > 200))
         return;
-    const double cover = THERMALS_COVER * wk_smooth_step(-1, 0.5, wk_profile_excess_k(profile)) *
+    const double cover = THERMALS_COVER * wk_smooth_step(-1, 2, wk_profile_excess_k(profile)) *
                          wk_smooth_step(200, 500, height_m) * wk_smooth_step(3500, 2000, height_m);
     for (wk_slab *slab = slabs->slabs; slab < slabs->slabs + slabs->count; slab++) {
         const double within_m =
@@ -147,5 +145,5 @@ bool wk_slabs_of_levels(const wk_profile *profile, double cell_m, wk_slabs *slab
     wk_note(assumed, "%s", sources[best]);
     if (best == HUMIDITY)
         add_thermals(profile, slabs, assumed);
-    return best == HUMIDITY || profile->column->fractions_are_guesses;
+    return best != FRACTION || profile->column->fractions_are_guesses;
 }

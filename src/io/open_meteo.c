@@ -219,9 +219,9 @@ static wk_status read_location(json_t *location, reply *r, wk_column_series *ser
     r->elevation_m = number(location, "elevation");
     r->offset_s = wk_given_or(number(location, "utc_offset_seconds"), 0);
     if (!(fabs(r->place.lat_deg) <= 90 && fabs(r->place.lon_deg) <= 360))
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "%s: the place is %g,%g; expected a latitude and a longitude", r->name,
-                       r->place.lat_deg, r->place.lon_deg);
+        return WK_FAIL(
+            err, WK_ERR_INPUT,
+            "%s has no place; expected a latitude and a longitude, as numbers of degrees", r->name);
     if (fabs(r->offset_s) > WK_S_PER_DAY)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: utc_offset_seconds is %g; expected less than a day",
                        r->name, r->offset_s);

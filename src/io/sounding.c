@@ -14,7 +14,8 @@
 #include <string.h>
 
 #define MOST_LINE 512
-#define HOLD_S (6 * 3600.0) /* half of the time to the next launch */
+#define NO_BREAK_SPACE "\xC2\xA0" /* in a table copied from a browser */
+#define HOLD_S (6 * 3600.0)       /* half of the time to the next launch */
 
 typedef struct ascent {
     wk_place place;
@@ -44,10 +45,14 @@ static bool next_line(const char **text, char line[MOST_LINE])
     int length = 0;
     for (const char *c = *text; c < end && length < MOST_LINE - 1; c++) {
         const char *tag_end = *c == '<' ? memchr(c, '>', (size_t)(end - c)) : NULL;
-        if (tag_end)
+        if (tag_end) {
             c = tag_end;
-        else
+        } else if (strncmp(c, NO_BREAK_SPACE, 2) == 0) {
+            line[length++] = ' ';
+            c++;
+        } else {
             line[length++] = *c;
+        }
     }
     line[length] = '\0';
     *text = end + (end[0] == '\r' && end[1] == '\n') + (*end != '\0');
@@ -167,12 +172,17 @@ static double read_spc_title(const char *line, reader *r, wk_place *place)
     return time_s;
 }
 
-static void read_labelled(const char *line, const char *label, double most, double *value)
+/* Empty if the line has no such label. */
+static const char *after_label(const char *line, const char *label)
 {
     const char *found = strcasestr(line, label);
+    return found ? wk_skip_blanks(found + strlen(label)) : "";
+}
+
+static void read_labelled(const char *line, const char *label, double most, double *value)
+{
     double number;
-    if (found && wk_scan_number(wk_skip_blanks(found + strlen(label)), &number) &&
-        fabs(number) <= most)
+    if (wk_scan_number(after_label(line, label), &number) && fabs(number) <= most)
         *value = number;
 }
 
@@ -214,9 +224,8 @@ static wk_status read_line(reader *r, const char *line, int number, wk_error *er
         r->heading.count = 0;
     read_labelled(line, "latitude:", 90, &r->ascent.place.lat_deg);
     read_labelled(line, "longitude:", 360, &r->ascent.place.lon_deg);
-    const char *stamp = strcasestr(line, "Observation time:");
-    if (stamp && (stamp += strlen("Observation time:")))
-        r->ascent.time_s = wk_given_or(r->ascent.time_s, short_time_s(wk_next_word(&stamp).text));
+    const char *stamp = after_label(line, "Observation time:");
+    r->ascent.time_s = wk_given_or(r->ascent.time_s, short_time_s(wk_next_word(&stamp).text));
     if (r->heading.count == 0)
         return WK_OK;
     char where[200];
