@@ -84,8 +84,8 @@ typedef wk_status (*exporter)(const wk_scene *scene, const wk_world *world, cons
 /* By the extension. path may be NULL. */
 wk_status find_exporter(const char *path, exporter *out, wk_error *err);
 
-wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, unsigned passes,
-                       int frame, wk_error *err);
+wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, wk_caption *caption,
+                       unsigned passes, int frame, wk_error *err);
 
 /* Does nothing unless the option "stats" is set. */
 wk_status write_stats(const wk_scene *scene, const wk_stats *stats, double load_ms, wk_error *err);

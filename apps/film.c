@@ -16,6 +16,7 @@ typedef struct {
     unsigned passes;
     wk_renderer *renderer;
     wk_sequence *sequence;
+    wk_caption *caption;
     wk_frame_log *log;
 
     bool is_watched;
@@ -90,7 +91,7 @@ static wk_status draw_for_video(void *user, int index, wk_image *image, wk_error
     shoot *s = user;
     const wk_status status = draw_frame(s, s->film.first_frame + index, err);
     *image = wk_renderer_image(s->renderer, WK_PASS_COLOR);
-    return status;
+    return status == WK_OK ? wk_caption_add(s->caption, image, err) : status;
 }
 
 static wk_status write_video(shoot *s, const wk_camera *camera, wk_error *err)
@@ -145,7 +146,7 @@ static wk_status write_frame(shoot *s, int frame, wk_error *err)
     if (status == WK_OK && s->log)
         status = wk_frame_log_note(s->log, frame, NULL, err);
     if (status == WK_OK)
-        status = write_passes(s->scene, s->renderer, s->passes, frame, err);
+        status = write_passes(s->scene, s->renderer, s->caption, s->passes, frame, err);
     if (status == WK_OK && s->log)
         status = wk_frame_log_note(s->log, frame, list_files(s, frame, &files), err);
     return status;
@@ -178,6 +179,8 @@ static wk_status run_shoot(shoot *s, wk_camera camera, double load_ms, wk_error 
     wk_status status = wk_renderer_create(&desc, &s->renderer, err);
     if (status == WK_OK)
         status = wk_sequence_create(s->scene, s->renderer, &s->sequence, err);
+    if (status == WK_OK)
+        status = wk_caption_create(s->scene, &s->caption, err);
     if (status == WK_OK) {
         defer_signals();
         status = wk_path_is_video(s->output) ? write_video(s, &camera, err) : write_frames(s, err);
@@ -185,6 +188,7 @@ static wk_status run_shoot(shoot *s, wk_camera camera, double load_ms, wk_error 
     }
     if (status == WK_OK)
         status = write_stats(s->scene, wk_sequence_stats(s->sequence), load_ms, err);
+    wk_caption_destroy(s->caption);
     wk_sequence_destroy(s->sequence);
     wk_renderer_destroy(s->renderer);
     raise_deferred_signal();

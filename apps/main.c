@@ -71,6 +71,9 @@ static wk_status draw(const wk_scene *scene, const wk_world *world, double load_
     const wk_renderer_desc desc = wk_scene_renderer_desc(scene);
     wk_renderer *renderer;
     wk_status status = wk_renderer_create(&desc, &renderer, err);
+    wk_caption *caption = NULL;
+    if (status == WK_OK)
+        status = wk_caption_create(scene, &caption, err);
     const bool is_watched = isatty(STDERR_FILENO);
     if (status == WK_OK && is_watched)
         wk_renderer_set_progress(renderer, print_progress, NULL);
@@ -79,9 +82,10 @@ static wk_status draw(const wk_scene *scene, const wk_world *world, double load_
     if (status == WK_OK && is_watched)
         print_noise(wk_renderer_stats(renderer)->noise);
     if (status == WK_OK)
-        status = write_passes(scene, renderer, world->passes, NO_FRAME, err);
+        status = write_passes(scene, renderer, caption, world->passes, NO_FRAME, err);
     if (status == WK_OK)
         status = write_stats(scene, wk_renderer_stats(renderer), load_ms, err);
+    wk_caption_destroy(caption);
     wk_renderer_destroy(renderer);
     return status;
 }

@@ -105,16 +105,18 @@ wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned 
     return status == WK_OK && stats ? check_output(scene, scene_path, stats, err) : status;
 }
 
-wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, unsigned passes,
-                       int frame, wk_error *err)
+wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, wk_caption *caption,
+                       unsigned passes, int frame, wk_error *err)
 {
     wk_status status = WK_OK;
     for (int pass = 0; pass < WK_PASS_COUNT && status == WK_OK; pass++) {
         if (!has_pass(passes, pass))
             continue;
         char path[PATH_MAX];
-        const wk_image image = wk_renderer_image(renderer, (wk_pass)pass);
+        wk_image image = wk_renderer_image(renderer, (wk_pass)pass);
         status = output_path(wk_scene_get(scene, "output", 0), (wk_pass)pass, frame, path, err);
+        if (status == WK_OK && pass == WK_PASS_COLOR)
+            status = wk_caption_add(caption, &image, err);
         if (status == WK_OK)
             status = wk_image_write(path, &image, err);
     }

@@ -2,6 +2,7 @@
 #ifndef WELKIN_IO_H
 #define WELKIN_IO_H
 
+#include <welkin/caption.h>
 #include <welkin/formats.h>
 #include <welkin/scene.h>
 #include <welkin/simulation.h>

@@ -181,6 +181,7 @@ wk_status wk_fetch(wk_fetcher *fetcher, const wk_request *request, wk_reply *rep
     const wk_status status = ask(fetcher->curl, request, &got, err);
     if (status != WK_OK) {
         free(got.body.items);
+        reply->code = (int)got.code;
         return status;
     }
 

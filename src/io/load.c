@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/flight_file.h"
+#include "io/live_weather.h"
 #include "io/volume_file.h"
 #include "io/weather_file.h"
 #include "models/run.h"
@@ -198,5 +199,6 @@ wk_status wk_scene_load(wk_scene *scene, wk_error *err)
             WK_TRY(load_volume(entry, err));
     }
     WK_TRY(wk_load_weather_files(scene, err));
-    return load_terrain(scene, err);
+    WK_TRY(load_terrain(scene, err));
+    return wk_load_live_weather(scene, err);
 }

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "io/open_meteo.h"
 #include "io/sounding.h"
+#include "io/report_table.h"
 #include "scene/scene.h"
 
 #include <errno.h>
@@ -36,6 +37,7 @@ static wk_status copy_reports(const wk_weather_file *file, char **text, wk_error
 static const wk_weather_format FORMATS[] = {
     {"Open-Meteo", wk_is_open_meteo, .open = wk_open_meteo_open},
     {"a sounding", wk_is_sounding, .open = wk_sounding_open},
+    {"a table of reports", wk_is_report_table, .to_reports = wk_report_table_text},
     {"reports", is_anything, .to_reports = copy_reports},
 };
 

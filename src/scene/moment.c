@@ -8,18 +8,6 @@
 
 #define ASSUMED_YEAR 2025
 #define AFTERNOON_HOUR 15.0
-#define LAPSE_K_PER_M 0.0065 /* of the standard atmosphere */
-
-/* Every month here has 31 days, so any report's day exists in it. */
-static const struct {
-    double up_to_c; /* brought down to sea level */
-    int north_month, south_month;
-    const char *reason;
-} seasons[] = {
-    {2.0, 1, 7, "winter, as the air is cold"},
-    {12.0, 3, 10, "spring, as the air is cool"},
-    {INFINITY, 7, 1, "summer, as the air is not known to be cool"},
-};
 
 bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *fall, wk_place near,
                         wk_weather *weather)
@@ -33,30 +21,6 @@ bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *f
                                      .fall = fall};
     wk_notes unread = {0};
     return wk_weather_build(choice, &bare, weather, &unread, NULL) == WK_OK;
-}
-
-/* NaN if the report gives none. */
-static double sea_level_temperature_c(const wk_weather_choice *choice, wk_place near)
-{
-    wk_weather weather;
-    if (!wk_preview_weather(choice, NULL, near, &weather))
-        return NAN;
-    return weather.temperature_c + LAPSE_K_PER_M * fmax(choice->elevation_m, 0.0);
-}
-
-static double report_time_s(const wk_weather_choice *choice, wk_place near, wk_note_list *assumed)
-{
-    const double temperature_c = sea_level_temperature_c(choice, near);
-    int season = 0;
-    while (season < WK_COUNT(seasons) - 1 && !(temperature_c <= seasons[season].up_to_c))
-        season++;
-    const double lat_deg = choice->has_place ? choice->place.lat_deg : near.lat_deg;
-    const int month = lat_deg < 0.0 ? seasons[season].south_month : seasons[season].north_month;
-    if (assumed)
-        wk_note(assumed, "month and year of the report: %d-%02d, %s; --time sets them",
-                ASSUMED_YEAR, month, seasons[season].reason);
-    return wk_midnight_s(ASSUMED_YEAR, month, 1) + (choice->day - 1) * WK_S_PER_DAY +
-           choice->hour * 3600.0 + choice->minute * 60.0;
 }
 
 static double summer_afternoon_s(wk_place near, wk_note_list *assumed)
@@ -73,7 +37,7 @@ double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list
 {
     if (!isnan(resolver->settings.time_s))
         return resolver->settings.time_s;
-    return resolver->choice.has_time ? report_time_s(&resolver->choice, near, assumed)
+    return resolver->choice.has_time ? resolver->choice.time_s
                                      : summer_afternoon_s(near, assumed);
 }
 

@@ -38,6 +38,7 @@ static const char *const passes[WK_PASS_COUNT] = {
     [WK_PASS_TRANSMITTANCE] = "transmittance",
     [WK_PASS_SUN_VISIBILITY] = "sun-visibility",
 };
+static const char *const tafs[] = {"prevailing", "worst"};
 static const char *const switches[] = {"false", "true"};
 static const char *const terrains[] = {
     [WK_TERRAIN_FLAT] = "flat", [WK_TERRAIN_BUILTIN] = "builtin"};
@@ -105,12 +106,15 @@ static const char *check_frames(const wk_settings *settings)
 
 static const wk_option_row rows[] = {
     {{"weather", .form = "TEXT|FILE", .max_repeats = 1000, .reads_file = true,
-      .help = "A METAR or SPECI in quotes, a text file of them, or a preset such as clear, fair, "
-              "overcast or fog."},
+      .help = "A METAR or TAF in quotes; files of reports or forecasts; live, to fetch them; or a "
+              "preset such as clear, fair, overcast or fog."},
      .parts = {PART(TEXT, weather, NULL)}, .is_inline = wk_weather_is_text},
     {{"station", .form = "ID",
-      .help = "Which station's report to draw, of many. By default, the nearest."},
+      .help = "Draws this station's reports alone. By default, those near the camera are blended."},
      .parts = {PART(TEXT, station, NULL)}},
+    {{"taf", .form = "prevailing|worst", WORDS(tafs), .default_value = "prevailing",
+      .help = "worst also draws a TAF's TEMPO and PROB groups, where they make the weather worse."},
+     .parts = {PART(WORD, taf_is_worst, NULL)}},
     {{"cloud", .form = "GENUS|MODEL|FILE[:KEY=VALUE,...]", .max_repeats = WK_MAX_LAYERS, .reads_file = true,
       .help = "Adds a layer. Keys include base and top, above sea level, and cover, from 0 to 1. "
               "The models are ellipsoids, sheet, boxes, automaton and lattice. "
@@ -315,6 +319,11 @@ static const wk_option_row rows[] = {
       .help = "What to draw: color, class, or as floats radiance, depth, cloud-depth, "
               "cloud-optical-depth, transmittance or sun-visibility."},
      .parts = {PART(WORD_SET, passes, NULL)}},
+    {{"caption", .form = "[true|false]", WORDS(switches), .is_switch = true,
+      .help = "Adds a strip with the place, the time, the weather and its source."},
+     .parts = {PART(WORD, has_caption, NULL)}},
+    {{"title", .form = "TEXT", .help = "What the caption calls the place."},
+     .parts = {PART(TEXT, title, NULL)}},
     {{"seed", .form = "N", .default_value = "0",
       .help = "Another seed gives other clouds for the same weather."},
      .parts = {QUANTITY(seed, NULL, WK_INTEGER, 0, 0x1p53 - 1)}},

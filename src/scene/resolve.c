@@ -17,21 +17,28 @@
 #define NEAR_STATION_M 200e3
 #define LOW_VOLUME_M 700.0 /* about the lowest land of the built-in terrain */
 
+wk_weather_query wk_scene_weather_query(const wk_scene *scene)
+{
+    const wk_settings settings = wk_scene_settings(scene);
+    const bool has_at = !isnan(settings.at.place.lat_deg);
+    return (wk_weather_query){
+        .station = settings.station,
+        .has_place = has_at || scene->terrain.read,
+        .place = has_at ? settings.at.place : wk_terrain_centre(&scene->terrain),
+        .has_time = !isnan(settings.time_s),
+        .time_unix_s = settings.time_s,
+        .is_film = wk_scene_film(scene).frame_count > 0,
+        .is_worst = settings.taf_is_worst,
+    };
+}
+
 static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {
     wk_weather_text *texts = calloc((size_t)scene->entry_count + 1, sizeof *texts);
     if (!texts)
         return WK_FAIL_MEMORY(err);
-    const wk_settings *settings = &resolver->settings;
-    const bool has_at = !isnan(settings->at.place.lat_deg);
-    wk_weather_query query = {
-        .texts = texts,
-        .station = settings->station,
-        .has_place = has_at || scene->terrain.read,
-        .place = has_at ? settings->at.place : wk_terrain_centre(&scene->terrain),
-        .has_time = !isnan(settings->time_s),
-        .time_unix_s = settings->time_s,
-    };
+    wk_weather_query query = wk_scene_weather_query(scene);
+    query.texts = texts;
     for (int i = 0; i < scene->entry_count; i++) {
         const wk_entry *entry = &scene->entries[i];
         if (wk_entry_is(entry, "weather"))
@@ -198,6 +205,8 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
         return "--projection perspective";
     if (wk_entry_is(entry, "extent") && projection != WK_MAP && !is_export(&resolver->settings))
         return "--projection map";
+    if (wk_entry_is(entry, "title") && !resolver->settings.has_caption)
+        return "--caption";
     if (wk_entry_is(entry, "interval") && !is_export(&resolver->settings))
         return "welkin simulate";
     if (wk_entry_is(entry, "cell") && !is_export(&resolver->settings))
@@ -239,6 +248,11 @@ void wk_scene_forget_start(wk_scene *scene)
         wk_flight_destroy(scene->start->flight);
     free(scene->start);
     scene->start = NULL;
+}
+
+const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene)
+{
+    return &scene->start->resolver.choice;
 }
 
 static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)

@@ -27,6 +27,12 @@ typedef struct wk_resolver {
     wk_notes *notes;
 } wk_resolver;
 
+/* What the options ask of the weather, without its texts. */
+wk_weather_query wk_scene_weather_query(const wk_scene *scene);
+
+/* Of a scene that is resolved. */
+const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene);
+
 /* The weather as far as it can be known before the camera and the month are. False if it fails. */
 bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *fall, wk_place near,
                         wk_weather *weather);

@@ -34,6 +34,7 @@ typedef struct wk_route wk_route;
 typedef struct wk_settings {
     const char *weather; /* the last of them */
     const char *station;
+    int taf_is_worst;
     wk_cloud_list clouds;
     wk_stated_fall fall;
     wk_lightning_spec lightning;
@@ -71,6 +72,8 @@ typedef struct wk_settings {
     wk_dome dome;
     double dome_rings;
     double exposure_ev, shutter_s, aperture_m, drop_contrast;
+    int has_caption;
+    const char *title;
     unsigned passes;
     double seed;
 

@@ -194,8 +194,7 @@ bool wk_metar_is_group(const char *word)
     return opens_remarks(word) || opens_trend(word) || read_group(word, &unused);
 }
 
-/* Reads a word, but only the first half of two groups that have lost their space (Q1009TEMPO). */
-static wk_word next_group(const char **text)
+wk_word wk_metar_next_group(const char **text)
 {
     const char *start = wk_skip_blanks(*text);
     const wk_word word = wk_next_word(text);
@@ -225,7 +224,7 @@ void wk_metar_decode(const char *body, wk_metar *metar)
             metar->known_count++;
             continue;
         }
-        const wk_word word = next_group(&body);
+        const wk_word word = wk_metar_next_group(&body);
         if (!*word.text || opens_remarks(word.text))
             break;
         is_whole |= wk_matches(word.text, "(Q|A)####") && !isnan(metar->visibility_m) &&

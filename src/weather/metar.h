@@ -106,6 +106,9 @@ void wk_metar_decode(const char *body, wk_metar *metar);
 /* Whether the decoder knows a word by itself. */
 bool wk_metar_is_group(const char *word);
 
+/* Reads a word, but only the first half of two groups that have lost their space (Q1009TEMPO). */
+wk_word wk_metar_next_group(const char **text);
+
 /* The parts of the decoder. Each returns false, and changes nothing, for a word of another kind. */
 bool wk_metar_read_weather(const char *word, wk_metar *metar);
 bool wk_metar_read_sky(const char *word, wk_metar *metar);

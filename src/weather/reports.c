@@ -67,6 +67,11 @@ bool wk_read_heading(const char *text, wk_report *report)
     report->body = body;
     if (is_forecast || wk_matches(next.text, VALIDITY))
         report->kind = WK_REPORT_FORECAST;
+    if (report->day == 0 && wk_matches(next.text, VALIDITY)) {
+        const bool is_midnight = wk_matches(next.text, "##24/####");
+        memcpy(next.text + (is_midnight ? 2 : 4), is_midnight ? "2359" : "00", is_midnight ? 5 : 3);
+        report->lacks_issue_time = read_time(next.text, report);
+    }
     return true;
 }
 
@@ -97,12 +102,11 @@ static bool goes_on(const char *line)
     if (*line == ' ' || *line == '\t')
         return *wk_skip_blanks(line) != '#';
     const wk_word first = wk_next_word(&line), second = wk_next_word(&line);
-    return wk_metar_is_group(first.text) ||
+    return wk_metar_is_group(first.text) || wk_matches(first.text, "T(X|N)(M|)##/####Z") ||
            (strpbrk(first.text, "0123456789") && wk_metar_is_group(second.text));
 }
 
-/* The next word on this line or a later one. Empty at the end. */
-static wk_word next_word_before(const char **at, const char *end)
+wk_word wk_next_word_before(const char **at, const char *end)
 {
     for (; *at < end; *at += *at < end) {
         const wk_word word = wk_next_word(at);
@@ -115,27 +119,47 @@ static wk_word next_word_before(const char **at, const char *end)
 static bool is_nil(const wk_report *report)
 {
     const char *at = report->body;
-    wk_word word = next_word_before(&at, report->end);
-    while (wk_matches(word.text, "(AUTO|COR|RMK)"))
-        word = next_word_before(&at, report->end);
+    wk_word word = wk_next_word_before(&at, report->end);
+    while (wk_matches(word.text, "(AUTO|COR|RMK|" VALIDITY ")"))
+        word = wk_next_word_before(&at, report->end);
     return wk_matches(word.text, "(NIL|)");
 }
 
 bool wk_next_report(const char **text, wk_report *report)
 {
-    const char *at = *text;
+    const char *at = *text, *label = NULL;
     while (!wk_read_heading(at, report)) {
-        at = end_of_words(at);
-        if (!*at++)
+        const char *end = end_of_words(at);
+        if (!*end)
             return false;
+        label = end > at ? at : label;
+        at = end + 1;
     }
+    report->label = label;
     const char *end = end_of_words(at);
     for (const char *line; (line = next_filled_line(end)) != end && goes_on(line);)
         end = end_of_words(line);
     *text = report->end = end;
-    if (report->kind == WK_REPORT_OBSERVATION && is_nil(report))
+    if (is_nil(report))
         report->kind = WK_REPORT_NIL;
     return true;
+}
+
+static const char *after(const char *text, const char *opening)
+{
+    return text && strncmp(text, opening, strlen(opening)) == 0 ? text + strlen(opening) : NULL;
+}
+
+const char *wk_report_label(const wk_report *report)
+{
+    return after(report->label, WK_REPORT_LABEL);
+}
+
+void wk_read_credit(const char *text, char *credit, size_t size)
+{
+    const char *words = after(text, WK_REPORT_CREDIT);
+    if (words)
+        snprintf(credit, size, "%.*s", (int)(end_of_words(words) - words), words);
 }
 
 bool wk_read_bare_report(const char *text, wk_report *report)
@@ -150,13 +174,22 @@ bool wk_read_bare_report(const char *text, wk_report *report)
     return (wk_metar_gives_sky(&metar) || gives_air) && metar.known_count > metar.unknown_count;
 }
 
+bool wk_report_gives_sky(const char *line)
+{
+    wk_report report;
+    wk_metar metar;
+    wk_read_heading(line, &report);
+    wk_metar_decode(report.body, &metar);
+    return wk_metar_gives_sky(&metar);
+}
+
 bool wk_join_report(const wk_report *report, char line[WK_MAX_REPORT])
 {
     int length = 0;
     *line = '\0';
     const char *at = report->start;
-    wk_word word = next_word_before(&at, report->end);
-    for (; *word.text && length < WK_MAX_REPORT; word = next_word_before(&at, report->end))
+    wk_word word = wk_next_word_before(&at, report->end);
+    for (; *word.text && length < WK_MAX_REPORT; word = wk_next_word_before(&at, report->end))
         length += snprintf(line + length, (size_t)(WK_MAX_REPORT - length), "%s%s",
                            length ? " " : "", word.text);
     return length < WK_MAX_REPORT;

@@ -26,8 +26,10 @@ typedef struct wk_weather_query {
     const char *station; /* NULL: the nearest */
     bool has_place;
     wk_place place;
-    bool has_time; /* without one, a station's latest report is taken */
+    bool has_time; /* without one, a station's latest report is taken, or for a film its first */
     double time_unix_s;
+    bool is_film;
+    bool is_worst; /* a TAF's TEMPO and PROB groups are drawn */
 } wk_weather_query;
 
 /* Holds no pointer into the query. */
@@ -39,8 +41,9 @@ typedef struct wk_weather_choice {
     wk_place place;
     double elevation_m; /* NaN if unknown */
     bool has_time;
-    int day, hour, minute; /* UTC; a report has no month or year */
-    wk_outlook outlook;    /* in place of one report, unless read is NULL; the caller releases it */
+    double time_s;      /* of the report, in a month that may be assumed */
+    char credit[96];    /* of the service that it came from; may be empty */
+    wk_outlook outlook; /* in place of one report, unless read is NULL; the caller releases it */
 } wk_weather_choice;
 
 /* What a value of --cloud says in place of a file's name, for a volume from the API. */
@@ -100,6 +103,8 @@ typedef struct wk_weather_setting {
 /* Whether a typed value is a preset or looks like a report or forecast, rather than a file name. */
 bool wk_weather_is_text(const char *typed);
 
+bool wk_weather_is_live(const char *typed);
+
 /* The names of the presets, as "clear, fair, ...". */
 const char *wk_preset_names(void);
 
@@ -116,7 +121,8 @@ wk_status wk_model_spec_parse(const char *text, wk_cloud_spec *spec, void **para
 
 wk_status wk_aerosol_parse(const char *text, wk_aerosol *aerosol, wk_error *err);
 
-/* Picks one preset or report, or neither if there are no texts. Adds to notes. */
+/* Picks one preset or report, or neither if there are no texts. If the weather varies, that is the
+ * report nearest to the time, and there is an outlook too. Adds to notes. */
 wk_status wk_weather_choose(const wk_weather_query *query, wk_weather_choice *choice,
                             wk_notes *notes, wk_error *err);
 

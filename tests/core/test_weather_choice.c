@@ -1,4 +1,5 @@
 /* Finding reports in a text, and picking one. */
+#include "base/timestamp.h"
 #include "support/reports.h"
 
 #define SEATTLE "KSEA 211953Z 24012KT 10SM SCT040 21/11 A3004"
@@ -14,7 +15,9 @@ static wk_status choose(const char *text, wk_weather_query query)
     const wk_weather_text source = {text, "reports.txt"};
     query.texts = &source;
     query.text_count = 1;
-    return wk_weather_choose(&query, &choice, &notes, &err);
+    const wk_status status = wk_weather_choose(&query, &choice, &notes, &err);
+    wk_outlook_release(&choice.outlook);
+    return status;
 }
 
 static void check_refused(const char *text, wk_weather_query query, const char *cause)
@@ -41,7 +44,7 @@ static void test_a_report_is_the_same_however_it_is_saved(void **state)
     for (int i = 0; i < WK_COUNT(texts); i++) {
         CHECK_OK(choose(texts[i], (wk_weather_query){0}), &err);
         assert_string_equal(choice.report, SEATTLE);
-        assert_true(choice.day == 21 && choice.hour == 19 && choice.minute == 53);
+        assert_string_equal(wk_format_timestamp(choice.time_s).text + 8, "21T19:53:00Z");
     }
 }
 
@@ -80,8 +83,6 @@ static void test_what_is_no_report_is_refused(void **state)
     const wk_weather_query plain = {0};
     check_refused("", plain, "reports.txt holds no report");
     check_refused("sunny with 1000 clouds", plain, "overcast");
-    check_refused("TAF KSEA 211720Z 2118/2224 24012KT P6SM SCT040", plain, "TAF");
-    check_refused("KSEA 211720Z 2118/2224 24012KT P6SM SCT040", plain, "TAF");
     check_refused("METAR KSEA 211953Z NIL=", plain, "NIL");
 
     char text[2 * WK_MAX_REPORT] = SEATTLE;
@@ -99,7 +100,7 @@ static void test_text_is_told_from_a_file_name(void **state)
 {
     (void)state;
     const char *const texts[] = {SEATTLE, "FOG", "bkn020", "KSEA SCT040", "TAF KSEA 2118/2224"};
-    const char *const names[] = {"KSEA.txt", "KSEA 211953Z.txt",  "2025", "fog.txt", "rain",
+    const char *const names[] = {"KSEA.txt", "KSEA 211953Z.txt",  "2025", "fog.txt", "rainy",
                                  "",         "data/my metars.txt"};
     for (int i = 0; i < WK_COUNT(texts); i++)
         assert_true(wk_weather_is_text(texts[i]));

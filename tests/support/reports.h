@@ -31,6 +31,7 @@ static inline wk_status try_weather(const char *text, const wk_weather_setting *
     wk_weather_choice choice;
     notes->assumed.count = notes->warnings.count = 0;
     const wk_status status = wk_weather_choose(&query, &choice, notes, err);
+    wk_outlook_release(&choice.outlook);
     return status == WK_OK ? wk_weather_build(&choice, setting, weather, notes, err) : status;
 }
 

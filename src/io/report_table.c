@@ -1,0 +1,242 @@
+/* Only the raw report is taken from a row, with its date and its station's position. The services'
+ * decoded values are left, so that a report gives one sky however it is saved. */
+#include "io/report_table.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/quantity.h"
+#include "base/timestamp.h"
+#include "weather/reports.h"
+#include "weather/words.h"
+
+#include <cpl_error.h>
+#include <cpl_minixml.h>
+#include <cpl_string.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define AVIATION_WEATHER "aviationweather.gov (NOAA), public domain"
+#define IOWA_MESONET "Iowa Environmental Mesonet, public domain"
+#define MOST_LINES_BEFORE_HEADER 20
+
+typedef enum field {
+    RAW,
+    TIME,
+    LATITUDE,
+    LONGITUDE,
+    ELEVATION,
+    FIELDS
+} field;
+
+static const char *const names[FIELDS][6] = {
+    [RAW] = {"raw_text", "rawOb", "rawTAF", "metar"},
+    [TIME] = {"observation_time", "obsTime", "issue_time", "issueTime", "valid"},
+    [LATITUDE] = {"latitude", "lat"},
+    [LONGITUDE] = {"longitude", "lon"},
+    [ELEVATION] = {"elevation_m", "elev", "elevation"},
+};
+
+typedef struct table {
+    const char *name;
+    FILE *out;
+    int row_count;
+} table;
+
+static void write_row(table *t, const char *const cells[FIELDS])
+{
+    if (!cells[RAW] || strlen(cells[RAW]) < 4)
+        return;
+    const char *time = cells[TIME] ? cells[TIME] : "";
+    double value;
+    const char *rest = wk_scan_number(time, &value);
+    const bool is_unix_time = rest && !*rest && value > 0 && value < 7e9;
+    const wk_timestamp stamp = wk_format_timestamp(is_unix_time ? value : 0);
+    time = is_unix_time ? stamp.text : time;
+    const int length = (int)strspn(time, "0123456789-/");
+    fprintf(t->out, WK_REPORT_LABEL "%.*s", length > 0 ? length : 1, length > 0 ? time : "?");
+    for (int i = LATITUDE; i < FIELDS && cells[i] && (rest = wk_scan_number(cells[i], &value)); i++)
+        fprintf(t->out, " %.*s", (int)(rest - cells[i]), cells[i]);
+    fputc('\n', t->out);
+    for (const char *c = wk_skip_blanks(cells[RAW]); *c; c++)
+        fputc((unsigned char)*c < ' ' ? ' ' : *c, t->out);
+    fputs("=\n", t->out);
+    t->row_count++;
+}
+
+/* A number is written by Jansson, whose point does not follow the locale. */
+static const char *json_cell(const json_t *value, char room[32])
+{
+    if (!json_is_number(value))
+        return json_string_value(value);
+    const size_t length = json_dumpb(value, room, 31, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+    room[length < 32 ? length : 0] = '\0';
+    return room;
+}
+
+static void read_json_row(table *t, const json_t *row)
+{
+    const json_t *point = json_object_get(json_object_get(row, "geometry"), "coordinates");
+    row = json_object_get(row, "properties") ? json_object_get(row, "properties") : row;
+    const json_t *values[FIELDS] = {
+        [LONGITUDE] = json_array_get(point, 0), [LATITUDE] = json_array_get(point, 1)};
+    const char *cells[FIELDS];
+    char rooms[FIELDS][32];
+    for (int i = 0; i < FIELDS; i++) {
+        for (const char *const *name = names[i]; *name && !values[i]; name++)
+            values[i] = json_object_get(row, *name);
+        cells[i] = json_cell(values[i], rooms[i]);
+    }
+    write_row(t, cells);
+    /* A METAR may come with its station's TAF. */
+    if (json_object_get(row, "rawOb")) {
+        cells[RAW] = json_string_value(json_object_get(row, "rawTaf"));
+        write_row(t, cells);
+    }
+}
+
+static wk_status read_json(table *t, const char *text, wk_error *err)
+{
+    json_error_t flaw;
+    json_t *root = json_loads(text, 0, &flaw);
+    if (!root)
+        return WK_FAIL(err, WK_ERR_INPUT, "%.200s, line %d: %s; expected whole JSON", t->name,
+                       flaw.line, flaw.text);
+    const json_t *rows = json_is_array(root) ? root : json_object_get(root, "features");
+    if (!rows)
+        read_json_row(t, root);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        read_json_row(t, json_array_get(rows, i));
+    json_decref(root);
+    return WK_OK;
+}
+
+static wk_status read_xml(table *t, const char *text, wk_error *err)
+{
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    CPLXMLNode *root = CPLParseXMLString(text);
+    CPLPopErrorHandler();
+    if (!root)
+        return WK_FAIL(err, WK_ERR_INPUT, "%.200s: %.200s; expected whole XML", t->name,
+                       CPLGetLastErrorMsg());
+    const CPLXMLNode *data = CPLSearchXMLNode(root, "=data");
+    for (const CPLXMLNode *row = data ? data->psChild : NULL; row; row = row->psNext) {
+        const char *cells[FIELDS] = {NULL};
+        for (int i = 0; i < FIELDS && row->eType == CXT_Element; i++)
+            for (const char *const *name = names[i]; *name && !cells[i]; name++)
+                cells[i] = CPLGetXMLValue(row, *name, NULL);
+        write_row(t, cells);
+    }
+    CPLDestroyXMLNode(root);
+    return WK_OK;
+}
+
+/* Splits a line, and moves to the next. The caller frees the cells with CSLDestroy. */
+static char **next_cells(const char **text, const char *separator)
+{
+    const size_t length = strcspn(*text, "\r\n");
+    char *line = strndup(*text, length);
+    *text += length + strspn(*text + length, "\r\n");
+    char **cells = CSLTokenizeString2(line, separator,
+                                      CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS |
+                                          CSLT_STRIPLEADSPACES | CSLT_STRIPENDSPACES);
+    free(line);
+    return cells;
+}
+
+typedef struct header {
+    int columns[FIELDS]; /* -1 for one that is absent */
+    char separator[2];
+    bool is_iowas;
+    const char *rows; /* NULL if there is no header */
+} header;
+
+/* aviationweather.gov once wrote five lines before it, and the Mesonet writes comments. */
+static header find_header(const char *text)
+{
+    header found = {.rows = NULL};
+    for (int line = 0; line < MOST_LINES_BEFORE_HEADER && *text && !found.rows; line++) {
+        const char mark = text[strcspn(text, ",;\t\r\n")];
+        found.separator[0] = mark == ';' || mark == '\t' ? mark : ',';
+        char **cells = next_cells(&text, found.separator);
+        for (int i = 0; i < FIELDS; i++) {
+            found.columns[i] = -1;
+            for (const char *const *name = names[i]; *name && found.columns[i] < 0; name++)
+                found.columns[i] = CSLFindString(cells, *name);
+        }
+        found.is_iowas = CSLFindString(cells, "station") >= 0 && CSLFindString(cells, "valid") >= 0;
+        if (found.is_iowas || (found.columns[RAW] >= 0 && found.columns[TIME] >= 0))
+            found.rows = text;
+        CSLDestroy(cells);
+    }
+    return found;
+}
+
+static wk_status read_csv(table *t, const header *head, wk_error *err)
+{
+    if (head->columns[RAW] < 0)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%.200s has no column metar; expected a download with the raw METAR, or "
+                       "with all available data",
+                       t->name);
+    for (const char *text = head->rows; *text;) {
+        char **row = next_cells(&text, head->separator);
+        const char *cells[FIELDS];
+        for (int i = 0; i < FIELDS; i++)
+            cells[i] = CSLGetField(row, head->columns[i]);
+        write_row(t, cells);
+        CSLDestroy(row);
+    }
+    return WK_OK;
+}
+
+static const char *opening(const char *text)
+{
+    while (*(text = wk_skip_blanks(text)) == '\r' || *text == '\n')
+        text++;
+    return text;
+}
+
+static bool is_json(const char *text)
+{
+    return (*text == '[' && *opening(text + 1) == ']') ||
+           ((*text == '[' || *text == '{') &&
+            (strstr(text, "\"rawOb\"") || strstr(text, "\"rawTAF\"")));
+}
+
+static bool is_xml(const char *text)
+{
+    return *text == '<' && strstr(text, "<response") && strstr(text, "<data");
+}
+
+bool wk_is_report_table(const wk_weather_file *file)
+{
+    const char *text = opening(file->bytes);
+    return is_json(text) || is_xml(text) || find_header(text).rows;
+}
+
+wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_error *err)
+{
+    *text = NULL;
+    size_t size;
+    table t = {file->name, open_memstream(text, &size), 0};
+    if (!t.out)
+        return WK_FAIL_MEMORY(err);
+    const char *start = opening(file->bytes);
+    const header head = is_json(start) || is_xml(start) ? (header){0} : find_header(start);
+    fprintf(t.out, WK_REPORT_CREDIT "%s\n", head.is_iowas ? IOWA_MESONET : AVIATION_WEATHER);
+    wk_status status = head.rows       ? read_csv(&t, &head, err)
+                       : *start == '<' ? read_xml(&t, start, err)
+                                       : read_json(&t, start, err);
+    if (fclose(t.out) != 0 && status == WK_OK)
+        status = WK_FAIL_MEMORY(err);
+    if (status == WK_OK && t.row_count == 0)
+        status = WK_FAIL(err, WK_ERR_INPUT,
+                         "%.200s is an empty table; expected a METAR or TAF in it", file->name);
+    if (status != WK_OK) {
+        free(*text);
+        *text = NULL;
+    }
+    return status;
+}
