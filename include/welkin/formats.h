@@ -32,10 +32,20 @@ typedef struct wk_terrain_file_desc {
     void *note_user;
 } wk_terrain_file_desc;
 
-/* Opens a local elevation file. desc may be NULL, and no pointer to it is kept. Give *out to
- * wk_scene_set_terrain, or call its release. On failure *out is all zeros. */
+/* Opens a local elevation file, or a folder of them. desc may be NULL, and no pointer to it is
+ * kept. Give *out to wk_scene_set_terrain, or call its release. On failure *out is all zeros. */
 WK_API wk_status wk_terrain_open(const char *path, const wk_terrain_file_desc *desc,
                                  wk_terrain_source *out, wk_error *err);
+
+/* Likewise joins several files or folders. Where they overlap, the finest is used. */
+WK_API wk_status wk_terrain_open_all(const char *const *paths, int count,
+                                     const wk_terrain_file_desc *desc, wk_terrain_source *out,
+                                     wk_error *err);
+
+/* Likewise the whole Earth, from the Copernicus DEM: reading it uses the network. Of desc it takes
+ * the note, and the centre, which it checks unless that is NaN. */
+WK_API wk_status wk_terrain_open_online(const wk_terrain_file_desc *desc, wk_terrain_source *out,
+                                        wk_error *err);
 
 /* All zeros is valid. */
 typedef struct wk_volume_file_desc {

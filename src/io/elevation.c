@@ -1,17 +1,18 @@
-/* An elevation file as a source of terrain. */
+/* Opening and closing an elevation file. */
 #include "io/elevation.h"
 
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/gdal_guard.h"
+#include "io/remote_tiff.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
 
 void wk_dem_note(const wk_dem *dem, wk_note_kind kind, const char *format, ...)
 {
-    if (!dem->desc->note)
+    if (!dem->desc || !dem->desc->note)
         return;
     char line[256];
     va_list args;
@@ -55,7 +56,7 @@ static wk_status check_heights(const wk_dem *dem, wk_error *err)
                        "%s: %lld heights lie outside -11,100 to 9,000 m; check --terrain-%s",
                        dem->path, dem->spike_count,
                        dem->is_rgb ? "encoding" : "unit or --terrain-range");
-    if (dem->kept_count == 0 && dem->summary == 0)
+    if (dem->kept_count == 0 && dem->summary == 0 && dem->role == WK_DEM_ALONE)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: every cell is marked as having no data", dem->path);
     if (dem->spike_count > 0)
         wk_dem_note(dem, WK_NOTE_WARNING, "%s: dropped %lld spike%s of impossible height",
@@ -63,11 +64,38 @@ static wk_status check_heights(const wk_dem *dem, wk_error *err)
     return WK_OK;
 }
 
-static wk_status understand(wk_dem *dem, wk_terrain_source *source, wk_error *err)
+wk_status wk_dem_open_dataset(wk_dem *dem, wk_error *err)
 {
+    if (dem->dataset)
+        return WK_OK;
+    if (dem->remote)
+        return wk_remote_open(dem->remote, dem->path, &dem->dataset, err);
     WK_TRY(wk_gdal_open(dem->path, &dem->dataset, err));
-    if (GDALGetRasterCount(dem->dataset) == 0)
-        WK_TRY(open_height_variable(dem, err));
+    return GDALGetRasterCount(dem->dataset) == 0 ? open_height_variable(dem, err) : WK_OK;
+}
+
+void wk_dem_close_dataset(wk_dem *dem)
+{
+    if (!dem->dataset || dem->is_window)
+        return;
+    GDALClose(dem->dataset);
+    dem->dataset = NULL;
+}
+
+static wk_status copy(const wk_dem *from, wk_dem **out, wk_error *err)
+{
+    if (!(*out = malloc(sizeof **out)))
+        return WK_FAIL_MEMORY(err);
+    **out = *from;
+    (*out)->path = strdup(from->path);
+    return (*out)->path ? WK_OK : WK_FAIL_MEMORY(err);
+}
+
+wk_status wk_dem_open(wk_dem how, wk_dem **out, wk_terrain_source *extent, wk_error *err)
+{
+    WK_TRY(copy(&how, out, err));
+    wk_dem *dem = *out;
+    WK_TRY(wk_dem_open_dataset(dem, err));
     dem->columns = GDALGetRasterXSize(dem->dataset);
     dem->rows = GDALGetRasterYSize(dem->dataset);
     if (dem->columns > 1 << 24 || dem->rows > 1 << 24)
@@ -75,60 +103,53 @@ static wk_status understand(wk_dem *dem, wk_terrain_source *source, wk_error *er
                        dem->path, dem->columns, dem->rows, 1 << 24);
     WK_TRY(wk_dem_choose_encoding(dem, err));
     WK_TRY(wk_dem_locate(dem, err));
-    WK_TRY(wk_dem_measure(dem, source, err));
-    WK_TRY(wk_dem_choose_scale(dem, err));
+    WK_TRY(wk_dem_measure(dem, extent, err));
+    return wk_dem_choose_scale(dem, err);
+}
+
+wk_status wk_dem_open_window(const wk_dem *whole, wk_dem_window window, wk_dem **out,
+                             wk_terrain_source *extent, wk_error *err)
+{
+    wk_dem part = *whole;
+    part.role = WK_DEM_PART;
+    part.is_window = true;
+    part.first_column = window.x;
+    part.first_row = window.y;
+    part.columns = window.columns;
+    part.rows = window.rows;
+    part.turn_columns = 0.0;
+    part.from_cell[0] += part.from_cell[1] * window.x + part.from_cell[2] * window.y;
+    part.from_cell[3] += part.from_cell[4] * window.x + part.from_cell[5] * window.y;
+    WK_TRY(copy(&part, out, err));
+    /* A map of the world may have corners that are on no globe. */
+    if (wk_dem_measure(*out, extent, NULL) != WK_OK)
+        *extent = (wk_terrain_source){0};
+    return WK_OK;
+}
+
+wk_status wk_dem_load(wk_dem *dem, wk_error *err)
+{
     WK_TRY(wk_dem_read_summary(dem, err));
     WK_TRY(check_heights(dem, err));
-    WK_TRY(wk_dem_find_sea(dem, err));
-    wk_dem_trim_bounds(dem, source);
+    if (dem->role != WK_DEM_SURFACE)
+        WK_TRY(wk_dem_find_sea(dem, err));
+    dem->desc = NULL;
     return wk_dem_reduce_summary(dem, err);
 }
 
-static wk_status read_grid(void *user, const wk_grid *grid, float *heights_m, wk_error *err)
+void wk_dem_close(wk_dem *dem)
 {
-    wk_gdal_enter();
-    const wk_status status = wk_dem_fill_grid(user, grid, heights_m, err);
-    wk_gdal_leave();
-    return status;
-}
-
-static void release(void *user)
-{
-    wk_dem *dem = user;
-    wk_gdal_enter();
-    OCTDestroyCoordinateTransformation(dem->from_wgs84);
-    OCTDestroyCoordinateTransformation(dem->to_wgs84);
-    OSRDestroySpatialReference(dem->crs);
-    if (dem->dataset)
-        GDALClose(dem->dataset);
-    wk_gdal_leave();
+    if (!dem)
+        return;
+    if (!dem->is_window) {
+        OCTDestroyCoordinateTransformation(dem->from_wgs84);
+        OCTDestroyCoordinateTransformation(dem->to_wgs84);
+        OSRDestroySpatialReference(dem->crs);
+    }
+    wk_dem_close_dataset(dem);
     for (int i = 0; i < dem->level_count; i++)
         free(dem->levels[i].heights_m);
     free(dem->dry);
     free(dem->path);
     free(dem);
-}
-
-wk_status wk_terrain_open(const char *path, const wk_terrain_file_desc *desc,
-                          wk_terrain_source *out, wk_error *err)
-{
-    static const wk_terrain_file_desc defaults = {0};
-    *out = (wk_terrain_source){0};
-    wk_dem *dem = calloc(1, sizeof *dem);
-    if (!dem)
-        return WK_FAIL_MEMORY(err);
-    dem->path = strdup(path);
-    dem->desc = desc ? desc : &defaults;
-    wk_terrain_source source = {.read = read_grid, .release = release, .user = dem};
-    CPLStrlcpy(source.name, CPLGetFilename(path), sizeof source.name);
-
-    wk_gdal_enter();
-    const wk_status status = dem->path ? understand(dem, &source, err) : WK_FAIL_MEMORY(err);
-    wk_gdal_leave();
-    dem->desc = NULL;
-    if (status == WK_OK)
-        *out = source;
-    else
-        release(dem);
-    return status;
 }

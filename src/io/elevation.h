@@ -32,13 +32,24 @@ typedef enum wk_dem_frame {
     WK_DEM_DEGREES,   /* longitude and latitude */
     WK_DEM_PROJECTED, /* a projection, through PROJ */
     WK_DEM_LOCAL,     /* metres east and north of the centre */
+    WK_DEM_MERCATOR,  /* metres of Web Mercator, for tiles too many to set up PROJ for each */
 } wk_dem_frame;
+
+typedef enum wk_dem_role {
+    WK_DEM_ALONE,
+    WK_DEM_PART,    /* of a mosaic */
+    WK_DEM_SURFACE, /* a part that is known to hold no sea floor */
+} wk_dem_role;
 
 typedef struct wk_dem {
     char *path;
-    GDALDatasetH dataset;
+    struct wk_remote *remote; /* if path is an address; else NULL */
+    GDALDatasetH dataset;     /* a part's may be closed, and is opened again when needed */
+    wk_dem_role role;
+    bool is_window;              /* onto another wk_dem, whose handles it borrows */
+    int first_column, first_row; /* of that window */
     int columns, rows;
-    const wk_terrain_file_desc *desc; /* only while opening */
+    const wk_terrain_file_desc *desc; /* only until it is loaded */
 
     bool is_rgb;  /* a value is 65536 R + 256 G + B */
     float nodata; /* a value, before scaling; NaN if none */
@@ -60,7 +71,19 @@ typedef struct wk_dem {
     long long spike_count, too_high_count, kept_count; /* of the values read so far */
 } wk_dem;
 
-/* elevation.c */
+/* elevation.c. All of these lie between wk_gdal_enter and wk_gdal_leave.
+ *
+ * Reads the header of what how.path, how.remote, how.role and how.desc say, and sets the bounds
+ * and resolution of *extent. The caller closes *out, also after a failure. */
+wk_status wk_dem_open(wk_dem how, wk_dem **out, wk_terrain_source *extent, wk_error *err);
+/* Likewise for a window onto an open raster without overviews, which must outlive it. */
+wk_status wk_dem_open_window(const wk_dem *whole, wk_dem_window window, wk_dem **out,
+                             wk_terrain_source *extent, wk_error *err);
+/* Reads the levels that are held in memory. */
+wk_status wk_dem_load(wk_dem *dem, wk_error *err);
+wk_status wk_dem_open_dataset(wk_dem *dem, wk_error *err);
+void wk_dem_close_dataset(wk_dem *dem);
+void wk_dem_close(wk_dem *dem); /* accepts NULL */
 void wk_dem_note(const wk_dem *dem, wk_note_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
@@ -75,12 +98,20 @@ wk_status wk_dem_locate(wk_dem *dem, wk_error *err);
 wk_status wk_dem_measure(wk_dem *dem, wk_terrain_source *source, wk_error *err);
 /* A mosaic of tiles on both sides of the antimeridian spans the Earth, but its land does not. */
 void wk_dem_trim_bounds(const wk_dem *dem, wk_terrain_source *source);
+/* The last three numbers of "11/385/803.png" or "z11_x385_y803@2x.png", if they make a tile. */
+bool wk_parse_tile(const char *text, long tile[3]);
+/* Of a corner of Web Mercator tiles, counted from the north-west. */
+wk_place wk_tile_corner(long zoom, long x, long y);
 wk_dem_point wk_dem_point_at(const wk_dem *dem, wk_place place);
 wk_place wk_dem_place_at(const wk_dem *dem, wk_dem_point point);
 
 /* elevation_levels.c: clean heights at each scale. */
 wk_status wk_dem_read_summary(wk_dem *dem, wk_error *err);
 wk_status wk_dem_reduce_summary(wk_dem *dem, wk_error *err);
+/* Frees all but the coarsest levels, of a few kilobytes. The others must not be fetched. */
+void wk_dem_shed_levels(wk_dem *dem);
+/* The coarsest level whose cells are hardly larger than that. */
+const wk_dem_level *wk_dem_level_for(const wk_dem *dem, double cell_m);
 /* Past the level's edge its last cells repeat, or it wraps if it circles the Earth. */
 wk_status wk_dem_fetch(wk_dem *dem, const wk_dem_level *level, wk_dem_window window,
                        float *heights_m, wk_error *err);
@@ -89,7 +120,10 @@ wk_status wk_dem_fetch(wk_dem *dem, const wk_dem_level *level, wk_dem_window win
 wk_status wk_dem_find_sea(wk_dem *dem, wk_error *err);
 bool wk_dem_is_dry(const wk_dem *dem, wk_dem_point point);
 
-/* elevation_grid.c */
-wk_status wk_dem_fill_grid(wk_dem *dem, const wk_grid *grid, float *heights_m, wk_error *err);
+/* elevation_grid.c. With weights, which may be NULL, the data reaches half a cell past its edge,
+ * and its weight falls from 1 to 0 between the last cell's middle and there. Tiles that abut then
+ * sum to a straight line between their cells. A weight means nothing where the height is NaN. */
+wk_status wk_dem_fill_grid(wk_dem *dem, const wk_grid *grid, float *heights_m, float *weights,
+                           wk_error *err);
 
 #endif

@@ -19,7 +19,9 @@ typedef struct {
     const wk_dem_level *level;
     const wk_grid *grid;
     float *heights_m;
+    float *weights; /* may be NULL */
     float *window_m;
+    wk_dem_point rim; /* how far the data reaches past its edge */
 } job;
 
 /* Points of the grid, and where its corners fall in the file. */
@@ -130,9 +132,11 @@ static patch survey(const job *work, wk_dem_window points)
     return part;
 }
 
-static bool misses_data(const wk_dem *dem, const patch *part)
+static bool misses_data(const job *work, const patch *part)
 {
-    const double margin = isinf(part->stray_cells) ? dem->columns : 2.0 * part->stray_cells;
+    const wk_dem *dem = work->dem;
+    const double margin = (isinf(part->stray_cells) ? dem->columns : 2.0 * part->stray_cells) +
+                          fmax(work->rim.x, work->rim.y);
     return part->high.x < -margin || part->low.x > dem->columns + margin ||
            part->high.y < -margin || part->low.y > dem->rows + margin;
 }
@@ -148,6 +152,18 @@ static wk_dem_window window_under(const job *work, const patch *part)
     return (wk_dem_window){left - 2, top - 2, right - left + 5, bottom - top + 5};
 }
 
+/* The weight of a position along an axis. Moves one in the rim to the last cell's middle. */
+static inline float weigh(double *at, double length, double rim)
+{
+    const double inside = *at < length - *at ? *at : length - *at;
+    if (inside >= rim)
+        return 1.0f;
+    if (!(inside > -rim))
+        return 0.0f;
+    *at = wk_clamp(*at, rim, length - rim);
+    return (float)(0.5 + 0.5 * inside / rim);
+}
+
 static void resample(const job *work, const patch *part, wk_dem_window window)
 {
     const wk_dem_window points = part->points;
@@ -159,11 +175,16 @@ static void resample(const job *work, const patch *part, wk_dem_window window)
         const double down = 1.0 * j / MAX(points.rows - 1, 1);
         const wk_dem_point first = between(part->corners[0][0], part->corners[1][0], down);
         const wk_dem_point last = between(part->corners[0][1], part->corners[1][1], down);
-        float *row_m = work->heights_m + (size_t)(points.y + j) * work->grid->columns + points.x;
+        const size_t start = (size_t)(points.y + j) * work->grid->columns + points.x;
+        float *row_m = work->heights_m + start;
         for (int i = 0; i < points.columns; i++) {
-            const wk_dem_point at = between(first, last, i * per_column);
-            if (!(at.x >= 0.0 && at.x <= width && at.y >= 0.0 && at.y <= height))
+            wk_dem_point at = between(first, last, i * per_column);
+            const float weight =
+                weigh(&at.x, width, work->rim.x) * weigh(&at.y, height, work->rim.y);
+            if (weight == 0.0f)
                 continue;
+            if (work->weights)
+                work->weights[start + i] = weight;
             const float x = (float)(at.x * per_x - left), y = (float)(at.y * per_y - top);
             const int column = (int)x, row = (int)y;
             row_m[i] = sample(work->window_m + row * window.columns + column, window.columns,
@@ -177,7 +198,7 @@ static wk_status fill_patches(const job *work, wk_dem_window points, int side, w
 static wk_status fill_patch(const job *work, wk_dem_window points, wk_error *err)
 {
     const patch part = survey(work, points);
-    if (misses_data(work->dem, &part))
+    if (misses_data(work, &part))
         return WK_OK;
     const wk_dem_window window = window_under(work, &part);
     const int side = MAX(points.columns, points.rows);
@@ -201,15 +222,19 @@ static wk_status fill_patches(const job *work, wk_dem_window points, int side, w
     return WK_OK;
 }
 
-wk_status wk_dem_fill_grid(wk_dem *dem, const wk_grid *grid, float *heights_m, wk_error *err)
+wk_status wk_dem_fill_grid(wk_dem *dem, const wk_grid *grid, float *heights_m, float *weights,
+                           wk_error *err)
 {
-    /* The coarsest level whose cells are hardly larger than the grid's. */
-    const double halvings = floor(log2(1.1 * grid->cell_m / dem->resolution_m));
-    const job work = {.dem = dem,
-                      .level = &dem->levels[(int)wk_clamp(halvings, 0.0, dem->level_count - 1)],
-                      .grid = grid,
-                      .heights_m = heights_m,
-                      .window_m = malloc(sizeof(float) * window_cells)};
+    job work = {.dem = dem,
+                .level = wk_dem_level_for(dem, grid->cell_m),
+                .grid = grid,
+                .heights_m = heights_m,
+                .weights = weights,
+                .window_m = malloc(sizeof(float) * window_cells)};
+    if (weights)
+        work.rim = (wk_dem_point){
+            dem->turn_columns > 0.0 ? 0.0 : 0.5 * fmin(work.level->scale_x, dem->columns),
+            0.5 * fmin(work.level->scale_y, dem->rows)};
     if (!work.window_m)
         return WK_FAIL_MEMORY(err);
     for (size_t i = 0; i < (size_t)grid->columns * grid->rows; i++)

@@ -8,6 +8,8 @@
 
 enum {
     summary_cells = 1 << 22,
+    part_summary_cells = 1 << 18, /* holds the coarsest overview of a Copernicus tile */
+    shed_cells = 1 << 10,
     strip_rows = 64,
     cache_bytes = 96 << 20, /* GDAL alone would fill a twentieth of the machine's memory */
 };
@@ -169,18 +171,25 @@ static void flood(const wk_dem *dem, const wk_dem_level *level, wk_dem_window wi
 static wk_status read_window(wk_dem *dem, const wk_dem_level *level, wk_dem_window window,
                              float *heights_m, wk_error *err)
 {
+    WK_TRY(wk_dem_open_dataset(dem, err));
     GDALRasterBandH band = band_of(dem, 1, level->overview);
+    if (!band)
+        return WK_FAIL(err, WK_ERR_INPUT, "%s: has changed since it was opened", dem->path);
     const int step = level->step, side = step <= 4 ? step : 2;
     sample_set set = {.from = {.x = window.x * step, .y = window.y * step}};
-    set.from.columns = MIN(window.columns * step, GDALGetRasterBandXSize(band) - set.from.x);
-    set.from.rows = MIN(window.rows * step, GDALGetRasterBandYSize(band) - set.from.y);
+    const int columns = level->overview < 0 ? dem->columns : GDALGetRasterBandXSize(band);
+    const int rows = level->overview < 0 ? dem->rows : GDALGetRasterBandYSize(band);
+    set.from.columns = MIN(window.columns * step, columns - set.from.x);
+    set.from.rows = MIN(window.rows * step, rows - set.from.y);
     set.columns = divide_up(set.from.columns * side, step);
     set.rows = divide_up(set.from.rows * side, step);
     set.values = malloc(2 * sizeof(float) * set.columns * set.rows);
     if (!set.values)
         return WK_FAIL_MEMORY(err);
-    if (GDALGetCacheUsed64() > cache_bytes)
-        GDALFlushCache(dem->dataset);
+    set.from.x += dem->first_column;
+    set.from.y += dem->first_row;
+    while (GDALGetCacheUsed64() > cache_bytes && GDALFlushCacheBlock())
+        ;
     const bool read = read_values(dem, level->overview, &set);
     if (read) {
         convert_to_heights(dem, &set);
@@ -206,12 +215,13 @@ static wk_status hold_level(wk_dem_level *level, wk_error *err)
 
 wk_status wk_dem_read_summary(wk_dem *dem, wk_error *err)
 {
+    const int most_cells = dem->role == WK_DEM_ALONE ? summary_cells : part_summary_cells;
     wk_dem_level *level = NULL;
     do {
         dem->summary = dem->level_count++;
         level = &dem->levels[dem->summary];
         *level = plan_level(dem, 1 << dem->summary);
-    } while (1.0 * level->columns * level->rows > summary_cells);
+    } while (1.0 * level->columns * level->rows > most_cells);
     if (level->overview < 0 && 1.0 * dem->columns * dem->rows > 5e8)
         wk_dem_note(dem, WK_NOTE_WARNING,
                     "%s: is large and has no overviews, so it is slow to read; gdaladdo -r average "
@@ -240,6 +250,22 @@ wk_status wk_dem_reduce_summary(wk_dem *dem, wk_error *err)
         reduce(fine->heights_m, fine->columns, fine->rows, 2, coarse->heights_m);
     }
     return WK_OK;
+}
+
+void wk_dem_shed_levels(wk_dem *dem)
+{
+    for (int i = dem->summary; dem->levels[i].columns * dem->levels[i].rows > shed_cells; i++) {
+        free(dem->levels[i].heights_m);
+        dem->levels[i].heights_m = NULL;
+    }
+    free(dem->dry);
+    dem->dry = NULL;
+}
+
+const wk_dem_level *wk_dem_level_for(const wk_dem *dem, double cell_m)
+{
+    const double halvings = floor(log2(1.1 * cell_m / dem->resolution_m));
+    return &dem->levels[(int)wk_clamp(halvings, 0.0, dem->level_count - 1)];
 }
 
 /* Copies columns from x on, which lie within the level, to rows of the window's width. */

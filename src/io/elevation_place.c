@@ -6,6 +6,28 @@
 #include <cpl_conv.h>
 #include <cpl_string.h>
 
+#define MERCATOR_RADIUS_M 6378137.0
+#define EQUATOR_M (2.0 * WK_PI * MERCATOR_RADIUS_M)
+
+static wk_place from_mercator(double x_m, double y_m)
+{
+    return (wk_place){atan(sinh(y_m / MERCATOR_RADIUS_M)) / WK_RAD_PER_DEG, 360.0 * x_m / EQUATOR_M};
+}
+
+wk_place wk_tile_corner(long zoom, long x, long y)
+{
+    const double side_m = ldexp(EQUATOR_M, -(int)zoom);
+    return from_mercator((double)x * side_m - EQUATOR_M / 2.0, EQUATOR_M / 2.0 - (double)y * side_m);
+}
+
+/* The same meridian, within half a turn of the file's middle. */
+static double near_middle(const wk_dem *dem, double x, double turn)
+{
+    const double *t = dem->from_cell;
+    const double middle = t[0] + 0.5 * (t[1] * dem->columns + t[2] * dem->rows);
+    return middle + remainder(x - middle, turn);
+}
+
 wk_dem_point wk_dem_point_at(const wk_dem *dem, wk_place place)
 {
     double x = place.lon_deg, y = place.lat_deg;
@@ -16,9 +38,10 @@ wk_dem_point wk_dem_point_at(const wk_dem *dem, wk_place place)
         x = offset.east_m;
         y = offset.north_m;
     } else if (dem->frame == WK_DEM_DEGREES) {
-        const double *t = dem->from_cell;
-        const double middle = t[0] + 0.5 * (t[1] * dem->columns + t[2] * dem->rows);
-        x = middle + remainder(x - middle, 360.0);
+        x = near_middle(dem, x, 360.0);
+    } else if (dem->frame == WK_DEM_MERCATOR) {
+        x = near_middle(dem, EQUATOR_M * x / 360.0, EQUATOR_M);
+        y = MERCATOR_RADIUS_M * asinh(tan(y * WK_RAD_PER_DEG));
     }
     const double *t = dem->to_cell;
     return (wk_dem_point){t[0] + t[1] * x + t[2] * y, t[3] + t[4] * x + t[5] * y};
@@ -30,6 +53,8 @@ wk_place wk_dem_place_at(const wk_dem *dem, wk_dem_point point)
     double x = t[0] + t[1] * point.x + t[2] * point.y, y = t[3] + t[4] * point.x + t[5] * point.y;
     if (dem->frame == WK_DEM_LOCAL)
         return wk_unproject(dem->centre, (wk_offset){x, y});
+    if (dem->frame == WK_DEM_MERCATOR)
+        return from_mercator(x, y);
     if (dem->to_wgs84 && !OCTTransform(dem->to_wgs84, 1, &x, &y, NULL))
         return (wk_place){NAN, NAN};
     return (wk_place){y, x};
@@ -69,8 +94,7 @@ static wk_status locate_by_size(wk_dem *dem, wk_error *err)
     return WK_OK;
 }
 
-/* The last three numbers of "11/385/803.png" or "z11_x385_y803@2x.png", if they make a tile. */
-static bool parse_tile(const char *text, long tile[3])
+bool wk_parse_tile(const char *text, long tile[3])
 {
     static const char digits[] = "0123456789";
     const char *end = text + strlen(text), *doubled = strstr(text, "@2x");
@@ -126,24 +150,27 @@ static wk_status locate_by_crs(wk_dem *dem, wk_error *err)
     return WK_OK;
 }
 
-static wk_status locate_tile(wk_dem *dem, const long tile[3], wk_error *err)
+static wk_status locate_tile(wk_dem *dem, const long tile[3])
 {
-    const double equator_m = 2.0 * WK_PI * 6378137.0, side_m = ldexp(equator_m, -(int)tile[0]);
-    set_cells(dem, (double)tile[1] * side_m - equator_m / 2.0,
-              equator_m / 2.0 - (double)tile[2] * side_m, side_m, side_m);
-    WK_TRY(set_crs(dem, "EPSG:3857", err));
-    return locate_by_crs(dem, err);
+    const double side_m = ldexp(EQUATOR_M, -(int)tile[0]);
+    set_cells(dem, (double)tile[1] * side_m - EQUATOR_M / 2.0,
+              EQUATOR_M / 2.0 - (double)tile[2] * side_m, side_m, side_m);
+    dem->frame = WK_DEM_MERCATOR;
+    return WK_OK;
 }
 
 static wk_status locate_plain_picture(wk_dem *dem, wk_error *err)
 {
     long tile[3] = {0};
-    if (dem->is_rgb && parse_tile(dem->path, tile)) {
+    if (dem->is_rgb && wk_parse_tile(dem->path, tile)) {
         wk_dem_note(dem, WK_NOTE_ASSUMED,
                     "terrain position: tile %ld/%ld/%ld, from the file's name", tile[0], tile[1],
                     tile[2]);
-        return locate_tile(dem, tile, err);
+        return locate_tile(dem, tile);
     }
+    if (dem->role != WK_DEM_ALONE)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s: has no position, so it cannot be joined with other files", dem->path);
     return WK_FAIL(err, WK_ERR_INPUT, "%s: has no position or cell size; give %s%s", dem->path,
                    dem->is_rgb ? "--terrain-tile Z/X/Y or --terrain-size WIDTH"
                                : "--terrain-size WIDTH",
@@ -168,12 +195,12 @@ wk_status wk_dem_locate(wk_dem *dem, wk_error *err)
 {
     const wk_terrain_file_desc *desc = dem->desc;
     long tile[3] = {0};
-    if (desc->tile && !parse_tile(desc->tile, tile))
+    if (desc->tile && !wk_parse_tile(desc->tile, tile))
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "--terrain-tile is '%s'; expected Z/X/Y, with X and Y below 2^Z",
                        desc->tile);
     if (desc->tile)
-        return locate_tile(dem, tile, err);
+        return locate_tile(dem, tile);
 
     OGRSpatialReferenceH own = GDALGetSpatialRef(dem->dataset);
     if (desc->crs)
@@ -190,6 +217,10 @@ wk_status wk_dem_locate(wk_dem *dem, wk_error *err)
         dem->frame = WK_DEM_DEGREES;
         wk_dem_note(dem, WK_NOTE_ASSUMED,
                     "terrain position: WGS 84 degrees, since the file has no CRS");
+    } else if (dem->role != WK_DEM_ALONE) {
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s: has no CRS, so it cannot be joined with other files; give --terrain-crs",
+                       dem->path);
     } else {
         centre_on_place(dem);
     }

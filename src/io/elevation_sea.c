@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "io/elevation.h"
 
-/* The Earth's deep dry basins, which a file's edge may cut just as it cuts a sea: generous boxes,
+/* The Earth's dry basins, which a file's edge may cut just as it cuts a sea: generous boxes,
  * and heights somewhat below each one's lowest ground or lake bed. */
 static const struct {
     double south_deg, north_deg, west_deg, east_deg, floor_m;
@@ -21,6 +21,11 @@ static const struct {
     {-49.9, -49.2, -68.9, -67.95, -150.0}, /* Laguna del Carbon */
     {-29.6, -27.6, 136.5, 138.2, -50.0},   /* Lake Eyre */
     {50.7, 51.2, 6.2, 6.8, -400.0},        /* the Rhenish lignite pits */
+    {50.9, 54.0, 2.2, 9.6, -8.0},          /* the polders of the North Sea */
+    {52.2, 53.0, -0.4, 0.6, -5.0},         /* the Fens */
+    {44.5, 45.3, 11.7, 12.5, -5.0},        /* the Po delta */
+    {29.8, 30.1, -90.3, -89.9, -5.0},      /* New Orleans */
+    {37.8, 38.4, -121.8, -121.3, -9.0},    /* the Sacramento delta */
 };
 
 enum {
@@ -84,12 +89,15 @@ static bool has_level_floor(const wk_dem_level *level, const basin *found)
 }
 
 /* No dry land lies below -450 m. A shallower basin is sea if it is open, has a shore, and is
- * uneven and deeper than noise. */
+ * uneven and deeper than noise. A part of a mosaic may have its shore in another, and one of its
+ * small tiles may hold nothing but shallows. */
 static bool is_sea(const wk_dem *dem, const wk_dem_level *level, const basin *found, bool has_shore)
 {
     const bool too_deep = level->heights_m[found->lowest] < -450.0f;
-    const bool open = found->reaches_edge && has_shore && found->deep_count > found->count / 10 &&
-                      !has_level_floor(level, found);
+    const bool is_part = dem->role != WK_DEM_ALONE;
+    const bool is_seabed = found->deep_count > found->count / 10 && !has_level_floor(level, found);
+    const bool open = found->reaches_edge && (has_shore || is_part) &&
+                      (is_seabed || (is_part && dem->frame == WK_DEM_MERCATOR));
     return (too_deep || open) && !is_known_depression(dem, level, found->lowest);
 }
 

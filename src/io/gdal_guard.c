@@ -118,6 +118,14 @@ static wk_status check_overview_file(const char *path, const char *owner, const 
     return exists(name) ? check_source(path, name, depth + 1, err) : WK_OK;
 }
 
+/* A warped mosaic may also name rasters of positions and heights. */
+static bool names_source(const CPLXMLNode *node)
+{
+    const char *name = node->pszValue, *key = CPLGetXMLValue(node, "key", "");
+    return EQUAL(name, "SourceFilename") || EQUAL(name, "SourceDataset") ||
+           EQUAL(name, "DEMPath") || EQUAL(key, "X_DATASET") || EQUAL(key, "Y_DATASET");
+}
+
 static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLNode *node,
                              int depth, wk_error *err)
 {
@@ -126,7 +134,11 @@ static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLN
             continue;
         if (EQUAL(CPLGetXMLValue(node, "key", ""), "OVERVIEW_FILE"))
             WK_TRY(check_overview_file(path, mosaic, CPLGetXMLValue(node, "", NULL), depth, err));
-        if (!EQUAL(node->pszValue, "SourceFilename") && !EQUAL(node->pszValue, "SourceDataset")) {
+        if (EQUAL(CPLGetXMLValue(node, "key", ""), "ROOT_PATH"))
+            return WK_FAIL(err, WK_ERR_INPUT,
+                           "%s: moves the parts of a mosaic with ROOT_PATH; expected their own paths",
+                           path);
+        if (!names_source(node)) {
             WK_TRY(check_nodes(path, mosaic, node->psChild, depth, err));
             continue;
         }

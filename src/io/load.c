@@ -91,11 +91,33 @@ static void keep_note(void *user, wk_note_kind kind, const char *line)
     wk_note(kind == WK_NOTE_WARNING ? &notes->warnings : &notes->assumed, "%s", line);
 }
 
+/* The values of "terrain" since the last that is a word. */
+static wk_status open_terrain_files(const wk_scene *scene, const wk_terrain_file_desc *desc,
+                                    wk_terrain_source *source, wk_error *err)
+{
+    const char **paths = calloc(scene->entry_count, sizeof *paths);
+    if (!paths)
+        return WK_FAIL_MEMORY(err);
+    int count = 0;
+    for (int i = 0; i < scene->entry_count; i++) {
+        if (!wk_entry_is(&scene->entries[i], "terrain"))
+            continue;
+        paths[count] = scene->entries[i].value;
+        count = wk_terrain_kind_of(paths[count]) == WK_TERRAIN_FILE ? count + 1 : 0;
+    }
+    wk_status status = wk_terrain_open_all(paths, count, desc, source, err);
+    if (status != WK_OK && count == 1 && !strchr(*paths, '/') && is_missing(*paths))
+        status = fail_missing("terrain", *paths, "an elevation file", "auto, flat, builtin", err);
+    free(paths);
+    return status;
+}
+
 static wk_status load_terrain(wk_scene *scene, wk_error *err)
 {
     const wk_settings settings = wk_scene_settings(scene);
-    const char *path = settings.terrain.name;
-    if (!path || wk_terrain_kind_of(path) != WK_TERRAIN_FILE)
+    const wk_terrain_kind kind =
+        settings.terrain.name ? wk_terrain_kind_of(settings.terrain.name) : WK_TERRAIN_FLAT;
+    if (kind != WK_TERRAIN_FILE && kind != WK_TERRAIN_AUTO)
         return WK_OK;
 
     const wk_place centre = settings.terrain.centre, at = settings.at.place;
@@ -116,10 +138,12 @@ static wk_status load_terrain(wk_scene *scene, wk_error *err)
         .note_user = &notes,
     };
     wk_terrain_source source;
-    const wk_status status = wk_terrain_open(path, &desc, &source, err);
-    if (status != WK_OK && !strchr(path, '/') && is_missing(path))
-        return fail_missing("terrain", path, "an elevation file", "flat, builtin", err);
-    WK_TRY(status);
+    const wk_terrain_file_desc online = {.centre_lat_deg = at.lat_deg,
+                                         .centre_lon_deg = at.lon_deg,
+                                         .note = keep_note,
+                                         .note_user = &notes};
+    WK_TRY(kind == WK_TERRAIN_AUTO ? wk_terrain_open_online(&online, &source, err)
+                                   : open_terrain_files(scene, &desc, &source, err));
     wk_scene_set_terrain(scene, &source);
     scene->terrain_notes = notes;
     return WK_OK;

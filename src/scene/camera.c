@@ -111,6 +111,9 @@ wk_status wk_place_camera(wk_resolver *resolver, wk_error *err)
     if (is_flat)
         return stand_by_default(resolver, "at 46 N, 8 E, as no place is known", WK_DEFAULT_PLACE,
                                 eye_height, err);
+    if (resolver->terrain_kind == WK_TERRAIN_AUTO)
+        return fail_outside(resolver->world->terrain, "the station at", resolver->choice.place, "",
+                            err);
     if (resolver->terrain_kind == WK_TERRAIN_FILE)
         return stand_on_file(resolver, err);
 

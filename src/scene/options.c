@@ -41,7 +41,7 @@ static const char *const passes[WK_PASS_COUNT] = {
 static const char *const tafs[] = {"prevailing", "worst"};
 static const char *const switches[] = {"false", "true"};
 static const char *const terrains[] = {
-    [WK_TERRAIN_FLAT] = "flat", [WK_TERRAIN_BUILTIN] = "builtin"};
+    [WK_TERRAIN_FLAT] = "flat", [WK_TERRAIN_BUILTIN] = "builtin", [WK_TERRAIN_AUTO] = "auto"};
 
 wk_terrain_kind wk_terrain_kind_of(const char *value)
 {
@@ -223,9 +223,11 @@ static const wk_option_row rows[] = {
       .help = "Keeps what an earlier run of the same command wrote, and does the rest."},
      .parts = {PART(WORD, resumes, NULL)}},
 
-    {{"terrain", .form = "FILE|flat|builtin", WORDS(terrains), .reads_file = true,
-      .help = "An elevation raster or a height map. By default, built-in mountains when no place "
-              "is known, else flat ground at the station's elevation, or at 0."},
+    {{"terrain", .form = "FILE|auto|flat|builtin", WORDS(terrains), .reads_file = true,
+      .max_repeats = 10000,
+      .help = "Elevation rasters, a folder of tiles or a height map; auto downloads what the view "
+              "needs. By default, built-in mountains when no place is known, else flat ground at "
+              "the station's elevation, or at 0."},
      .parts = {PART(TEXT, terrain.name, NULL)}, .is_inline = is_terrain_word},
     {{"terrain-crs", .form = "CRS",
       .help = "The file's coordinate system, like EPSG:32632, if it has none or a wrong one."},

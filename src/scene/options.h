@@ -52,6 +52,7 @@ typedef struct wk_option_row {
 typedef enum wk_terrain_kind {
     WK_TERRAIN_FLAT,
     WK_TERRAIN_BUILTIN,
+    WK_TERRAIN_AUTO,
     WK_TERRAIN_FILE, /* or a source that the caller gave */
 } wk_terrain_kind;
 

@@ -81,10 +81,11 @@ static bool has_low_volume(const wk_cloud_list *clouds)
 
 static wk_terrain_kind terrain_kind(const wk_scene *scene, const wk_resolver *resolver)
 {
-    if (scene->terrain.read)
+    const char *name = resolver->settings.terrain.name;
+    if (scene->terrain.read && !(name && wk_terrain_kind_of(name) == WK_TERRAIN_AUTO))
         return WK_TERRAIN_FILE;
-    if (resolver->settings.terrain.name)
-        return wk_terrain_kind_of(resolver->settings.terrain.name);
+    if (name)
+        return wk_terrain_kind_of(name);
     if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place &&
         !has_low_volume(&resolver->settings.clouds)) {
         wk_note(&resolver->notes->assumed, "terrain: built-in mountains, as no place is known");
@@ -103,7 +104,12 @@ static wk_status choose_terrain(wk_scene *scene, wk_resolver *resolver, wk_error
             WK_TRY(wk_builtin_terrain(&scene->builtin, scene->builtin_views, err));
         resolver->world->terrain = &scene->builtin;
         resolver->builtin_views = scene->builtin_views;
-    } else if (resolver->terrain_kind == WK_TERRAIN_FILE) {
+    } else if (resolver->terrain_kind != WK_TERRAIN_FLAT) {
+        if (resolver->terrain_kind == WK_TERRAIN_AUTO && !resolver->choice.has_place &&
+            isnan(resolver->settings.at.place.lat_deg))
+            return WK_FAIL(err, WK_ERR_ARGUMENT,
+                           "--terrain auto needs a place; give --at LAT,LON, or a report from a "
+                           "known station");
         if (!scene->terrain.read)
             return WK_FAIL(err, WK_ERR_INPUT, "terrain %s is not open; call wk_scene_load first",
                            resolver->settings.terrain.name);

@@ -11,7 +11,19 @@
 #define POINTS (SIDE * SIDE)
 #define FADE_M 40e3
 #define HILL_M_PER_SLOPE 4500.0 /* for the hills that found_terrain invents */
-#define FARTHEST_M 1500e3       /* from the anchor; past the horizon of any camera */
+
+/* Data wider than this is surveyed in a window, so that the work does not grow with it. */
+#define WIDEST_WHOLE_M 768e3
+#define WINDOW_CELL_M 3000.0
+#define WINDOW_STEP_CELLS 16
+
+/* Data of the whole Earth has no edge to continue, so a small window does. Mountains this much
+ * above the low ground are then looked for beyond it. */
+#define EARTH_CELL_M 768.0
+#define UNSURVEYED_RISE_M 3000.0
+
+/* Of a mountain 1,000 m high, with the sun 1.4 degrees up. */
+#define SHADOW_REACH_M 40e3
 
 /* The planes that are carried out from the data. */
 enum {
@@ -46,8 +58,6 @@ static wk_grid enclose(const wk_world *world)
             high = (wk_offset){fmax(high.east_m, at.east_m), fmax(high.north_m, at.north_m)};
         }
     }
-    low = (wk_offset){fmax(low.east_m, -FARTHEST_M), fmax(low.north_m, -FARTHEST_M)};
-    high = (wk_offset){fmin(high.east_m, FARTHEST_M), fmin(high.north_m, FARTHEST_M)};
     const double side_m = fmax(high.east_m - low.east_m, high.north_m - low.north_m) + 2.0 * FADE_M;
     const double cell_m = side_m / SIDE;
     /* One point lies in the middle of the data, however small that is. */
@@ -60,17 +70,41 @@ static wk_grid enclose(const wk_world *world)
                      .rows = SIDE};
 }
 
+static bool is_large(const wk_world *world)
+{
+    return enclose(world).cell_m * SIDE > WIDEST_WHOLE_M;
+}
+
+static bool covers_earth(const wk_terrain_source *source)
+{
+    return source->north_deg - source->south_deg > 179.0 &&
+           source->east_deg - source->west_deg > 359.0;
+}
+
+/* Its points are whole cells from the anchor, so a step leaves the land near the eye as it was. */
+static wk_grid window_about(const wk_world *world, double x_m, double y_m)
+{
+    const double cell_m = covers_earth(world->terrain) ? EARTH_CELL_M : WINDOW_CELL_M;
+    const double step_m = WINDOW_STEP_CELLS * cell_m;
+    return (wk_grid){.anchor_lat_deg = world->anchor_lat_deg,
+                     .anchor_lon_deg = world->anchor_lon_deg,
+                     .x_m = round(x_m / step_m) * step_m - 0.5 * SIDE * cell_m,
+                     .y_m = round(y_m / step_m) * step_m - 0.5 * SIDE * cell_m,
+                     .cell_m = cell_m,
+                     .columns = SIDE,
+                     .rows = SIDE};
+}
+
+wk_grid wk_surround_grid(const wk_world *world, const wk_footprint *view)
+{
+    return is_large(world) ? window_about(world, view->eye_x_m, view->eye_y_m) : enclose(world);
+}
+
 /* Of the nine points around one, number k; -1 outside the grid. */
 static int neighbour(int point, int k)
 {
     const int column = point % SIDE + k % 3 - 1, row = point / SIDE + k / 3 - 1;
     return column < 0 || column >= SIDE || row < 0 || row >= SIDE ? -1 : row * SIDE + column;
-}
-
-static int compare_floats(const void *a, const void *b)
-{
-    const float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
 }
 
 /* The low ground is the height that a twentieth of the land lies below. */
@@ -86,9 +120,10 @@ static void measure(const float *heights_m, float *room, wk_surround *out)
             i > SIDE && heights_m[i] == heights_m[i - 1] && heights_m[i] == heights_m[i - SIDE];
     }
     out->is_mostly_level = 4 * level >= count;
+    out->has_land = count > 0;
     if (count == 0)
         return;
-    qsort(room, count, sizeof *room, compare_floats);
+    qsort(room, count, sizeof *room, wk_compare_floats);
     out->low_m = room[count / 20];
     out->high_m = room[count - 1];
 }
@@ -172,19 +207,38 @@ static void compose(const spread *s, wk_surround *out)
     }
 }
 
-wk_status wk_surround_survey(const wk_world *world, wk_surround *out, wk_error *err)
+/* Leaves the grid's heights in the first plane. The measures that shape invented land are taken
+ * about the anchor, or it would change at each step of a window. */
+static wk_status read_heights(const wk_world *world, wk_surround *out, wk_error *err)
+{
+    const wk_terrain_source *source = world->terrain;
+    float *heights_m = out->planes[0];
+    const wk_grid home = out->is_window ? window_about(world, 0.0, 0.0) : out->grid;
+    WK_TRY(source->read(source->user, &home, heights_m, err));
+    measure(heights_m, out->planes[1], out);
+    if (home.x_m != out->grid.x_m || home.y_m != out->grid.y_m)
+        WK_TRY(source->read(source->user, &out->grid, heights_m, err));
+    out->peak_m = fmax(out->high_m, out->low_m + (covers_earth(source) ? UNSURVEYED_RISE_M : 0.0));
+    for (int i = 0; i < POINTS && out->is_window; i++) {
+        out->peak_m = isfinite(heights_m[i]) ? fmax(out->peak_m, heights_m[i]) : out->peak_m;
+        out->has_sea |= heights_m[i] == 0.0f;
+    }
+    return WK_OK;
+}
+
+wk_status wk_surround_survey(const wk_world *world, const wk_footprint *view, wk_surround *out,
+                             wk_error *err)
 {
     const double ground_m = world->camera.ground_m;
-    out->grid = enclose(world);
-    out->margin_m = FADE_M;
+    out->grid = wk_surround_grid(world, view);
+    out->is_window = is_large(world);
     out->low_m = out->high_m = isfinite(ground_m) ? ground_m : 0.0;
     out->has_sea = false;
-    float *heights_m = out->planes[0];
-    WK_TRY(world->terrain->read(world->terrain->user, &out->grid, heights_m, err));
+    WK_TRY(read_heights(world, out, err));
+    const float *heights_m = out->planes[0];
     spread *s = calloc(1, sizeof *s);
     if (!s)
         return WK_FAIL_MEMORY(err);
-    measure(heights_m, s->room, out);
     int count = 0;
     for (int i = 0; i < POINTS; i++) {
         s->away_m[i] = NAN;
@@ -204,16 +258,40 @@ wk_status wk_surround_survey(const wk_world *world, wk_surround *out, wk_error *
     return WK_OK;
 }
 
-wk_grid wk_surround_crop(const wk_surround *surround, wk_grid grid)
+/* The south-west and north-east corners of where the data may lie. */
+static void bound_data(const wk_surround *surround, double cell_m, wk_offset corners[2])
 {
     /* The bounds are from a few points, and cells at the edge reach past them. */
-    const double side_m = SIDE * surround->grid.cell_m;
-    const double inset_m = surround->margin_m - 0.01 * side_m - (VOID_REACH + 2) * grid.cell_m;
-    const double x_m = surround->grid.x_m - grid.x_m, y_m = surround->grid.y_m - grid.y_m;
-    const double left = wk_clamp(floor((x_m + inset_m) / grid.cell_m), 0.0, grid.columns);
-    const double right = wk_clamp(ceil((x_m + side_m - inset_m) / grid.cell_m), left, grid.columns);
-    const double bottom = wk_clamp(floor((y_m + inset_m) / grid.cell_m), 0.0, grid.rows);
-    const double top = wk_clamp(ceil((y_m + side_m - inset_m) / grid.cell_m), bottom, grid.rows);
+    const wk_grid *grid = &surround->grid;
+    const double side_m = SIDE * grid->cell_m;
+    const double inset_m = FADE_M - 0.01 * side_m - (VOID_REACH + 2) * cell_m;
+    corners[0] = (wk_offset){grid->x_m + inset_m, grid->y_m + inset_m};
+    corners[1] = (wk_offset){grid->x_m + side_m - inset_m, grid->y_m + side_m - inset_m};
+}
+
+/* Likewise of the ground in sight, and that which may shade it. */
+static void bound_view(const wk_footprint *view, double sight_m, wk_offset corners[2])
+{
+    const double reach_m = view->map_radius_m > 0.0 ? 0.0 : sight_m;
+    const double margin_m = 1.5 * view->map_radius_m + SHADOW_REACH_M;
+    corners[0] = (wk_offset){view->eye_x_m - view->west * reach_m - margin_m,
+                             view->eye_y_m - view->south * reach_m - margin_m};
+    corners[1] = (wk_offset){view->eye_x_m + view->east * reach_m + margin_m,
+                             view->eye_y_m + view->north * reach_m + margin_m};
+}
+
+wk_grid wk_surround_crop(const wk_surround *surround, const wk_footprint *view, double sight_m,
+                         wk_grid grid)
+{
+    wk_offset at[2];
+    if (surround->is_window)
+        bound_view(view, sight_m, at);
+    else
+        bound_data(surround, grid.cell_m, at);
+    const double left = wk_clamp(floor((at[0].east_m - grid.x_m) / grid.cell_m), 0.0, grid.columns);
+    const double right = wk_clamp(ceil((at[1].east_m - grid.x_m) / grid.cell_m), left, grid.columns);
+    const double bottom = wk_clamp(floor((at[0].north_m - grid.y_m) / grid.cell_m), 0.0, grid.rows);
+    const double top = wk_clamp(ceil((at[1].north_m - grid.y_m) / grid.cell_m), bottom, grid.rows);
     grid.anchor_lat_deg = surround->grid.anchor_lat_deg;
     grid.anchor_lon_deg = surround->grid.anchor_lon_deg;
     grid.x_m += left * grid.cell_m;

@@ -7,6 +7,7 @@
 #include "device/nest.h"
 #include "terrain/climate.h"
 #include "terrain/lakes.h"
+#include "terrain/scroll.h"
 #include "terrain/surround.h"
 
 #include <stdlib.h>
@@ -15,15 +16,10 @@
 #define LARGEST_SIZE 1536
 #define SURROUND_WORDS ((size_t)2 * SURROUND_SIDE * SURROUND_SIDE)
 
-/* Finer levels than this share of the data's spacing would learn nothing more from it. */
-#define FINEST_READ 0.6
-
-/* The coarsest level is never finer than this, so that invented land has relief of every size. */
-#define TOP_CELL_M 512.0
-
 typedef struct {
     wk_device *device;
     const wk_terrain_source *source;
+    const wk_footprint *view;
     wk_params *params;
     wk_surround surround;
     float *heights_m; /* these three have room for a level each */
@@ -51,14 +47,18 @@ static double horizon_m(double height_m)
     return sqrt(2.0 * WK_EARTH_RADIUS_M / (1.0 - WK_REFRACTION) * fmax(height_m, 0.0));
 }
 
+/* Beyond this, all ground is beneath the horizon. */
+static double sight_m(const wk_footprint *view, const wk_surround *surround)
+{
+    const double low_m = surround->has_sea ? 0.0 : surround->low_m;
+    return horizon_m(view->altitude_m - low_m) + horizon_m(surround->peak_m - low_m) + 30e3;
+}
+
 /* Cells span one to three pixels, down to a size below which shading alone carries the relief. */
 static wk_nest lay_out(const wk_world *world, const wk_footprint *view, const wk_surround *surround,
                        double coarseness)
 {
     const double height_m = fmax(view->altitude_m - world->camera.ground_m, 0.0);
-    const double low_m = surround->has_sea ? 0.0 : surround->low_m;
-    const double reach_m =
-        horizon_m(view->altitude_m - low_m) + horizon_m(surround->high_m - low_m) + 30e3;
     const double breadth = fmax(fmax(view->east + view->west, view->north + view->south), 1.2);
     double cell_m = 2.0 * coarseness * (view->pixel_m + view->pixel_rad * height_m);
     double size;
@@ -72,8 +72,8 @@ static wk_nest lay_out(const wk_world *world, const wk_footprint *view, const wk
         cell_m = fmax(cell_m, nearest_m / wk_clamp(size, 512.0, 1024.0));
     }
     for (int side = (int)wk_clamp(size, SMALLEST_SIZE, LARGEST_SIZE) / 16 * 16;; side -= 16) {
-        wk_nest nest = wk_nest_fit(view, side, cell_m, reach_m);
-        nest.levels = (int)fmax(nest.levels, 1.0 + log2(TOP_CELL_M / nest.cell_m));
+        wk_nest nest = wk_nest_fit(view, side, cell_m, sight_m(view, surround));
+        nest.levels = (int)fmax(nest.levels, 1.0 + log2(WK_TOP_CELL_M / nest.cell_m));
         if (extra_words(&nest) <= WK_BUFFER_MAX_WORDS)
             return nest;
     }
@@ -92,15 +92,24 @@ static void write_plane(builder *b, int plane, const void *words)
     b->params->job.step = plane;
 }
 
-/* Replaces the guess at a level with the data, in the part of it that `crop` is. */
-static wk_status merge_data(builder *b, int level, const wk_grid *crop, wk_error *err)
+static wk_status read_data(builder *b, const wk_grid *crop, bool *has_data, wk_error *err)
+{
+    const wk_terrain_source *source = b->source;
+    WK_TRY((source->read_level ? source->read_level : source->read)(source->user, crop, b->read_m,
+                                                                    err));
+    for (int i = 0; i < crop->columns * crop->rows && !*has_data; i++)
+        *has_data = !isnan(b->read_m[i]);
+    return WK_OK;
+}
+
+/* Replaces the guess at a level with the data that was read, in the part of it that `crop` is. */
+static void merge_data(builder *b, int level, const wk_grid *crop)
 {
     wk_terrain_params *terrain = &b->params->terrain;
     const wk_grid whole = wk_nest_grid(&terrain->nest, level);
     const int size = terrain->nest.size;
     terrain->first_column = (int)lround((crop->x_m - whole.x_m) / whole.cell_m);
     terrain->first_row = (int)lround((crop->y_m - whole.y_m) / whole.cell_m);
-    WK_TRY(b->source->read(b->source->user, crop, b->read_m, err));
     const float *read_m = b->read_m;
     for (size_t i = 0; i < level_points(&terrain->nest); i++)
         b->heights_m[i] = VOID_M;
@@ -115,23 +124,25 @@ static wk_status merge_data(builder *b, int level, const wk_grid *crop, wk_error
         wk_find_lakes(b->heights_m, size, crop->cell_m, b->is_lake, (void *)b->read_m) > 0)
         write_plane(b, SCRATCH_LAKES, b->is_lake);
     run(b, WK_KERNEL_merge_terrain, level, crop->columns, crop->rows);
-    return WK_OK;
 }
 
 static wk_status build_level(builder *b, int level, wk_error *err)
 {
     const wk_nest *nest = &b->params->terrain.nest;
-    const wk_grid crop = wk_surround_crop(&b->surround, wk_nest_grid(nest, level));
+    const wk_grid crop = wk_surround_crop(&b->surround, b->view, sight_m(b->view, &b->surround),
+                                          wk_nest_grid(nest, level));
     const bool is_top = level == nest->levels - 1;
-    const bool has_data = crop.columns > 0 && crop.rows > 0 &&
-                          (is_top || crop.cell_m >= FINEST_READ * b->source->resolution_m);
+    bool has_data = false;
+    if (crop.columns > 0 && crop.rows > 0 &&
+        (is_top || crop.cell_m >= WK_FINEST_READ * b->source->resolution_m))
+        WK_TRY(read_data(b, &crop, &has_data, err));
     b->params->job.step = has_data ? SCRATCH_DATA : SCRATCH_GUESS;
     if (is_top)
         run(b, WK_KERNEL_found_terrain, level, nest->size, nest->size);
     else
         run(b, WK_KERNEL_refine_terrain, level, nest->size / 2 + 1, nest->size / 2 + 1);
     if (has_data)
-        WK_TRY(merge_data(b, level, &crop, err));
+        merge_data(b, level, &crop);
     run(b, WK_KERNEL_describe_terrain, level, nest->size, nest->size);
     return WK_OK;
 }
@@ -179,7 +190,10 @@ static wk_status build_grids(builder *b, const wk_world *world, const wk_footpri
 {
     wk_terrain_params *terrain = &b->params->terrain;
     const wk_surround *surround = &b->surround;
-    WK_TRY(wk_surround_survey(world, &b->surround, err));
+    const wk_grid surveyed = wk_surround_grid(world, view);
+    const uint64_t key = WK_HASH(WK_HASH_START, surveyed);
+    if (!wk_device_recall(b->device, WK_BUFFER_terrain_extra, key, &b->surround, sizeof *surround))
+        WK_TRY(wk_surround_survey(world, view, &b->surround, err));
     terrain->nest = lay_out(world, view, surround, b->params->view.coarseness);
     terrain->blocks = blocks_of(&terrain->nest);
     terrain->surround = (wk_surround_params){.x_m = (float)(surround->grid.x_m - view->eye_x_m),
@@ -193,6 +207,8 @@ static wk_status build_grids(builder *b, const wk_world *world, const wk_footpri
     wk_device_reserve(b->device, WK_BUFFER_terrain_heights, nest->levels * level_points(nest) + 1);
     wk_device_reserve(b->device, WK_BUFFER_terrain_extra, extra_words(nest));
     wk_device_reserve(b->device, WK_BUFFER_scratch, SURROUND_WORDS + 3 * level_points(nest));
+    if (surround->has_land)
+        wk_device_remember(b->device, WK_BUFFER_terrain_extra, key, surround, sizeof *surround);
     wk_device_write(b->device, WK_BUFFER_scratch, 0, SURROUND_WORDS, surround->planes);
     for (int level = nest->levels - 1; level >= 0; level--)
         WK_TRY(build_level(b, level, err));
@@ -251,6 +267,7 @@ wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_fo
         return WK_FAIL_MEMORY(err);
     b->device = device;
     b->source = world->terrain;
+    b->view = view;
     b->params = params;
     b->heights_m = (float *)(b + 1);
     b->read_m = b->heights_m + most_points;

@@ -49,10 +49,15 @@ static const land *set_land(wk_scene *scene, wk_place centre, double peak_m)
     static land self;
     wk_scene_set_terrain(scene, NULL);
     self = (land){centre, peak_m, 0};
-    wk_scene_set_terrain(scene,
-                         &(wk_terrain_source){read_land, release_land, &self, "diamond",
-                                              centre.lat_deg - 0.3, centre.lat_deg + 0.3,
-                                              centre.lon_deg - 0.4, centre.lon_deg + 0.4, 30.0});
+    wk_scene_set_terrain(scene, &(wk_terrain_source){.read = read_land,
+                                                     .release = release_land,
+                                                     .user = &self,
+                                                     .name = "diamond",
+                                                     .south_deg = centre.lat_deg - 0.3,
+                                                     .north_deg = centre.lat_deg + 0.3,
+                                                     .west_deg = centre.lon_deg - 0.4,
+                                                     .east_deg = centre.lon_deg + 0.4,
+                                                     .resolution_m = 30.0});
     return &self;
 }
 
