@@ -122,8 +122,14 @@ static wk_status count_reads(void *user, const wk_grid *grid, float *heights_m, 
 static void test_terrain_under_a_still_camera_is_read_once(void **state)
 {
     int reads = 0;
-    wk_scene_set_terrain(*state, &(wk_terrain_source){count_reads, NULL, &reads, "plateau", 46.0,
-                                                      47.0, 8.0, 9.0, 90.0});
+    wk_scene_set_terrain(*state, &(wk_terrain_source){.read = count_reads,
+                                                      .user = &reads,
+                                                      .name = "plateau",
+                                                      .south_deg = 46.0,
+                                                      .north_deg = 47.0,
+                                                      .west_deg = 8.0,
+                                                      .east_deg = 9.0,
+                                                      .resolution_m = 90.0});
     world_with(*state, OPTIONS(TINY, "weather=clear", "at=46.5,8.5", "speed=600"));
     const rig r = rig_for(*state);
     colours_at(r, 0.0);

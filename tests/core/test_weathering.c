@@ -83,8 +83,14 @@ static void test_snow_keeps_off_cliffs(void **state)
     double slope;
     world_with(*state, OPTIONS(SUMMER, "weather=clear", "at=10,8,300", "look=0,-90", "fov=20",
                                "sky=none", "snow-depth=20cm"));
-    wk_scene_set_terrain(
-        *state, &(wk_terrain_source){read_ramp, NULL, &slope, "ramp", 9.9, 10.1, 7.9, 8.1, 30.0});
+    wk_scene_set_terrain(*state, &(wk_terrain_source){.read = read_ramp,
+                                                      .user = &slope,
+                                                      .name = "ramp",
+                                                      .south_deg = 9.9,
+                                                      .north_deg = 10.1,
+                                                      .west_deg = 7.9,
+                                                      .east_deg = 8.1,
+                                                      .resolution_m = 30.0});
     slope = tan(15.0 * WK_RAD_PER_DEG);
     CHECK_BETWEEN(WK_PI * mean_luminance(world_with(*state, OPTIONS("sun=270,75"))), 0.75, 0.9);
     slope = tan(65.0 * WK_RAD_PER_DEG);

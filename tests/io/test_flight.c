@@ -118,8 +118,13 @@ static wk_status read_ridge(void *user, const wk_grid *grid, float *heights_m, w
 
 static void test_the_camera_climbs_over_a_ridge(void **state)
 {
-    wk_scene_set_terrain(
-        *state, &(wk_terrain_source){read_ridge, NULL, NULL, "ridge", 46.0, 47.0, 8.0, 9.0, 30.0});
+    wk_scene_set_terrain(*state, &(wk_terrain_source){.read = read_ridge,
+                                                      .name = "ridge",
+                                                      .south_deg = 46.0,
+                                                      .north_deg = 47.0,
+                                                      .west_deg = 8.0,
+                                                      .east_deg = 9.0,
+                                                      .resolution_m = 30.0});
     fly(*state, NORTHWARD);
     assert_true(has_note(*state, wk_scene_warning, "--flight: raised by up to 12"));
     double climb_m_s = 0.0;
