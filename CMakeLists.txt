@@ -29,7 +29,10 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET erfa epoxy)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET gdal jansson libjpeg libpng netcdf udunits
-                  libcurl pangoft2 yaml-0.1 zlib)
+                  libcurl pangoft2 yaml-0.1 zlib proj)
+# Debian's eccodes.pc names a folder that is not there.
+find_library(ECCODES_LIBRARY eccodes REQUIRED)
+target_link_libraries(PkgConfig::FORMATS INTERFACE ${ECCODES_LIBRARY})
 find_package(OpenEXR 3.1 CONFIG REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 
 #include <netcdf.h>
+#include <netcdf_mem.h>
 #include <stdio.h>
 #include <string.h>
 #include <udunits2.h>
@@ -61,21 +62,42 @@ static double classic_bytes(int id)
     return bytes;
 }
 
-wk_status wk_netcdf_open(const char *path, size_t size, wk_netcdf *file, wk_error *err)
+bool wk_is_netcdf(const char *bytes, size_t size)
+{
+    return size >= 4 && (memcmp(bytes, "CDF\1", 4) == 0 || memcmp(bytes, "CDF\2", 4) == 0 ||
+                         memcmp(bytes, "CDF\5", 4) == 0 || memcmp(bytes, "\211HDF", 4) == 0);
+}
+
+wk_status wk_netcdf_open_data(const char *path, char *bytes, size_t size, wk_netcdf *file,
+                              wk_error *err)
 {
     *file = (wk_netcdf){.id = -1, .err = err};
     int id, format = 0;
-    WK_TRY(wk_netcdf_check(file, NC_GLOBAL, nc_open(path, NC_NOWRITE, &id)));
+    WK_TRY(wk_netcdf_check(
+        file, NC_GLOBAL,
+        path ? nc_open(path, NC_NOWRITE, &id)
+             : nc_open_mem("memory", NC_NOWRITE, size + WK_NETCDF_SLACK_BYTES, bytes, &id)));
     file->id = id;
     nc_inq_format_extended(id, &format, NULL);
     if (format == NC_FORMATX_NC3 && (double)size < classic_bytes(id))
         return WK_FAIL(err, WK_ERR_INPUT, "cannot be read: " DAMAGED);
+    return WK_OK;
+}
+
+wk_status wk_netcdf_load_units(wk_netcdf *file)
+{
     const ut_error_message_handler handler = ut_set_error_message_handler(ut_ignore);
     file->units = ut_read_xml(NULL);
     ut_set_error_message_handler(handler);
     return file->units
                ? WK_OK
-               : WK_FAIL(err, WK_ERR_INPUT, "cannot be read without UDUNITS' table of units");
+               : WK_FAIL(file->err, WK_ERR_INPUT, "cannot be read without UDUNITS' table of units");
+}
+
+wk_status wk_netcdf_open(const char *path, size_t size, wk_netcdf *file, wk_error *err)
+{
+    WK_TRY(wk_netcdf_open_data(path, NULL, size, file, err));
+    return wk_netcdf_load_units(file);
 }
 
 void wk_netcdf_close(wk_netcdf *file)
@@ -158,6 +180,23 @@ int wk_netcdf_find(const wk_netcdf *file, const char *names)
     return -1;
 }
 
+bool wk_netcdf_convert(const wk_netcdf *file, const char *stated, const char *unit, double *scale,
+                       double *offset)
+{
+    const ut_error_message_handler handler = ut_set_error_message_handler(ut_ignore);
+    ut_unit *from = ut_parse(file->units, stated, UT_UTF8);
+    ut_unit *to = ut_parse(file->units, unit, UT_UTF8);
+    cv_converter *converter = from && to ? ut_get_converter(from, to) : NULL;
+    *offset = converter ? cv_convert_double(converter, 0.0) : NAN;
+    *scale = converter ? cv_convert_double(converter, 1.0) - *offset : NAN;
+    cv_free(converter);
+    ut_free(from);
+    ut_free(to);
+    ut_set_error_message_handler(handler);
+    /* UDUNITS also converts a unit into its reciprocal. */
+    return isfinite(*scale);
+}
+
 double wk_netcdf_factor(const wk_netcdf *file, int variable, const char *unit)
 {
     wk_netcdf_text stated = wk_netcdf_attribute(file, variable, "units");
@@ -166,18 +205,9 @@ double wk_netcdf_factor(const wk_netcdf *file, int variable, const char *unit)
     char *epoch = strcasestr(stated.text, " since ");
     if (epoch)
         *epoch = '\0';
-    const ut_error_message_handler handler = ut_set_error_message_handler(ut_ignore);
-    ut_unit *from = ut_parse(file->units, stated.text, UT_UTF8);
-    ut_unit *to = ut_parse(file->units, unit, UT_UTF8);
-    cv_converter *converter = from && to ? ut_get_converter(from, to) : NULL;
-    /* UDUNITS also converts a unit into its reciprocal. */
-    const bool is_factor = converter && cv_convert_double(converter, 0.0) == 0.0;
-    const double factor = is_factor ? cv_convert_double(converter, 1.0) : NAN;
-    cv_free(converter);
-    ut_free(from);
-    ut_free(to);
-    ut_set_error_message_handler(handler);
-    return factor;
+    double scale, offset;
+    return wk_netcdf_convert(file, stated.text, unit, &scale, &offset) && offset == 0.0 ? scale
+                                                                                        : NAN;
 }
 
 wk_netcdf_coding wk_netcdf_coding_of(const wk_netcdf *file, int variable, double factor)

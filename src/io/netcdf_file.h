@@ -25,10 +25,20 @@ typedef struct wk_netcdf_coding {
     double scale, offset;
 } wk_netcdf_coding;
 
+bool wk_is_netcdf(const char *bytes, size_t size);
+
 /* The path is from realpath, so it is never taken for a URL. Close the file even after a failure.
  */
 wk_status wk_netcdf_open(const char *path, size_t size, wk_netcdf *file, wk_error *err);
 void wk_netcdf_close(wk_netcdf *file);
+
+/* netCDF-C reads a header in whole blocks, even past the end of a file in memory. */
+#define WK_NETCDF_SLACK_BYTES 8192
+
+/* The two halves of opening. With no path, the file is in bytes, and the slack follows them. */
+wk_status wk_netcdf_open_data(const char *path, char *bytes, size_t size, wk_netcdf *file,
+                              wk_error *err);
+wk_status wk_netcdf_load_units(wk_netcdf *file);
 
 /* Turns a result of netCDF-C about a variable into a status. */
 wk_status wk_netcdf_check(const wk_netcdf *file, int variable, int result);
@@ -42,6 +52,10 @@ bool wk_is_listed(const char *word, const char *list);
 
 /* The first variable whose name or standard name is listed, or -1. */
 int wk_netcdf_find(const wk_netcdf *file, const char *names);
+
+/* What turns one unit into another. False if UDUNITS lacks one, or they differ in kind. */
+bool wk_netcdf_convert(const wk_netcdf *file, const char *stated, const char *unit, double *scale,
+                       double *offset);
 
 /* What turns the variable's unit into one that UDUNITS knows; 1 if it states none, NaN if it is of
  * another kind. The epoch of a time is left out. */

@@ -2,6 +2,7 @@
 #include "io/volume_file.h"
 
 #include "base/error.h"
+#include "io/netcdf_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,15 +73,9 @@ static wk_status lay_out_levels(wk_volume_reader *reader)
     return reader->has_faces ? keep_cell_depths(reader) : WK_OK;
 }
 
-static bool starts_with(const wk_volume_reader *reader, const char *mark)
-{
-    return reader->size >= strlen(mark) && memcmp(reader->bytes, mark, strlen(mark)) == 0;
-}
-
 static wk_status read_content(wk_volume_reader *reader, wk_volume **out)
 {
-    const bool is_netcdf = starts_with(reader, "CDF\1") || starts_with(reader, "CDF\2") ||
-                           starts_with(reader, "CDF\5") || starts_with(reader, "\211HDF");
+    const bool is_netcdf = wk_is_netcdf(reader->bytes, reader->size);
     WK_TRY(is_netcdf ? wk_read_netcdf_volume(reader) : wk_read_text_volume(reader));
     WK_TRY(lay_out_levels(reader));
     if (reader->radius_weight > 0.0)

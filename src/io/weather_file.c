@@ -2,9 +2,10 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "io/grids/outlook.h"
 #include "io/open_meteo.h"
-#include "io/sounding.h"
 #include "io/report_table.h"
+#include "io/sounding.h"
 #include "scene/scene.h"
 
 #include <errno.h>
@@ -24,6 +25,11 @@ static bool is_anything(const wk_weather_file *file)
 
 static wk_status copy_reports(const wk_weather_file *file, char **text, wk_error *err)
 {
+    const bool is_zip = strncmp(file->bytes, "PK\3\4", 4) == 0;
+    if (is_zip || strncmp(file->bytes, "BZh", 3) == 0)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s is packed with %s; expected it unpacked, or with gzip", file->name,
+                       is_zip ? "zip" : "bzip2");
     if (strlen(file->bytes) < file->size)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "%s is UTF-16, or binary in no known format; expected UTF-8 text, GRIB, "
@@ -35,6 +41,7 @@ static wk_status copy_reports(const wk_weather_file *file, char **text, wk_error
 
 /* The first that recognises a file reads it. */
 static const wk_weather_format FORMATS[] = {
+    {"a grid", wk_is_grid, .open = wk_grids_open, .reads_in_place = true},
     {"Open-Meteo", wk_is_open_meteo, .open = wk_open_meteo_open},
     {"a sounding", wk_is_sounding, .open = wk_sounding_open},
     {"a table of reports", wk_is_report_table, .to_reports = wk_report_table_text},
@@ -74,8 +81,10 @@ static wk_status read_stream(gzFile stream, wk_weather_file *file, const wk_weat
         ++*format;
     struct stat facts;
     if ((*format)->reads_in_place && gzdirect(stream) && stat(file->name, &facts) == 0 &&
-        S_ISREG(facts.st_mode))
+        S_ISREG(facts.st_mode)) {
+        file->is_whole = false;
         return WK_OK;
+    }
     WK_TRY(read_more(stream, ((size_t)LIMIT_MB << 20) + 1, file, err));
     if (file->is_whole)
         return WK_OK;

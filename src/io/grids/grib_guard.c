@@ -1,0 +1,89 @@
+/* Using ecCodes without its printing or its aborts. */
+#include "base/error.h"
+#include "io/grids/grib.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <string.h>
+
+/* ecCodes reads its tables as handles need them, and is not always built to share them. */
+static pthread_mutex_t tables = PTHREAD_MUTEX_INITIALIZER;
+
+static _Thread_local struct {
+    jmp_buf *escape; /* NULL outside the guard */
+    bool holds_tables;
+    codes_handle *handle;
+} guard;
+
+/* What ecCodes had allocated is lost. Outside the guard, another user of it gets its usual end. */
+static void escape(const char *message)
+{
+    (void)message;
+    if (guard.escape)
+        longjmp(*guard.escape, 1);
+    abort();
+}
+
+static void hush(const codes_context *context, int level, const char *message)
+{
+    (void)context;
+    if ((level & 0xff) == CODES_LOG_FATAL)
+        escape(message);
+}
+
+static void install(void)
+{
+    codes_context_set_logging_proc(codes_context_get_default(), hush);
+    codes_set_codes_assertion_failed_proc(escape);
+}
+
+static void hold_tables(bool holds)
+{
+    if (holds != guard.holds_tables)
+        (holds ? pthread_mutex_lock : pthread_mutex_unlock)(&tables);
+    guard.holds_tables = holds;
+}
+
+wk_status wk_grib_guard(const wk_grib_bytes *message, bool has_data,
+                        wk_status (*use)(void *user, codes_handle *handle, wk_error *err),
+                        void *user, wk_error *err)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install);
+    volatile wk_status status = WK_FAIL(err, WK_ERR_INPUT, "a GRIB message " WK_GRIB_DAMAGED);
+    jmp_buf landing;
+    guard.escape = &landing;
+    if (setjmp(landing) == 0) {
+        hold_tables(true);
+        guard.handle =
+            (has_data ? codes_handle_new_from_message
+                      : codes_handle_new_from_partial_message)(NULL, message->bytes, message->size);
+        hold_tables(!has_data);
+        if (guard.handle)
+            status = use(user, guard.handle, err);
+    }
+    guard.escape = NULL;
+    hold_tables(true);
+    codes_handle_delete(guard.handle);
+    guard.handle = NULL;
+    hold_tables(false);
+    return status;
+}
+
+double wk_grib_number(const codes_handle *handle, const char *key)
+{
+    double value;
+    int fault = 0;
+    return codes_get_double(handle, key, &value) || value == CODES_MISSING_DOUBLE ||
+                   codes_is_missing(handle, key, &fault) == 1
+               ? NAN
+               : value;
+}
+
+int wk_grib_integer(const codes_handle *handle, const char *key)
+{
+    long value;
+    return codes_get_long(handle, key, &value) || value < 0 || value >= INT_MAX ? -1 : (int)value;
+}
