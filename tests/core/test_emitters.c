@@ -70,25 +70,25 @@ static void test_rain_follows_its_laws(void **state)
     }
 }
 
-/* Gunn and Marshall's numbers of melted flakes, whose density is 0.17 g/cm3 over their width in mm.
- */
+/* Gunn and Marshall's sizes of melted flakes, whose density is 0.17 g/cm3 over their width in mm.
+ * Their own intercept, at 1 m/s, would carry a third more water than the rate. */
 static void test_snow_follows_its_laws(void **state)
 {
     const wk_world world = world_with(*state, OPTIONS(CALM));
     const wk_emitter snow = wk_precipitation_emitter(WK_SNOW, 2.0);
-    const double slope = 2.55 * pow(2.0, -0.48),
-                 all = ball_m3(2.5) * 3800.0 * pow(2.0, -0.87) / slope;
+    const double slope = 2.55 * pow(2.0, -0.48);
     gather(&snow, &world, 2.5, &first);
-    double over[2] = {0.0}, fall_m_s = 0.0, sway_m2_s2 = 0.0;
+    double over[2] = {0.0}, fall_m_s = 0.0, sway_m2_s2 = 0.0, water_mm3_m_s = 0.0;
     for (const wk_particle *p = first.particles; p < first.particles + first.count; p++) {
         const double melted_mm = cbrt(0.17 * pow(1e3 * p->diameter_m, 2.0));
         over[0] += melted_mm > 0.5;
         over[1] += melted_mm > 2.0;
         fall_m_s -= (melted_mm > 0.5) * p->velocity_m_s[2];
+        water_mm3_m_s -= WK_PI / 6.0 * pow(melted_mm, 3.0) * p->velocity_m_s[2];
         sway_m2_s2 += pow(p->velocity_m_s[0], 2.0) / first.count;
     }
-    CHECK_NEAR(over[0] / (all * exp(-0.5 * slope)), 1.0, 0.1);
-    CHECK_NEAR(over[1] / (all * exp(-2.0 * slope)), 1.0, 0.1);
+    CHECK_NEAR(over[1] / over[0] / exp(-1.5 * slope), 1.0, 0.1);
+    CHECK_NEAR(3.6e-3 * water_mm3_m_s / ball_m3(2.5), 2.0, 0.2);
     CHECK_NEAR(fall_m_s / over[0], 1.0, 0.1);
     CHECK_BETWEEN(sqrt(sway_m2_s2), 0.1, 0.5);
 }

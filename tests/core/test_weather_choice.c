@@ -99,7 +99,7 @@ static void test_text_is_told_from_a_file_name(void **state)
 {
     (void)state;
     const char *const texts[] = {SEATTLE, "FOG", "bkn020", "KSEA SCT040", "TAF KSEA 2118/2224"};
-    const char *const names[] = {"KSEA.txt", "KSEA 211953Z.txt",  "2025", "fog.txt", "rain",
+    const char *const names[] = {"KSEA.txt", "KSEA 211953Z.txt",  "2025", "fog.txt", "rainy",
                                  "",         "data/my metars.txt"};
     for (int i = 0; i < WK_COUNT(texts); i++)
         assert_true(wk_weather_is_text(texts[i]));
