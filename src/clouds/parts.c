@@ -8,37 +8,52 @@
 
 _Static_assert(MOST_PARTS > WK_MAX_LAYERS, "kernels hold every layer");
 
+static bool has_cumulus(const wk_weather *weather)
+{
+    for (int i = 0; i < weather->layer_count; i++)
+        if (weather->layers[i].genus == WK_CUMULUS)
+            return true;
+    return false;
+}
+
+/* Of the storms themselves. Unless they close the sky, or a report has told of cumulus apart, the
+ * cumulus between them makes up the rest: an observer counts all cloud on their base as one layer.
+ */
+static double storms_cover(const wk_layer *storm, const wk_weather *weather)
+{
+    const double cover = storm->cover;
+    if (has_cumulus(weather) || 2 * weather->layer_count >= MOST_PARTS)
+        return cover;
+    return cover * (1.0 - (0.1 + 0.5 * cover) * (1.0 - wk_smooth_step(0.8, 1.0, cover)));
+}
+
 /* Towers stand mostly beneath their anvils, so the two covers hardly add. */
-static bool add_anvil(wk_part *body, wk_part *anvil)
+static bool add_anvil(wk_part *body, wk_part *anvil, const wk_weather *weather)
 {
     const wk_layer *storm = body->whole;
-    const double depth_m = storm->top_m - storm->base_m;
+    const double depth_m = storm->top_m - storm->base_m, cover = storms_cover(storm, weather);
     anvil->role = WK_ROLE_ANVIL;
     anvil->layer.genus = WK_CIRRUS;
     anvil->layer.radius_um = 40.0;
     anvil->layer.base_m = storm->base_m + 0.46 * depth_m;
     anvil->layer.top_m = storm->top_m - 0.07 * depth_m;
     anvil->layer.optical_depth = 0.08 * storm->optical_depth;
-    anvil->layer.cover = storm->cover * (0.72 + 0.28 * storm->cover);
-    body->layer.cover = storm->cover * (0.26 + 0.74 * pow(storm->cover, 1.5));
+    anvil->layer.cover = cover * (0.86 + 0.14 * cover);
+    body->layer.cover = cover * (0.32 + 0.68 * pow(cover, 1.5));
     return true;
 }
 
-/* Between the storms the same air makes ordinary cumulus. */
 static bool add_cumulus(const wk_part *body, wk_part *cumulus, const wk_weather *weather)
 {
     const wk_layer *storm = body->whole;
-    /* Where there is cumulus already, a report has told of it. */
-    for (int i = 0; i < weather->layer_count; i++)
-        if (weather->layers[i].genus == WK_CUMULUS)
-            return false;
+    const double open = 1.0 - storms_cover(storm, weather);
+    const double cover = open > 0.01 ? 1.0 - (1.0 - storm->cover) / open : 0.0;
     const double depth_m = fmin(0.3 * (storm->top_m - storm->base_m), 1300.0);
     cumulus->role = WK_ROLE_CUMULUS;
-    cumulus->layer = wk_typical_layer(WK_CUMULUS, 0.35 * storm->cover * (1.0 - storm->cover),
-                                      storm->base_m, depth_m);
+    cumulus->layer = wk_typical_layer(WK_CUMULUS, cover, storm->base_m, depth_m);
     cumulus->layer.wind_from_deg = storm->wind_from_deg - 15.0;
     cumulus->layer.wind_speed_m_s = 0.7 * storm->wind_speed_m_s;
-    return cumulus->layer.cover > 0.01;
+    return cover > 0.01;
 }
 
 /* Rain moistens the air beneath, which condenses in rags. */
@@ -79,7 +94,7 @@ static bool add_companion(wk_part *body, wk_part *companion, const wk_weather *w
     if (layer->volume.data || layer->species != WK_NO_SPECIES)
         return false;
     if (layer->genus == WK_CUMULONIMBUS)
-        return add_anvil(body, companion);
+        return add_anvil(body, companion, weather);
     if (layer->genus == WK_NIMBOSTRATUS)
         return add_scud(body, companion, weather);
     return layer->genus == WK_CIRRUS && add_streaks(body, companion);
