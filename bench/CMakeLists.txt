@@ -1,5 +1,5 @@
 # Measurements. They are built with the tests, but never run by them.
-foreach(name drops frames genera lighting path)
+foreach(name frames genera lighting path precipitation)
   add_executable(bench_${name} ${name}.c)
   target_link_libraries(bench_${name} PRIVATE welkin-io m)
 endforeach()
@@ -16,4 +16,4 @@ endforeach()
 add_executable(bench_impostors impostors.c)
 target_include_directories(bench_impostors PRIVATE ../src ../tests)
 target_link_libraries(bench_impostors PRIVATE welkin-io m)
-target_link_options(bench_impostors PRIVATE -Wl,--wrap=clock_gettime)
+target_link_options(bench_impostors PRIVATE -Wl,--wrap=clock_gettime,--wrap=wk_octree_cull)

@@ -4,8 +4,6 @@
 #include "scenes.h"
 #include "support/morphology.h"
 
-#include <time.h>
-
 static const char *const usual_kinds[] = {
     "cumulus",      "cirrus",        "cirrocumulus", "cirrostratus", "altocumulus", "altostratus",
     "nimbostratus", "stratocumulus", "stratus",      "cumulonimbus", "humilis",     "mediocris",
@@ -94,9 +92,9 @@ static double cost_s(const char *kind, int seeds)
         wk_scene *scene;
         const wk_world world = world_of(&scene, kind, seed, views[seed % 3]);
         wk_error err;
-        const clock_t start = clock();
+        const double start_s = cpu_s();
         must(wk_render(renderer, &world, &err), &err);
-        sum_s += (double)(clock() - start) / CLOCKS_PER_SEC;
+        sum_s += cpu_s() - start_s;
         wk_scene_destroy(scene);
     }
     return sum_s / seeds;

@@ -1,12 +1,15 @@
-/* A flight through 2,000 particle clouds: impostors beside splatting every particle in view, and
- * beside the same flight with ten times as many clouds, the new ones out of view.
+/* A flight through 2,000 particle clouds: impostors beside splatting everything, beside
+ * splatting only what the octree finds in view, and beside the same flight with ten times as many
+ * clouds, the new ones out of view.
  *
  *     bench_impostors [FRAMES [NAME=VALUE ...]]
  *
  * Times are of one thread's CPU. Impostors are brought up to date in every frame. The rest of a
- * picture costs far more than its clouds, so only some frames are blended, splatted and compared. */
+ * picture costs far more than its clouds, so only some frames are blended, splatted and compared.
+ */
 #include "render/renderer.h"
 #include "scenes.h"
+#include "splats/octree.h"
 #include "support/heaps.h"
 
 #include <time.h>
@@ -34,8 +37,20 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
     return __real_clock_gettime(CLOCK_THREAD_CPUTIME_ID, now);
 }
 
+/* And its culling here, so that one flight can do without it. */
+static bool sees_everything;
+const wk_ranked *__real_wk_octree_cull(wk_octree *tree, const wk_frustum *frustum, int *count);
+const wk_ranked *__wrap_wk_octree_cull(wk_octree *tree, const wk_frustum *frustum, int *count);
+const wk_ranked *__wrap_wk_octree_cull(wk_octree *tree, const wk_frustum *frustum, int *count)
+{
+    wk_frustum sides = *frustum;
+    sides.plane_count *= !sees_everything;
+    return __real_wk_octree_cull(tree, &sides, count);
+}
+
 typedef struct flight {
     const char *name;
+    bool sees_everything;
     wk_scene *scene;
     wk_world world;
     wk_renderer *renderer;
@@ -110,6 +125,7 @@ static void draw(flight *f, int frame, bool has_picture)
     wk_error err;
     f->world.camera.lat_deg = (START_M + STEP_M * frame) / M_PER_DEG;
     f->world.camera.heading_deg = 12.0 * sin(frame / 60.0);
+    sees_everything = f->sees_everything;
     wk_impostor_list list;
     must(has_picture ? wk_render(f->renderer, &f->world, &err)
                      : wk_renderer_list_impostors(f->renderer, &f->world, NULL, 0, &list, &err),
@@ -135,14 +151,24 @@ static void draw(flight *f, int frame, bool has_picture)
 static double end(flight *f)
 {
     const double update_ms = f->update_ms / f->updates, blend_ms = f->blend_ms / f->pictures;
-    printf("%s: %.1f ms = %.1f to update (worst %.1f) + %.1f to blend; the rest of the view %.0f ms\n"
-           "  %.0f clouds in view, %.0f particles splatted, %.1f MiB of impostors\n",
-           f->name, update_ms + blend_ms, update_ms, f->worst_update_ms, blend_ms,
-           f->rest_ms / f->pictures, f->clouds / f->updates, f->particles / f->updates,
-           (double)wk_renderer_impostor_stats(f->renderer).bytes / (1 << 20));
+    printf(
+        "%s: %.1f ms = %.1f to update (worst %.1f) + %.1f to blend; the rest of the view %.0f ms\n"
+        "  %.0f clouds in view, %.0f particles splatted, %.1f MiB of impostors\n",
+        f->name, update_ms + blend_ms, update_ms, f->worst_update_ms, blend_ms,
+        f->rest_ms / f->pictures, f->clouds / f->updates, f->particles / f->updates,
+        (double)wk_renderer_impostor_stats(f->renderer).bytes / (1 << 20));
     wk_renderer_destroy(f->renderer);
     wk_scene_destroy(f->scene);
     return update_ms + blend_ms;
+}
+
+static flight begin_splats(const char *name, const wk_world *world, bool is_culled)
+{
+    flight f = {.name = name, .sees_everything = !is_culled, .world = *world};
+    f.world.quality = WK_QUALITY_DRAFT;
+    add_renderer(&f);
+    wk_renderer_spread_light(f.renderer, 1);
+    return f;
 }
 
 int main(int argc, char **argv)
@@ -151,10 +177,8 @@ int main(int argc, char **argv)
     const int frames = argc > 1 ? (int)fmax(strtod(argv[1], NULL), COMPARE_EVERY) : 200;
     flight live = begin("impostors", 0, argc, argv);
     flight crowded = begin("with 20,000 clouds", 9 * CLOUDS, argc, argv);
-    flight splats = {.name = "splats", .world = live.world};
-    splats.world.quality = WK_QUALITY_DRAFT;
-    add_renderer(&splats);
-    wk_renderer_spread_light(splats.renderer, 1);
+    flight splats = begin_splats("splatting everything", &live.world, false);
+    flight culled = begin_splats("splatting what is in view", &live.world, true);
 
     double sum = 0.0, worst = 0.0;
     for (int frame = 0; frame <= frames; frame++) {
@@ -164,15 +188,18 @@ int main(int argc, char **argv)
         if (!is_compared)
             continue;
         draw(&splats, frame, true);
+        draw(&culled, frame, true);
         const double error = mean_square_error(wk_renderer_image(live.renderer, WK_PASS_COLOR),
                                                wk_renderer_image(splats.renderer, WK_PASS_COLOR));
         sum += frame > 0 ? error : 0.0;
         worst = fmax(worst, error);
     }
-    const double splats_ms = end(&splats), live_ms = end(&live), crowded_ms = end(&crowded);
-    printf("impostors are %.1f times as fast, and within %.1f dB (worst frame %.1f dB)\n"
+    const double splats_ms = end(&splats), culled_ms = end(&culled);
+    const double live_ms = end(&live), crowded_ms = end(&crowded);
+    printf("impostors are %.1f times as fast as splatting everything, and %.1f as what is in view\n"
+           "they are within %.1f dB (worst frame %.1f dB)\n"
            "ten times as many clouds cost %.1f%% more\n",
-           splats_ms / live_ms, decibels_of(sum / splats.pictures), decibels_of(worst),
-           100.0 * (crowded_ms / live_ms - 1.0));
+           splats_ms / live_ms, culled_ms / live_ms, decibels_of(sum / splats.pictures),
+           decibels_of(worst), 100.0 * (crowded_ms / live_ms - 1.0));
     return 0;
 }

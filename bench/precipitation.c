@@ -1,62 +1,59 @@
-/* What drops, flakes and the state of the ground add to a frame, in CPU time on one thread.
+/* What heavy rain or snow adds to a frame: drops, the far medium and the state of the ground.
  *
- *     bench_drops [SCENE [NAME=VALUE ...]]
+ *     bench_precipitation [SCENE [NAME=VALUE ...]]
  *
- * Each scene is drawn in turn in full, without drops, and on dry, bare ground too. The far medium
- * stays in all three. Each figure is the least of several frames. */
+ * Each scene is drawn in turn in full, and with the same clouds but nothing falling or lying. Each
+ * figure is the least CPU time of a few frames, their medium and light included. */
 #include "scenes.h"
 
 #include <math.h>
-#include <time.h>
 
-#define ROUNDS 3
+#define ROUNDS 2
 
 static const struct {
     const char *name, *options;
 } scenes[] = {
-    {"downpour", "weather=downpour|rain=50"},
+    {"rain", "weather=downpour|rain=50"},
     {"snow", "weather=snow|snow=4"},
     {"meadow-rain", "weather=downpour|rain=50|terrain=flat|look=90,0"},
     {"meadow-snow", "weather=snow|snow=4|terrain=flat|look=90,0"},
+    {"storm", "weather=storm|lightning=off|terrain=flat|look=90,10"},
+    {"showers", "weather=distant-showers|terrain=flat|look=60,10"},
 };
 
-static double thread_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
-
-static double draw_ms(wk_renderer *renderer, const wk_world *world)
+static double draw_s(wk_renderer *renderer, const wk_world *world)
 {
     wk_error err;
-    const double start_ms = thread_ms();
+    const double start_s = cpu_s();
     must(wk_render(renderer, world, &err), &err);
-    return thread_ms() - start_ms;
+    return cpu_s() - start_s;
 }
 
 static void measure(const char *name, const wk_world *world)
 {
     wk_error err;
     wk_renderer *renderer;
-    must(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_CPU, 1}, &renderer, &err), &err);
-    wk_world worlds[3] = {*world, *world};
-    worlds[1].drop_contrast = 0.0;
-    worlds[2] = worlds[1];
-    worlds[2].ground = (wk_ground_state){0.0, NAN, 0.0};
-    double ms[3] = {INFINITY, INFINITY, INFINITY};
-    for (int round = 0; round < 3 * ROUNDS; round++)
-        ms[round % 3] = fmin(ms[round % 3], draw_ms(renderer, &worlds[round % 3]));
-    const wk_stats *stats = wk_renderer_stats(renderer);
-    const double frame_ms = ms[2] * stats->frame_ms / (stats->frame_ms + stats->setup_ms);
-    printf("%-12s frame %.0f ms; drops add %.0f ms (%.1f%%), the ground %.0f ms (%.1f%%)\n", name,
-           frame_ms, ms[0] - ms[1], 100.0 * (ms[0] - ms[1]) / frame_ms, ms[1] - ms[2],
-           100.0 * (ms[1] - ms[2]) / frame_ms);
+    must(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_CPU, 0}, &renderer, &err), &err);
+    wk_world dry = *world;
+    dry.ground = (wk_ground_state){0.0, NAN, 0.0};
+    dry.weather.precipitation = WK_PRECIPITATION_NONE;
+    dry.weather.precipitation_mm_h = 0.0;
+    dry.weather.fall = (wk_fall){.layer = -1};
+    for (int i = 0; i < dry.weather.layer_count; i++)
+        dry.weather.layers[i].fall_mm_h = 0.0;
+    double wet_s = INFINITY, dry_s = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        wet_s = fmin(wet_s, draw_s(renderer, world));
+        dry_s = fmin(dry_s, draw_s(renderer, &dry));
+    }
+    printf("%-12s %.2f s, and %.2f s dry: %+.0f%%\n", name, wet_s, dry_s,
+           100.0 * (wet_s / dry_s - 1.0));
     wk_renderer_destroy(renderer);
 }
 
 int main(int argc, char **argv)
 {
+    setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
         if (argc > 1 && strcmp(argv[1], scenes[i].name) != 0)
             continue;

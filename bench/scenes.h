@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <welkin/io.h>
 #include <welkin/welkin.h>
 
@@ -14,6 +15,11 @@ static inline void must(wk_status status, const wk_error *err)
         return;
     fprintf(stderr, "%s\n", err->message);
     exit(1);
+}
+
+static inline double cpu_s(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
 }
 
 /* An @ stands for the folder of real data, WELKIN_TEST_DATA. False if that is needed and unset. */

@@ -25,11 +25,13 @@ static const wk_emitter plume = {
     .per_s = 150.0,
     .launch_m_s = {0.0, 0.0, 60.0},
     .spread_m_s = 25.0,
-    .kind = {.sizes = {.least_m = 10.0, .most_m = 25.0},
-             .forces = {.density_kg_m3 = 1.1, .flutter_m = 25.0, .flutter_hz = 0.008},
-             .look = {.albedo = {0.14, 0.12, 0.11}, .clearness = 0.3, .g = 0.3, .sparkle = 0.5, .lobes = 4},
-             .lifetime_s = 120.0,
-             .growth_m_s = 0.5}};
+    .kind = {
+        .sizes = {.least_m = 10.0, .most_m = 25.0},
+        .forces = {.density_kg_m3 = 1.1, .flutter_m = 25.0, .flutter_hz = 0.008},
+        .look =
+            {.albedo = {0.14, 0.12, 0.11}, .clearness = 0.3, .g = 0.3, .sparkle = 0.5, .lobes = 4},
+        .lifetime_s = 120.0,
+        .growth_m_s = 0.5}};
 
 /* Glowing rocks, which fly in arcs. */
 static const wk_emitter bombs = {.shape = WK_EMITTER_POINT,
@@ -61,7 +63,9 @@ int main(int argc, char **argv)
         wk_scene_create(&scene, &err) ||
         wk_scene_set(scene, "weather", "ZZZZ 171200Z 27008KT 8000 VA SCT060 05/M01 Q1010", &err) ||
         wk_scene_set(scene, "at", "63.6,-19.6", &err) ||
-        wk_scene_set(scene, "look", "12,12", &err) || wk_scene_set(scene, "time", "2025-08-17T12:00Z", &err) || wk_scene_set(scene, "shutter", "1/1000", &err) ||
+        wk_scene_set(scene, "look", "12,12", &err) ||
+        wk_scene_set(scene, "time", "2025-08-17T12:00Z", &err) ||
+        wk_scene_set(scene, "shutter", "1/1000", &err) ||
         wk_scene_set(scene, "size", argc > 1 ? argv[1] : "1280x720", &err) ||
         wk_scene_add_emitter(scene, &ashfall, &err) || add_at_vent(scene, plume, &err) ||
         add_at_vent(scene, bombs, &err) || wk_scene_resolve(scene, &world, &err) ||

@@ -85,7 +85,7 @@ typedef struct wk_fall {
     double shares[WK_PRECIPITATION_KINDS];
     bool is_freezing;        /* it is liquid, and glazes what it lands on */
     double melting_m;        /* snow starts to melt beneath this altitude */
-    int layer; /* that it falls from, or -1; a storm in sight may be a second */
+    int layer;               /* that it falls from, or -1; a storm in sight may be a second */
     double extinction_per_m; /* at the station: its part of the visibility */
 } wk_fall;
 

@@ -101,9 +101,12 @@ static wk_status fill(wk_particle_cloud *cloud, const wk_particle_cloud_desc *de
     WK_TRY(wk_particle_cloud_check_count(desc->count, err));
     WK_TRY(wk_volume_check_radius(desc->radius_um, err));
     bool is_sorted = true;
+    cloud->has_one_colour = true;
     for (int i = 0; i < desc->count; i++) {
         WK_TRY(check_particle(&cloud->particles[i], i, err));
         is_sorted &= i == 0 || cloud->particles[i - 1].cloud <= cloud->particles[i].cloud;
+        for (int c = 0; c < 3; c++)
+            cloud->has_one_colour &= cloud->particles[i].colour[c] == cloud->particles[0].colour[c];
     }
     if (!is_sorted)
         WK_TRY(sort_by_cloud(cloud, (size_t)desc->count, err));

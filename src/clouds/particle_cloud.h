@@ -2,6 +2,7 @@
 #ifndef WK_CLOUDS_PARTICLE_CLOUD_H
 #define WK_CLOUDS_PARTICLE_CLOUD_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <welkin/particle_cloud.h>
 
@@ -17,7 +18,8 @@ struct wk_particle_cloud {
     wk_particle_group *groups;
     int group_count;
     wk_particle_group all; /* its box is zeros if there are no particles */
-    uint64_t digest;       /* tells its particles from others, for work that is kept */
+    bool has_one_colour;
+    uint64_t digest; /* tells its particles from others, for work that is kept */
 };
 
 static inline double wk_particle_cross_section_m2(const wk_cloud_particle *particle)

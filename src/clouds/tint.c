@@ -12,24 +12,19 @@
 #define BLEEDING 1e-3f
 #define PLANES 4 /* the extinction, and that times each channel */
 
-static bool is_all(const wk_particle_cloud *cloud, const float colour[3])
-{
-    for (int i = 0; i < cloud->desc.count; i++)
-        for (int c = 0; c < 3; c++)
-            if (cloud->particles[i].colour[c] != colour[c])
-                return false;
-    return true;
-}
-
 bool wk_volume_is_tinted(const wk_volume_use *use)
 {
-    return use->particles && !is_all(use->particles, (float[]){1.0f, 1.0f, 1.0f});
+    const wk_particle_cloud *cloud = use->particles;
+    if (!cloud || cloud->desc.count == 0)
+        return false;
+    const float *colour = cloud->particles[0].colour;
+    return !cloud->has_one_colour || colour[0] != 1.0f || colour[1] != 1.0f || colour[2] != 1.0f;
 }
 
 static wk_particle_grid grid_of(const wk_volume_use *use)
 {
     const wk_volume_desc *desc = &use->data->desc;
-    const bool is_even = is_all(use->particles, use->particles->particles[0].colour);
+    const bool is_even = use->particles->has_one_colour;
     wk_particle_grid grid = {.is_periodic = use->is_periodic};
     for (int a = 0; a < 3; a++) {
         grid.size[a] = is_even ? 1 : (desc->size[a] - 1) / CELLS_PER_TINT + 1;

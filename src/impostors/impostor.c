@@ -46,7 +46,8 @@ static bool cuts_hold(const wk_cuts *then, wk_cuts now, float slack_m)
  * moving across, and from its rim by moving closer too. */
 static float parallax_rad(const float then_m[3], const float now_m[3], float radius_m)
 {
-    const float before_m = wk_most(wk_length(then_m), 1e-3f), after_m = wk_most(wk_length(now_m), 1e-3f);
+    const float before_m = wk_most(wk_length(then_m), 1e-3f),
+                after_m = wk_most(wk_length(now_m), 1e-3f);
     float turn[3];
     for (int a = 0; a < 3; a++)
         turn[a] = now_m[a] / after_m - then_m[a] / before_m;
@@ -101,10 +102,10 @@ bool wk_impostor_holds(const wk_impostor *impostor, const wk_impostor_scene *sce
     /* Each gives up at its own point of a slow change of light, or all would do so in one frame. */
     const float patience = 1.0f - 0.1f * (float)(impostor->id % 5);
     /* A cloud that fills the view is judged from its nearest particle, or a little farther off. */
-    const float moved_rad =
-        impostor->fills_view
-            ? wk_apart(impostor->centre_m, centre_m) / (wk_least(impostor->nearest_m, before_m) + 4.0f * sigma_m)
-            : parallax_rad(impostor->centre_m, centre_m, seen->radius_m);
+    const float moved_rad = impostor->fills_view
+                                ? wk_apart(impostor->centre_m, centre_m) /
+                                      (wk_least(impostor->nearest_m, before_m) + 4.0f * sigma_m)
+                                : parallax_rad(impostor->centre_m, centre_m, seen->radius_m);
     return impostor->density == layer->view_density && moved_rad <= scene->angle_rad &&
            texels_hold(impostor, scene, impostor->fills_view ? 1.0f : before_m / after_m) &&
            (!impostor->fills_view || still_fills(impostor, view)) &&

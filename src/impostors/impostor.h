@@ -6,8 +6,8 @@
 
 #include <welkin/impostors.h>
 
-/* A picture is cut into slices of depth: at the objects in it, and evenly where the ground or
- * marched cloud reaches into it. */
+/* A picture is cut into slices of depth: at the objects in it, and evenly where the ground,
+ * marched cloud or another cluster reaches into it. */
 #define WK_MOST_CUTS 4
 #define WK_MOST_EVEN_SLICES 8
 #define WK_MOST_SLICES (WK_MOST_CUTS + WK_MOST_EVEN_SLICES)
@@ -44,7 +44,7 @@ typedef struct wk_impostor {
     float sun[3], density;
     wk_light_sample light;
     bool fills_view;
-    float nearest_m; /* the distance of its nearest particle */
+    float nearest_m;      /* the distance of its nearest particle */
     float axes[3][3];     /* right, up and forward */
     float half_slopes[2]; /* of the sides of what it pictures */
     float texel_slope;
@@ -60,6 +60,8 @@ typedef struct wk_impostor_scene {
     const wk_params *params;
     const wk_impostor_object *objects; /* in the axes of the view */
     int object_count;
+    const wk_seen_cluster *seen;
+    int seen_count;
     float angle_rad, light_share, coarseness;
 } wk_impostor_scene;
 

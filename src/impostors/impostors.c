@@ -116,6 +116,8 @@ static wk_status update(wk_impostors *impostors, wk_device *device, wk_cluster_v
     wk_impostor_store *store = &impostors->store;
     store->frame++;
     store->evicted = 0;
+    impostors->scene.seen = view->seen.items;
+    impostors->scene.seen_count = view->seen_count;
     for (int i = 0; i < WK_MAX_LAYERS; i++)
         if (!wk_store_follow(store, i, &view->layers[i]))
             return WK_FAIL_MEMORY(err);

@@ -20,6 +20,11 @@
 /* Texels are painted finer than they need be, to last while the cloud comes closer. */
 #define SPARE_FINENESS 0.87f
 
+/* Quads are drawn one behind another, so clusters that run into each other are sliced, if their
+ * radius is more than this share of their distance. */
+#define CROSSED_SHARE 0.2f
+#define CROSSED_SLICES 4
+
 /* The depths along the frustum's axis that each slice takes, and where its quad may stand. */
 typedef struct slicing {
     int count;
@@ -86,6 +91,19 @@ static bool is_pierced(const wk_params *params, const wk_seen_cluster *seen,
     return false;
 }
 
+static bool is_crossed(const wk_impostor_scene *scene, const wk_seen_cluster *seen)
+{
+    if (seen->radius_m < CROSSED_SHARE * wk_length(seen->offset_m))
+        return false;
+    /* A cluster's sphere holds the corners of its box; its particles fill about half of it. */
+    for (const wk_seen_cluster *other = scene->seen; other < scene->seen + scene->seen_count;
+         other++)
+        if ((other->layer != seen->layer || other->place != seen->place) &&
+            wk_apart(other->offset_m, seen->offset_m) < 0.5f * (other->radius_m + seen->radius_m))
+            return true;
+    return false;
+}
+
 static float depth_of(const wk_view_params *lens, const wk_lit_particle *particle)
 {
     float at_m[3];
@@ -98,7 +116,7 @@ static slicing choose_slices(const wk_impostor *impostor, const wk_impostor_scen
                              const wk_lit_particle *particles)
 {
     slicing s = {.is_pierced = is_pierced(scene->params, seen, particles)};
-    if (s.is_pierced) {
+    if (s.is_pierced || is_crossed(scene, seen)) {
         float near_m = INFINITY, far_m = 0.0f;
         for (int i = 0; i < wk_cluster_of(seen)->count; i++) {
             const float depth_m = wk_most(depth_of(lens, &particles[i]), 0.0f);
@@ -106,7 +124,8 @@ static slicing choose_slices(const wk_impostor *impostor, const wk_impostor_scen
             far_m = wk_most(far_m, depth_m);
         }
         const float wanted = (far_m - near_m) / (2.0f * wk_cluster_of(seen)->sigma_m);
-        const int even = (int)wk_least(wanted + 1.0f, WK_MOST_EVEN_SLICES);
+        const int even =
+            (int)wk_least(wanted + 1.0f, s.is_pierced ? WK_MOST_EVEN_SLICES : CROSSED_SLICES);
         for (int i = 1; i < even; i++)
             s.end_m[s.count++] = near_m + (far_m - near_m) * (float)i / (float)even;
     }
@@ -259,8 +278,9 @@ bool wk_impostor_sketch(wk_impostor *impostor, const wk_impostor_scene *scene,
     }
     impostor->detail_slope = lens.scale * finest / TEXELS_PER_SIGMA;
     /* However soft it is, a picture has some texels across; however sharp, not too many. */
-    impostor->detail_slope = wk_most(wk_least(impostor->detail_slope, 0.05f * impostor->half_slopes[1]),
-        2.0f * wk_most(impostor->half_slopes[0], impostor->half_slopes[1]) / MOST_SIDE);
+    impostor->detail_slope =
+        wk_most(wk_least(impostor->detail_slope, 0.05f * impostor->half_slopes[1]),
+                2.0f * wk_most(impostor->half_slopes[0], impostor->half_slopes[1]) / MOST_SIDE);
     impostor->texel_slope =
         SPARE_FINENESS * scene->coarseness * wk_most(lens.scale, impostor->detail_slope);
     lay_out_slices(impostor, &lens, &s, tallies, cluster->sigma_m, easel);

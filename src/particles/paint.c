@@ -35,7 +35,8 @@ static bool lay(wk_splats *splats, const stroke *s)
     const float travel = sqrtf(s->travel[0] * s->travel[0] + s->travel[1] * s->travel[1]);
     const bool is_streak = travel > s->side;
     const float width = is_streak ? s->side : s->side * GAUSSIAN_PER_SIDE;
-    const float length = is_streak ? travel : sqrtf(width * width + travel * travel * (1.0f / 12.0f));
+    const float length =
+        is_streak ? travel : sqrtf(width * width + travel * travel * (1.0f / 12.0f));
     const float stretch = is_streak ? 0.5f : length / (travel + 1e-20f);
     const float opacity = s->opacity * width < length ? s->opacity * width / length : 1.0f;
     *splat = (wk_splat){
@@ -144,11 +145,14 @@ static bool trace(const wk_painter *painter, const wk_particle *p, const float o
 }
 
 /* A particle that turns while the shutter is open leaves a beaded streak. */
-static bool lay_parts(const wk_painter *painter, wk_particle p, const float offset_m[3], const stroke *whole)
+static bool lay_parts(const wk_painter *painter, wk_particle p, const float offset_m[3],
+                      const stroke *whole)
 {
     const double turns = painter->kind->forces.tumble_hz * painter->shutter_s, middle = p.turns;
-    const float room = (fabsf(whole->travel[0]) + fabsf(whole->travel[1])) / (PART_PIXELS + 2.0f * whole->side);
-    const int parts = room < 2.0f ? 1 : (int)fmin(fminf(room, MOST_PARTS), 1.0 + PARTS_PER_TURN * turns);
+    const float room =
+        (fabsf(whole->travel[0]) + fabsf(whole->travel[1])) / (PART_PIXELS + 2.0f * whole->side);
+    const int parts =
+        room < 2.0f ? 1 : (int)fmin(fminf(room, MOST_PARTS), 1.0 + PARTS_PER_TURN * turns);
     stroke part = *whole;
     part.opacity /= (float)parts;
     for (int i = 0; i < parts; i++) {

@@ -35,7 +35,8 @@ static double work_of(const wk_air_plan *plan, int index, const wk_view_params *
     const double streak_m = 1.5 * plan->travel_m[index] / view->pixel_rad * WORK_PER_STREAK_PIXEL;
     /* The search reaches past the view, which counts for most where that is narrow. */
     const double past_m = cell_m + plan->sway_m[index];
-    const double searched_m3 = pow(sqrt(sr / 3.0) * reach_m + 2.0 * past_m, 2.0) * (reach_m + 2.0 * past_m);
+    const double searched_m3 =
+        pow(sqrt(sr / 3.0) * reach_m + 2.0 * past_m, 2.0) * (reach_m + 2.0 * past_m);
     return per_m3 * sr / 3.0 * reach_m * reach_m * (reach_m + streak_m) +
            (WORK_PER_CELL / (cell_m * cell_m * cell_m) + WORK_PER_MISS * per_m3) * searched_m3;
 }

@@ -30,7 +30,8 @@ wk_sizes wk_sizes_of(wk_precipitation kind, double rate_mm_h)
     case WK_DRIZZLE: /* half of the water is in drops under 0.3 mm, and nine tenths under 0.55 */
         return carrying(rate_mm_h, 3.67 / 0.3, DRIZZLE_SPEED_M_S_PER_MM, 1.0);
     case WK_SNOW: /* the slope of Gunn and Marshall 1958, J. Meteorology 15, 452 */
-        return carrying(rate_mm_h, 2.55 * pow(rate_mm_h, -0.48), FLAKE_SPEED_M_S, FLAKE_SPEED_POWER);
+        return carrying(rate_mm_h, 2.55 * pow(rate_mm_h, -0.48), FLAKE_SPEED_M_S,
+                        FLAKE_SPEED_POWER);
     case WK_HAIL: /* the slope of Federer and Waldvogel 1975, J. Appl. Meteorology 14, 91 */
         return carrying(rate_mm_h, 0.42, HAIL_SPEED_M_S, 0.5);
     default: /* Marshall and Palmer 1948, J. Meteorology 5, 165. Pellets are frozen rain */

@@ -55,7 +55,8 @@ static double fall_speed_m_s(wk_precipitation kind, double rate_mm_h)
     return fmax(wk_fall_speed_m_s(kind, 3.67 / wk_sizes_of(kind, rate_mm_h).slope_per_mm), 0.3);
 }
 
-static void blow(const wk_world *world, const wk_footprint *view, const wk_cloud_layer *cloud, wk_fall_source *source)
+static void blow(const wk_world *world, const wk_footprint *view, const wk_cloud_layer *cloud,
+                 wk_fall_source *source)
 {
     const wk_weather *weather = &world->weather;
     const bool is_virga = source->drying_per_m > 0.0f;

@@ -14,7 +14,8 @@
 
 #include "device/device.h"
 
-/* What filtering adds to a Gaussian: the least at which its samples sum to within 1% of its integral. */
+/* What filtering adds to a Gaussian: the least at which its samples sum to within 1% of its
+ * integral. */
 #define WK_PIXEL_VARIANCE 0.31f
 
 typedef enum wk_splat_shape {

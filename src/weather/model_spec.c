@@ -100,7 +100,8 @@ wk_status wk_model_spec_layer(const wk_weather_setting *setting, int index,
     spec.volume.data = wk_series_first(spec.volume.series);
     spec.volume.genus = run->setting.genus;
     spec.volume.periodic = wk_model_run_is_periodic(run);
-    spec.volume.detail = wk_given_or(spec.volume.detail, !run->box.is_smooth && spec.volume.draws_particles != 1);
+    spec.volume.detail =
+        wk_given_or(spec.volume.detail, !run->box.is_smooth && spec.volume.draws_particles != 1);
     place_box(run, setting, &spec.volume, &notes->assumed);
     WK_TRY(wk_volume_spec_layer(&spec, setting, weather, layer, notes, err));
     layer->volume.model = run->model->name;

@@ -107,7 +107,8 @@ wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *ass
     fall->layer = -1;
     if (fall->manner == WK_FALL_NONE && !is_stated && other_storm(weather)) {
         wk_assume_showers_nearby(weather);
-        wk_note(assumed, "showers of %s in sight: from the cumulonimbus", wk_precipitation_name(fall->kind));
+        wk_note(assumed, "showers of %s in sight: from the cumulonimbus",
+                wk_precipitation_name(fall->kind));
     }
     if (fall->manner == WK_FALL_NONE)
         return WK_OK;

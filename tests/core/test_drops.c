@@ -206,7 +206,8 @@ static double grain_of(wk_world world)
         if ((i + 1) % world.camera.width < 2)
             continue;
         sum += luminance_at(radiance, i);
-        grain += fabs(luminance_at(radiance, i) - 0.5 * (luminance_at(radiance, i - 1) + luminance_at(radiance, i + 1)));
+        grain += fabs(luminance_at(radiance, i) -
+                      0.5 * (luminance_at(radiance, i - 1) + luminance_at(radiance, i + 1)));
     }
     free(radiance);
     return grain / sum;
@@ -224,7 +225,8 @@ static void test_drops_fall_only_beneath_their_cloud(void **state)
                  {{"weather=distant-showers", "at=47,8,20", "look=0,-30"}, false}};
     for (int i = 0; i < WK_COUNT(cases); i++) {
         clear_scene(*state);
-        world_with(*state, OPTIONS("terrain=flat", "ground-albedo=0.05", "size=32x32", "fov=2", "quality=draft"));
+        world_with(*state, OPTIONS("terrain=flat", "ground-albedo=0.05", "size=32x32", "fov=2",
+                                   "quality=draft"));
         const double grain = grain_of(world_with(*state, cases[i].options));
         CHECK_BETWEEN(grain, cases[i].has_drops ? 0.005 : 0.0, cases[i].has_drops ? 0.5 : 0.0005);
     }

@@ -21,8 +21,9 @@ static int set_up(void **state)
     unsigned short seed[3] = {3, 1, 4};
     for (int i = 0; i <= RING; i++) {
         const double bearing = 2.0 * WK_PI * i / RING, out_m = i ? 3500.0 : 2000.0;
-        fill_heap((heap){out_m * sin(bearing), out_m * cos(bearing), 1100.0, 400.0, HEAP_PARTICLES, i},
-                  seed, particles + (ptrdiff_t)i * HEAP_PARTICLES);
+        fill_heap(
+            (heap){out_m * sin(bearing), out_m * cos(bearing), 1100.0, 400.0, HEAP_PARTICLES, i},
+            seed, particles + (ptrdiff_t)i * HEAP_PARTICLES);
     }
     fixture *f = *state = calloc(1, sizeof *f);
     if (!f || wk_scene_create(&f->scene, NULL) ||
@@ -254,7 +255,8 @@ static void test_object_within_a_cloud_splits_it(void **state)
     wk_impostor_list list = hand_over(f, &aircraft, 1);
     assert_int_equal(list.count, 3);
     for (int i = 1; i < 3; i++) {
-        const double north_m = 0.5 * (list.quads[i].corners_m[0][1] + list.quads[i].corners_m[2][1]);
+        const double north_m =
+            0.5 * (list.quads[i].corners_m[0][1] + list.quads[i].corners_m[2][1]);
         CHECK_BETWEEN((north_m - 1950.0) * (i == 1 ? 1.0 : -1.0), 110.0, 400.0);
     }
     check_quads(f, &list);
@@ -273,7 +275,8 @@ static void test_bad_arguments_are_named(void **state)
     fixture *f = *state;
     wk_error err;
     wk_impostor_list list;
-    const wk_impostor_desc descs[] = {{.angle_deg = NAN}, {.light_share = 2.0}, {.budget_bytes = 9}};
+    const wk_impostor_desc descs[] = {
+        {.angle_deg = NAN}, {.light_share = 2.0}, {.budget_bytes = 9}};
     const char *const parts[] = {"angle_deg is nan", "light_share is 2", "budget_bytes is 9"};
     for (int i = 0; i < WK_COUNT(descs); i++)
         check_failure(wk_renderer_reset_impostors(f->renderer, &descs[i], &err), &err, parts[i]);

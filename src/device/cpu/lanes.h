@@ -264,7 +264,8 @@ FN two_pairs lanes_load_patch(const int32_t *words, int columns, int rows, vi co
 #define load_pair(buffer, index) lanes_load_pair(WORDS(buffer), index)
 #define load_run(buffer, index) lanes_load_run(WORDS(buffer), index)
 #define load_square(buffer, index) lanes_load_square(WORDS(buffer), index)
-#define load_patch(buffer, first, columns, rows, column, row) lanes_load_patch(WORDS(buffer) + (first), columns, rows, column, row)
+#define load_patch(buffer, first, columns, rows, column, row)                                      \
+    lanes_load_patch(WORDS(buffer) + (first), columns, rows, column, row)
 #define store_square(buffer, index, value) lanes_store_square(WORDS(buffer), index, value)
 #define store_i(buffer, index, value) lanes_store(WORDS(buffer), index, value)
 #define store_run(buffer, index, value) lanes_store_run(WORDS(buffer), index, value)

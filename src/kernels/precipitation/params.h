@@ -25,14 +25,14 @@ STRUCT(wk_fall_source)
     float from_m; /* it begins this far inside the cloud's outline */
     float ramp_per_m;
     float least_vigour; /* of a heap that is tall enough; negative for other cloud */
-    float lag[2];     /* metres behind its cloud for each metre of fall, at the base */
-    float bend_per_m; /* by how much that grows on the way down */
-    float moved_m[3]; /* from the eye to the origin of its streaks, which drift and fall */
-    float streak_m;   /* their spacing */
-    float contrast;   /* and how distinct they are */
-    float step_m;     /* that resolves them */
-    float near_per_m; /* extinction at a strength of 1, as liquid: within sight of the station */
-    float far_per_m;  /* and beyond */
+    float lag[2];       /* metres behind its cloud for each metre of fall, at the base */
+    float bend_per_m;   /* by how much that grows on the way down */
+    float moved_m[3];   /* from the eye to the origin of its streaks, which drift and fall */
+    float streak_m;     /* their spacing */
+    float contrast;     /* and how distinct they are */
+    float step_m;       /* that resolves them */
+    float near_per_m;   /* extinction at a strength of 1, as liquid: within sight of the station */
+    float far_per_m;    /* and beyond */
     float near_mm_h;
 };
 
@@ -58,8 +58,8 @@ STRUCT(wk_fall_params)
     float ceiling_m;                      /* the highest of theirs */
     float least_step_m;
     float step_growth; /* with distance */
-    float reach_m;    /* from the eye */
-    float most_per_m; /* no extinction is larger, with that of the low layer */
+    float reach_m;     /* from the eye */
+    float most_per_m;  /* no extinction is larger, with that of the low layer */
 
     float melted_m; /* there is no snow beneath this */
     float melting_per_m;
@@ -70,10 +70,10 @@ STRUCT(wk_fall_params)
 
     float station_m[2]; /* from the eye */
     float station_per_m;
-    float sight_m; /* the visibility there */
-    float level_m; /* out to here, the air at the surface has the station's extinction */
+    float sight_m;       /* the visibility there */
+    float level_m;       /* out to here, the air at the surface has the station's extinction */
     float level_depth_m; /* the height at which that has faded out */
-    float dry_m;   /* nothing falls nearer than this */
+    float dry_m;         /* nothing falls nearer than this */
 
     wk_low_params low;
 };

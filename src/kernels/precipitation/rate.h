@@ -122,7 +122,8 @@ FN fall fall_at(v3 p, vm live)
         f.extinction_per_m =
             lerp(f.extinction_per_m, P.fall.station_per_m, levelling(p, station_m));
         f.drops_per_m = vmin(f.drops_per_m, f.extinction_per_m);
-        vf outside_m = vmax(station_m - 1.7f * P.fall.level_m, p.z - P.air.surface_m - P.fall.level_depth_m);
+        vf outside_m =
+            vmax(station_m - 1.7f * P.fall.level_m, p.z - P.air.surface_m - P.fall.level_depth_m);
         f.clear_m = vmin(f.clear_m, vmax(outside_m, 0.0f));
     }
     f.clear_m = vmax(f.clear_m, eye_m - P.fall.reach_m);

@@ -6,8 +6,10 @@
 #include "kernels/view/camera.h"
 
 /* For SQUARE kernels. */
-#define load_plane(plane, column, row) as_float(load_square(picture, picture_index(plane, column, row)))
-#define store_plane(plane, column, row, value) store_square(picture, picture_index(plane, column, row), as_int(value))
+#define load_plane(plane, column, row)                                                             \
+    as_float(load_square(picture, picture_index(plane, column, row)))
+#define store_plane(plane, column, row, value)                                                     \
+    store_square(picture, picture_index(plane, column, row), as_int(value))
 
 FN coat load_coat(int plane, vi column, vi row)
 {
@@ -27,9 +29,12 @@ FN void lay_coat(vi column, vi row, coat c)
         return;
     v3 added = scaled(c.radiance, load_plane(PLANE_WEIGHT, column, row));
     vf seen = 1.0f - c.cover;
-    store_plane(PLANE_RADIANCE, column, row, added.x + seen * load_plane(PLANE_RADIANCE, column, row));
-    store_plane(PLANE_RADIANCE + 1, column, row, added.y + seen * load_plane(PLANE_RADIANCE + 1, column, row));
-    store_plane(PLANE_RADIANCE + 2, column, row, added.z + seen * load_plane(PLANE_RADIANCE + 2, column, row));
+    store_plane(PLANE_RADIANCE, column, row,
+                added.x + seen * load_plane(PLANE_RADIANCE, column, row));
+    store_plane(PLANE_RADIANCE + 1, column, row,
+                added.y + seen * load_plane(PLANE_RADIANCE + 1, column, row));
+    store_plane(PLANE_RADIANCE + 2, column, row,
+                added.z + seen * load_plane(PLANE_RADIANCE + 2, column, row));
 }
 
 FN void composite_splats(vi column, vi row)
@@ -43,7 +48,8 @@ FN void composite_splats(vi column, vi row)
 /* What the block of a packet meets. */
 FN int block_at(vi column, vi row)
 {
-    return load_one(picture, block_index(first_lane(column) / SAMPLE_BLOCK, first_lane(row) / SAMPLE_BLOCK));
+    return load_one(picture,
+                    block_index(first_lane(column) / SAMPLE_BLOCK, first_lane(row) / SAMPLE_BLOCK));
 }
 
 /* Where a ridge crosses a pixel, cloud is blended twice: as far as the ridge, and beyond it. */
@@ -64,7 +70,8 @@ FN coats blend_over_ground(vi column, vi row, vf front_m, int how)
         return sum;
     vf nearness =
         load_plane(PLANE_GROUND_NEARNESS, column, row) / load_plane(PLANE_WEIGHT, column, row);
-    vf share = pick(edge, saturate((nearness - 1.0f / far_m) / (1.0f / near_m - 1.0f / far_m)), 0.0f);
+    vf share =
+        pick(edge, saturate((nearness - 1.0f / far_m) / (1.0f / near_m - 1.0f / far_m)), 0.0f);
     coats near = blend_parted(column, row, front_m, near_m, how);
     sum.whole = add_coat(add_coat(sum.whole, sum.whole, -share), near.whole, share);
     sum.front = add_coat(add_coat(sum.front, sum.front, -share), near.front, share);

@@ -47,12 +47,14 @@
 /* Planes that `picture` gains while particle clouds are drawn. The first has a word for each block,
  * and the rest are filled at edges only. */
 #define PLANE_BLOCKS PLANE_COUNT
-#define PLANE_GROUND_NEAR (PLANE_COUNT + 1) /* the least and the most depth of a pixel's samples */
+#define PLANE_GROUND_NEAR (PLANE_COUNT + 1) /* the least and the most depth of a pixel's samples   \
+                                             */
 #define PLANE_GROUND_FAR (PLANE_COUNT + 2)
 #define PLANE_GROUND_NEARNESS (PLANE_COUNT + 3) /* the sum of their weights over their depths */
 #define PLANES_TO_SPLAT (PLANE_COUNT + 4)
-#define block_index(column, row) \
-    (PLANE_BLOCKS * P.view.band_rows * P.view.width + (row) * ((P.view.width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK) + (column))
+#define block_index(column, row)                                                                   \
+    (PLANE_BLOCKS * P.view.band_rows * P.view.width +                                              \
+     (row) * ((P.view.width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK) + (column))
 /* And if marched cloud may veil them. A coat is red, green, blue and cover. */
 #define PLANE_WHOLE_COAT PLANES_TO_SPLAT
 #define PLANE_FRONT_COAT (PLANES_TO_SPLAT + 4)  /* its part in front of all marched cloud */

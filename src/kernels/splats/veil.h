@@ -29,7 +29,8 @@ FN void note_ground(vi column, vi row)
                  v3_of(vmin(noted.x, depth_m), vmax(noted.y, depth_m), noted.z + weight / depth_m));
 }
 
-/* Leaves the veiled part in the whole coat's planes, all else of the pixel in the front's, and the ground's depth in the moment's. */
+/* Leaves the veiled part in the whole coat's planes, all else of the pixel in the front's, and the
+ * ground's depth in the moment's. */
 FN void part_veil(vi column, vi row)
 {
     coat whole = load_coat(PLANE_WHOLE_COAT, column, row);

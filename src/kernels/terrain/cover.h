@@ -160,7 +160,8 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
         c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
     if (P.terrain.climate.fresh_snow_m > 0.0f) {
         vf grassy = 1.0f - vmax(bare, snow);
-        vf fresh = fresh_snow_share(c.burial, steep * (1.0f + crest) + 0.05f * fine.value, m, footprint_m);
+        vf fresh =
+            fresh_snow_share(c.burial, steep * (1.0f + crest) + 0.05f * fine.value, m, footprint_m);
         fresh *= (1.0f - b.share * grassy) * (1.0f - 0.8f * hedge);
         c.albedo = lerp3(c.albedo, STALK_ALBEDO, c.burial * grassy * (1.0f - hedge));
         c.albedo = lerp3(c.albedo, fresh_snow_albedo(c.burial, m), fresh);
@@ -222,8 +223,10 @@ FN cover crown_cover(cover c, v3 p, vf stand_tint, vf width_m, vf shown)
     if (P.terrain.climate.fresh_snow_m > 0.0f) {
         /* It lies in tiers, which droop away from the trunk. */
         vf tier_m = depth_m - 0.5f * vsqrt(square(outward.x) + square(outward.y));
-        vf tiers = keyed_noise(1.3f * around_m, 2.8f * tier_m, here.hash).value * resolved(splat_i(-1), width_m);
-        c.albedo = snowy_foliage(c.albedo, c.burial, 0.17f + 0.25f * c.normal.z + 0.3f * boughs + 1.3f * tiers);
+        vf tiers = keyed_noise(1.3f * around_m, 2.8f * tier_m, here.hash).value *
+                   resolved(splat_i(-1), width_m);
+        c.albedo = snowy_foliage(c.albedo, c.burial,
+                                 0.17f + 0.25f * c.normal.z + 0.3f * boughs + 1.3f * tiers);
     }
     c.openness = 0.9f - (0.25f + 0.5f * here.woods) * saturate(depth_m / t.height_m);
     return c;

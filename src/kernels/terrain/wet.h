@@ -37,7 +37,8 @@ FN sheen sheen_of(v3 p, v3 normal, vf roughness, v3 view, v3 sun, ground_light l
     v3 onward = add_scaled(view, normal, 2.0f * cosine);
     vf skyline = TERRAIN_IS_FLAT ? splat(0.0f) : skyline_ahead(p, view);
     vf hidden = saturate(0.5f + (skyline - onward.z) / (0.01f + roughness));
-    v3 land = multiply(add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)), xyz(0.07f / PI, 0.095f / PI, 0.075f / PI));
+    v3 land = multiply(add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)),
+                       xyz(0.07f / PI, 0.095f / PI, 0.075f / PI));
 
     v3 facet = unit(subtract(sun, view));
     vf variance = square(roughness) + 1.0e-4f;

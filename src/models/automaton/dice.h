@@ -23,8 +23,8 @@ WK_INLINE int wk_bands_of(const int size[3])
 /* A field's value is a share of its peak, from 0 to WK_SHARE_FULL. */
 #define WK_SHARE_BITS 8
 #define WK_SHARE_FULL 255
-#define WK_FINE_BITS 5
-#define WK_FINE_FULL 31
+#define WK_FINE_BITS 6
+#define WK_FINE_FULL 63
 
 /* The depth of an ellipsoid's centre. Its rim has 0. */
 #define WK_DEPTH_FULL (1 << 20)
