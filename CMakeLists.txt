@@ -21,7 +21,7 @@ if(WELKIN_WERROR)
   add_compile_options(-Werror)
 endif()
 if(WELKIN_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -O1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -1,4 +1,5 @@
-# A short front to CMake and Ninja. Extra CMake options go in CMAKE_FLAGS.
+# A short front to CMake and Ninja. Extra CMake options go in CMAKE_FLAGS, and CTest's in
+# CTEST_FLAGS.
 BUILD ?= build
 
 .PHONY: all setup demo test clean
@@ -19,7 +20,7 @@ test:
 	scripts/setup build test
 	$(MAKE) all
 	cmake --build $(BUILD)
-	cd $(BUILD) && ctest --output-on-failure --parallel "$$(nproc)"
+	cd $(BUILD) && ctest --output-on-failure --parallel "$$(nproc)" $(CTEST_FLAGS)
 
 clean:
 	rm -rf $(BUILD)

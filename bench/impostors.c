@@ -29,23 +29,23 @@
     "lighting=forward|ground-albedo=0.1|quality=live"
 
 /* The build sends the library's clock here. */
-int __real_clock_gettime(clockid_t clock, struct timespec *now);
-int __wrap_clock_gettime(clockid_t clock, struct timespec *now);
-int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
+int real_clock(clockid_t clock, struct timespec *now) __asm__("__real_clock_gettime");
+int thread_clock(clockid_t clock, struct timespec *now) __asm__("__wrap_clock_gettime");
+int thread_clock(clockid_t clock, struct timespec *now)
 {
     (void)clock;
-    return __real_clock_gettime(CLOCK_THREAD_CPUTIME_ID, now);
+    return real_clock(CLOCK_THREAD_CPUTIME_ID, now);
 }
 
 /* And its culling here, so that one flight can do without it. */
 static bool sees_everything;
-const wk_ranked *__real_wk_octree_cull(wk_octree *tree, const wk_frustum *frustum, int *count);
-const wk_ranked *__wrap_wk_octree_cull(wk_octree *tree, const wk_frustum *frustum, int *count);
-const wk_ranked *__wrap_wk_octree_cull(wk_octree *tree, const wk_frustum *frustum, int *count)
+const wk_ranked *real_cull(wk_octree *, const wk_frustum *, int *) __asm__("__real_wk_octree_cull");
+const wk_ranked *cull(wk_octree *, const wk_frustum *, int *) __asm__("__wrap_wk_octree_cull");
+const wk_ranked *cull(wk_octree *tree, const wk_frustum *frustum, int *count)
 {
     wk_frustum sides = *frustum;
     sides.plane_count *= !sees_everything;
-    return __real_wk_octree_cull(tree, &sides, count);
+    return real_cull(tree, &sides, count);
 }
 
 typedef struct flight {

@@ -28,7 +28,7 @@ static bool draw_frame(wk_renderer *renderer, const wk_world *world, wk_error *e
     for (int i = 0; i < list.count; i++)
         host_draw_quad(&screen, &list.quads[i]);
     for (int i = 0; i < WIDTH * HEIGHT * 3; i++)
-        colours[i] = (unsigned char)(255.0 * pow(tanh(radiance[i] * list.gain[i % 3]), 1.0 / 2.2));
+        colours[i] = (unsigned char)(255.0 * pow(tanhf(radiance[i] * list.gain[i % 3]), 1.0 / 2.2));
     return true;
 }
 

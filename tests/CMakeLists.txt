@@ -19,3 +19,9 @@ foreach(source ${test_sources})
 endforeach()
 target_link_libraries(test_particles PRIVATE welkin-optics)
 target_link_libraries(test_precipitation_laws PRIVATE welkin-optics)
+
+# These measure accuracy over many frames, or compile shaders. They start first, and are too slow
+# under sanitizers, where the command line's tests run the same code.
+set_tests_properties(test_devices test_path test_whole_day test_reported_sky test_path_references
+                     test_genera test_path_i3rc test_clear_sky test_lighting test_lattice_clouds
+                     PROPERTIES LABELS long COST 100)

@@ -23,7 +23,7 @@ void wk_store_vacate(wk_impostor_store *store, wk_impostor *impostor)
     if (impostor->words > 0) {
         const size_t rank = rank_of(store, impostor->first);
         memmove((void *)(housed + rank), (void *)(housed + rank + 1),
-                sizeof *housed * (--store->housed_count - rank));
+                sizeof(wk_impostor *) * (--store->housed_count - rank));
         store->used_words -= impostor->words;
     }
     impostor->words = 0;
@@ -86,7 +86,7 @@ static bool fit(wk_impostor_store *store, wk_impostor *impostor)
         if (to - from < impostor->words)
             continue;
         memmove((void *)(housed + rank + 1), (void *)(housed + rank),
-                sizeof *housed * (store->housed_count++ - rank));
+                sizeof(wk_impostor *) * (store->housed_count++ - rank));
         housed[rank] = impostor;
         impostor->first = from;
         store->used_words += impostor->words;

@@ -13,8 +13,8 @@
 /* All zeros leaves everything to the weather. */
 typedef struct wk_lightning_spec {
     bool has_rate, has_place;
-    double flashes_per_min;
     wk_strike strike;
+    double flashes_per_min;
     wk_place place;
 } wk_lightning_spec;
 

@@ -29,21 +29,21 @@ FALL_LAW(hail_m_s, WK_HAIL)
  * it wobbles, which its tumbling stands for. Drops break up beyond 6 mm. */
 /* clang-format off */
 static const wk_particle_kind kinds[WK_PRECIPITATION_KINDS] = {
-    [WK_DRIZZLE] = {{.least_m = 0.04e-3, .most_m = 1.2e-3},
-                    {.fall_speed_m_s = drizzle_m_s, .flutter_m = 0.005, .flutter_hz = 1.0},
-                    {.albedo = {1.0, 1.0, 1.0}, .g = 0.7}},
-    [WK_RAIN] =    {{.least_m = 0.2e-3, .most_m = 6e-3},
-                    {.fall_speed_m_s = rain_m_s, .flutter_m = 0.004, .flutter_hz = 4.0, .tumble_hz = 70.0},
-                    {.albedo = {1.0, 1.0, 1.0}, .g = 0.7, .sparkle = 0.6}},
-    [WK_SNOW] =    {{.least_m = 0.2e-3, .most_m = 40e-3},
-                    {.fall_speed_m_s = snow_m_s, .flutter_m = 0.04, .flutter_hz = 1.3, .tumble_hz = 1.5},
-                    {.albedo = {1.0, 1.0, 1.0}, .g = 0.25, .sparkle = 0.3, .flatness = 0.5, .lobes = 7}},
-    [WK_SLEET] =   {{.least_m = 0.2e-3, .most_m = 5e-3},
-                    {.fall_speed_m_s = pellet_m_s, .tumble_hz = 10.0},
-                    {.albedo = {1.0, 1.0, 1.0}, .g = 0.4, .sparkle = 0.5}},
-    [WK_HAIL] =    {{.least_m = 1e-3, .most_m = 50e-3},
-                    {.fall_speed_m_s = hail_m_s, .tumble_hz = 10.0},
-                    {.albedo = {0.95, 0.97, 0.98}, .g = -0.1, .sparkle = 0.2, .flatness = 0.2}},
+    [WK_DRIZZLE] = {.sizes = {.least_m = 0.04e-3, .most_m = 1.2e-3},
+                    .forces = {.fall_speed_m_s = drizzle_m_s, .flutter_m = 0.005, .flutter_hz = 1.0},
+                    .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.7}},
+    [WK_RAIN] =    {.sizes = {.least_m = 0.2e-3, .most_m = 6e-3},
+                    .forces = {.fall_speed_m_s = rain_m_s, .flutter_m = 0.004, .flutter_hz = 4.0, .tumble_hz = 70.0},
+                    .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.7, .sparkle = 0.6}},
+    [WK_SNOW] =    {.sizes = {.least_m = 0.2e-3, .most_m = 40e-3},
+                    .forces = {.fall_speed_m_s = snow_m_s, .flutter_m = 0.04, .flutter_hz = 1.3, .tumble_hz = 1.5},
+                    .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.25, .sparkle = 0.3, .flatness = 0.5, .lobes = 7}},
+    [WK_SLEET] =   {.sizes = {.least_m = 0.2e-3, .most_m = 5e-3},
+                    .forces = {.fall_speed_m_s = pellet_m_s, .tumble_hz = 10.0},
+                    .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.4, .sparkle = 0.5}},
+    [WK_HAIL] =    {.sizes = {.least_m = 1e-3, .most_m = 50e-3},
+                    .forces = {.fall_speed_m_s = hail_m_s, .tumble_hz = 10.0},
+                    .look = {.albedo = {0.95, 0.97, 0.98}, .g = -0.1, .sparkle = 0.2, .flatness = 0.2}},
 };
 /* clang-format on */
 

@@ -180,7 +180,7 @@ static void lay_out_sources(const wk_world *world, const wk_footprint *view, wk_
 {
     const wk_weather *weather = &world->weather;
     wk_fall_params *fall = &params->fall;
-    int indices[FALL_SOURCES];
+    int indices[FALL_SOURCES] = {0};
     fall->source_count = find_sources(weather, indices);
     if (fall->source_count == 0)
         return;

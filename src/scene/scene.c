@@ -205,8 +205,9 @@ wk_status wk_scene_add_particles(wk_scene *scene, wk_particle_cloud *cloud, cons
                                  wk_error *err)
 {
     const wk_status status = add_cloud(scene, "boxes", keys, err);
-    if (status == WK_OK)
-        scene->entries[scene->entry_count - 1].run->particles = cloud;
+    wk_model_run *run = status == WK_OK ? scene->entries[scene->entry_count - 1].run : NULL;
+    if (run)
+        run->particles = cloud;
     else
         wk_particle_cloud_destroy(cloud);
     return status;

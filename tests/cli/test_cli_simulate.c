@@ -17,7 +17,7 @@ static void test_a_run_is_written_resumed_and_drawn(void **state)
     result = RUN(0, "simulate", "s.yaml", "--duration", "30", "--resume", "-o", "run.nc");
     check_contains(result->errors, "already holds 60 s");
 
-    result = RUN(0, "describe", "--json", "--at", "47,8", "--cloud", MODEL ",age=1min");
+    result = RUN(0, "describe", "--json", "--at", "47,8", "--cloud", (MODEL ",age=1min"));
     assert_string_equal(text_at(result, "weather.layers.0.model"), "automaton");
     const double cover = number_at(result, "weather.layers.0.cover");
     result = RUN(0, "describe", "--json", "--at", "47,8", "--cloud", "run.nc:time=6");
@@ -43,7 +43,7 @@ static void test_bad_usage_is_named(void **state)
 static void test_a_released_series_still_opens(void **state)
 {
     (void)state;
-    const outcome *result = RUN(0, "describe", "--json", "--at", "47,8", "--cloud", FIXTURE);
+    const outcome *result = RUN(0, "describe", "--json", "--at", "47,8", "--cloud", (FIXTURE));
     CHECK_NEAR(number_at(result, "weather.layers.0.optical_depth"), 10.0, 0.01);
     CHECK_NEAR(number_at(result, "weather.layers.0.volume.size.0"), 32.0, 0.0);
     static const char late[] = FIXTURE ":age=21";

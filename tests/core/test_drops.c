@@ -56,7 +56,7 @@ static wk_emitter lamp(const wk_world *world, wk_offset offset, double up_m, dou
     const wk_place place =
         wk_unproject((wk_place){world->camera.lat_deg, world->camera.lon_deg}, offset);
     return (wk_emitter){.shape = WK_EMITTER_POINT,
-                        .kind = {.sizes = {diameter_m, diameter_m},
+                        .kind = {.sizes = {.least_m = diameter_m, .most_m = diameter_m},
                                  .forces = {.density_kg_m3 = 1.2},
                                  .look = {.glow_cd_m2 = {1.0, 1.0, 1.0}},
                                  .lifetime_s = 100.0},
@@ -181,9 +181,9 @@ static void test_near_particles_leave_the_mean_as_it_is(void **state)
 {
     static const char *const lightings[] = {"lighting=single", "lighting=forward",
                                             "lighting=multiple", "lighting=path"};
-    const wk_emitter balls = {
-        .per_m3 = 900.0,
-        .kind = {.sizes = {0.004, 0.008}, .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.3}}};
+    const wk_emitter balls = {.per_m3 = 900.0,
+                              .kind = {.sizes = {.least_m = 0.004, .most_m = 0.008},
+                                       .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.3}}};
     for (int i = 0; i < WK_COUNT(lightings); i++) {
         const wk_world without =
             world_with(*state, OPTIONS(CALM, "at=47,8,1.5", "look=0,-50", "size=96x96", "sun=90,50",

@@ -155,7 +155,7 @@ static void test_flakes_move_at_their_velocity_with_the_wind(void **state)
 static wk_emitter fountain(const wk_world *world, double diameter_m, double density_kg_m3)
 {
     return (wk_emitter){.shape = WK_EMITTER_POINT,
-                        .kind = {.sizes = {diameter_m, diameter_m},
+                        .kind = {.sizes = {.least_m = diameter_m, .most_m = diameter_m},
                                  .forces = {.density_kg_m3 = density_kg_m3},
                                  .lifetime_s = 2.0},
                         .per_s = 1000.0,

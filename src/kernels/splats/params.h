@@ -47,8 +47,9 @@
 /* Planes that `picture` gains while particle clouds are drawn. The first has a word for each block,
  * and the rest are filled at edges only. */
 #define PLANE_BLOCKS PLANE_COUNT
-#define PLANE_GROUND_NEAR (PLANE_COUNT + 1) /* the least and the most depth of a pixel's samples   \
-                                             */
+#define PLANE_GROUND_NEAR                                                                          \
+    (PLANE_COUNT + 1) /* the least and the most depth of a pixel's samples                         \
+                       */
 #define PLANE_GROUND_FAR (PLANE_COUNT + 2)
 #define PLANE_GROUND_NEARNESS (PLANE_COUNT + 3) /* the sum of their weights over their depths */
 #define PLANES_TO_SPLAT (PLANE_COUNT + 4)
