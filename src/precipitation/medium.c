@@ -55,7 +55,8 @@ static double fall_speed_m_s(wk_precipitation kind, double rate_mm_h)
     return fmax(wk_fall_speed_m_s(kind, 3.67 / wk_sizes_of(kind, rate_mm_h).slope_per_mm), 0.3);
 }
 
-static void blow(const wk_world *world, const wk_footprint *view, const wk_cloud_layer *cloud, wk_fall_source *source)
+static void blow(const wk_world *world, const wk_footprint *view, const wk_cloud_layer *cloud,
+                 wk_fall_source *source)
 {
     const wk_weather *weather = &world->weather;
     const bool is_virga = source->drying_per_m > 0.0f;
@@ -179,7 +180,7 @@ static void lay_out_sources(const wk_world *world, const wk_footprint *view, wk_
 {
     const wk_weather *weather = &world->weather;
     wk_fall_params *fall = &params->fall;
-    int indices[FALL_SOURCES];
+    int indices[FALL_SOURCES] = {0};
     fall->source_count = find_sources(weather, indices);
     if (fall->source_count == 0)
         return;

@@ -56,7 +56,7 @@ static wk_emitter lamp(const wk_world *world, wk_offset offset, double up_m, dou
     const wk_place place =
         wk_unproject((wk_place){world->camera.lat_deg, world->camera.lon_deg}, offset);
     return (wk_emitter){.shape = WK_EMITTER_POINT,
-                        .kind = {.sizes = {diameter_m, diameter_m},
+                        .kind = {.sizes = {.least_m = diameter_m, .most_m = diameter_m},
                                  .forces = {.density_kg_m3 = 1.2},
                                  .look = {.glow_cd_m2 = {1.0, 1.0, 1.0}},
                                  .lifetime_s = 100.0},
@@ -181,9 +181,9 @@ static void test_near_particles_leave_the_mean_as_it_is(void **state)
 {
     static const char *const lightings[] = {"lighting=single", "lighting=forward",
                                             "lighting=multiple", "lighting=path"};
-    const wk_emitter balls = {
-        .per_m3 = 900.0,
-        .kind = {.sizes = {0.004, 0.008}, .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.3}}};
+    const wk_emitter balls = {.per_m3 = 900.0,
+                              .kind = {.sizes = {.least_m = 0.004, .most_m = 0.008},
+                                       .look = {.albedo = {1.0, 1.0, 1.0}, .g = 0.3}}};
     for (int i = 0; i < WK_COUNT(lightings); i++) {
         const wk_world without =
             world_with(*state, OPTIONS(CALM, "at=47,8,1.5", "look=0,-50", "size=96x96", "sun=90,50",
@@ -206,7 +206,8 @@ static double grain_of(wk_world world)
         if ((i + 1) % world.camera.width < 2)
             continue;
         sum += luminance_at(radiance, i);
-        grain += fabs(luminance_at(radiance, i) - 0.5 * (luminance_at(radiance, i - 1) + luminance_at(radiance, i + 1)));
+        grain += fabs(luminance_at(radiance, i) -
+                      0.5 * (luminance_at(radiance, i - 1) + luminance_at(radiance, i + 1)));
     }
     free(radiance);
     return grain / sum;
@@ -224,7 +225,8 @@ static void test_drops_fall_only_beneath_their_cloud(void **state)
                  {{"weather=distant-showers", "at=47,8,20", "look=0,-30"}, false}};
     for (int i = 0; i < WK_COUNT(cases); i++) {
         clear_scene(*state);
-        world_with(*state, OPTIONS("terrain=flat", "ground-albedo=0.05", "size=32x32", "fov=2", "quality=draft"));
+        world_with(*state, OPTIONS("terrain=flat", "ground-albedo=0.05", "size=32x32", "fov=2",
+                                   "quality=draft"));
         const double grain = grain_of(world_with(*state, cases[i].options));
         CHECK_BETWEEN(grain, cases[i].has_drops ? 0.005 : 0.0, cases[i].has_drops ? 0.5 : 0.0005);
     }
