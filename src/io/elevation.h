@@ -108,7 +108,7 @@ wk_place wk_dem_place_at(const wk_dem *dem, wk_dem_point point);
 /* elevation_levels.c: clean heights at each scale. */
 wk_status wk_dem_read_summary(wk_dem *dem, wk_error *err);
 wk_status wk_dem_reduce_summary(wk_dem *dem, wk_error *err);
-/* Frees all but the coarsest levels, of a few kilobytes. The others must not be fetched. */
+/* Frees all but the coarsest levels, some 20 kB. The others must not be fetched. */
 void wk_dem_shed_levels(wk_dem *dem);
 /* The coarsest level whose cells are hardly larger than that. */
 const wk_dem_level *wk_dem_level_for(const wk_dem *dem, double cell_m);

@@ -9,9 +9,8 @@
 enum {
     summary_cells = 1 << 22,
     part_summary_cells = 1 << 18, /* holds the coarsest overview of a Copernicus tile */
-    shed_cells = 1 << 10,
+    shed_cells = 1 << 12,
     strip_rows = 64,
-    cache_bytes = 96 << 20, /* GDAL alone would fill a twentieth of the machine's memory */
 };
 
 static int divide_up(int count, int size)
@@ -166,6 +165,17 @@ static void flood(const wk_dem *dem, const wk_dem_level *level, wk_dem_window wi
                 *heights_m = 0.0f;
 }
 
+/* GDAL alone would fill a twentieth of the machine's memory. Neighbouring windows share a few
+ * square blocks, or some hundred rows of the file. */
+static void trim_cache(GDALRasterBandH band)
+{
+    int columns, rows;
+    GDALGetBlockSize(band, &columns, &rows);
+    const double most_bytes = wk_clamp(16.0 * sizeof(float) * columns * MAX(rows, 32), 24e6, 96e6);
+    while ((double)GDALGetCacheUsed64() > most_bytes && GDALFlushCacheBlock())
+        continue;
+}
+
 /* A window that lies within the level. Where one cell spans very many of the file's, its mean is
  * taken from four of them, so that time follows the window and not the file. */
 static wk_status read_window(wk_dem *dem, const wk_dem_level *level, wk_dem_window window,
@@ -188,8 +198,7 @@ static wk_status read_window(wk_dem *dem, const wk_dem_level *level, wk_dem_wind
         return WK_FAIL_MEMORY(err);
     set.from.x += dem->first_column;
     set.from.y += dem->first_row;
-    while (GDALGetCacheUsed64() > cache_bytes && GDALFlushCacheBlock())
-        ;
+    trim_cache(band);
     const bool read = read_values(dem, level->overview, &set);
     if (read) {
         convert_to_heights(dem, &set);

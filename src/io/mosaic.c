@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 
 #define MOST_DATASETS 16
-#define MOST_HELD_BYTES 128e6
+#define MOST_HELD_BYTES 48e6
 
 /* Parts whose cells differ by less than this are joined as equals. */
 #define TIER_RATIO 1.5

@@ -229,6 +229,39 @@ static void tiles_are_opened_only_when_the_view_reaches_them(void **state)
     source.release(source.user);
 }
 
+static double ridges(int x, int y)
+{
+    return 1000.0 + (x * 7 + y * 3) % 200;
+}
+
+/* So many tiles, with half a megabyte of levels each, are more than a mosaic holds in full. */
+static void tiles_that_were_given_up_come_back_the_same(void **state)
+{
+    (void)state;
+    GDALDatasetH plain = create_raster(
+        "plain.tif", (raster){"EPSG:4326", 0, 1, 1 / 1200.0, 1 / 1200.0, 1201, 1201, ridges, 0});
+    CPLPushErrorHandler(CPLQuietErrorHandler); /* its corner is half a cell off */
+    GDALClose(GDALCreateCopy(GDALGetDriverByName("SRTMHGT"), "N00E000.hgt", plain, 0, 0, 0, 0));
+    CPLPopErrorHandler();
+    GDALClose(plain);
+    mkdir("srtm", 0700);
+    for (int i = 0; i < 110; i++)
+        assert_int_equal(link("N00E000.hgt", CPLSPrintf("srtm/N%02dE%03d.hgt", i / 11, i % 11)), 0);
+    const wk_terrain_source source = open_terrain("srtm", NO_OPTIONS);
+    view before[3];
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < 3; i++) {
+            const view seen = view_of(&source, 0.5, 0.5, (double[]){4096.0, 512.0, 64.0}[i]);
+            if (pass == 0)
+                before[i] = seen;
+            assert_memory_equal(seen.heights_m, before[i].heights_m, sizeof seen.heights_m);
+        }
+        if (pass == 0)
+            CHECK_NEAR(view_of(&source, 5.0, 5.5, 9000.0).high_m, 1100.0, 10.0);
+    }
+    source.release(source.user);
+}
+
 static void bad_mosaics_are_refused_with_the_cause(void **state)
 {
     (void)state;
@@ -322,6 +355,7 @@ int main(void)
         cmocka_unit_test(the_finest_file_wins_in_any_order_and_crs),
         cmocka_unit_test(a_pyramid_is_read_at_the_zoom_that_the_grid_needs),
         cmocka_unit_test(tiles_are_opened_only_when_the_view_reaches_them),
+        cmocka_unit_test(tiles_that_were_given_up_come_back_the_same),
         cmocka_unit_test(bad_mosaics_are_refused_with_the_cause),
         cmocka_unit_test(a_large_vrt_is_read_only_under_the_view),
         cmocka_unit_test(a_moving_grid_reads_only_new_ground),

@@ -205,6 +205,20 @@ static void check_sidecars_are_refused(const char *url)
     }
 }
 
+static void check_warps_are_refused(const char *url)
+{
+    static const char *const forms[][2] = {{"<DEMPath>", "</DEMPath>"},
+                                           {"<MDI key='X_DATASET'>", "</MDI>"},
+                                           {"<OOI key='ROOT_PATH'>", "</OOI>"}};
+    for (int i = 0; i < 3; i++) {
+        write_text("warp.vrt",
+                   CPLSPrintf("<VRTDataset rasterXSize='4' rasterYSize='4'><Transformer>"
+                              "%s%s%s</Transformer></VRTDataset>",
+                              forms[i][0], url, forms[i][1]));
+        check_refused("warp.vrt", NO_OPTIONS, i < 2 ? "expected a local file" : "ROOT_PATH");
+    }
+}
+
 /* Every address here is that of the test's own listener. */
 static void nothing_reaches_the_network(void **state)
 {
@@ -228,6 +242,7 @@ static void nothing_reaches_the_network(void **state)
         write_raster("here.tif", raster_at(47.0, 8.0, 4));
         check_refused("here.tif", (wk_terrain_file_desc){.crs = url}, "--terrain-crs is");
         check_sidecars_are_refused(url);
+        check_warps_are_refused(url);
     }
     assert_int_equal(poll(&(struct pollfd){.fd = listener, .events = POLLIN}, 1, 0), 0);
     close(listener);
