@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* Ground counts as covered beneath this optical depth. */
-#define COVERED_DEPTH 0.1f
-
 /* From this cover up, a layer has no gaps at all. */
 #define CLOSED_COVER 0.985
 
@@ -18,8 +15,7 @@
 
 _Static_assert(PROBES_FIRST + PROBES_SIDE * PROBES_SIDE <= WK_COVER_WORDS, "the probes have room");
 
-/* Returns what a kernel finds at each probe, for the caller to free; NULL without memory. */
-static float *probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot plot)
+float *wk_probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot plot)
 {
     const size_t count = (size_t)plot.side * plot.side;
     float *values = malloc(sizeof(float) * count);
@@ -30,8 +26,8 @@ static float *probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_p
     return values;
 }
 
-/* The value that a share of the others lie below (Hoare 1961). Reorders them. */
-static float quantile(float *values, int count, double share)
+/* Hoare 1961. */
+float wk_quantile(float *values, int count, double share)
 {
     const int rank = (int)(wk_clamp(share, 0.0, 1.0) * (count - 1));
     for (int low = 0, high = count - 1; low < high;) {
@@ -67,7 +63,7 @@ static double cover_of(const float *depths, int count, double optical_depth, dou
         optical_depth > 0.0 && squares > 0.0 ? fmin(optical_depth * sum / squares, 200.0) : 1.0;
     int covered = 0;
     for (int i = 0; i < count; i++)
-        covered += depths[i] * *factor > COVERED_DEPTH;
+        covered += depths[i] * *factor > WK_COVERED_DEPTH;
     return (double)covered / count;
 }
 
@@ -84,18 +80,18 @@ wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacin
     const bool is_closed = layer->cover >= CLOSED_COVER;
     const int count = COLUMNS_SIDE * COLUMNS_SIDE;
     const wk_plot plot = wk_plot_about((wk_moment){0}, COLUMNS_SIDE, spacing_m, COLUMNS_SIDE / 2);
-    float *insides_m = probe(device, WK_KERNEL_probe_pattern, params, plot);
+    float *insides_m = wk_probe(device, WK_KERNEL_probe_pattern, params, plot);
     if (!insides_m)
         return WK_FAIL_MEMORY(err);
     if (is_closed)
-        layer->least_m = 1.6f * layer->thickening_m + 0.5f * layer->top_relief_m;
+        layer->least_m = wk_closed_least_m(layer);
 
     /* In log odds, cover follows the share of the pattern above the threshold nearly one to one. */
     double odds = odds_of(is_closed ? 0.98 : layer->cover), factor = 1.0;
     for (int round = 0; round < 6; round++) {
         *rank = 1.0 / (1.0 + exp(odds));
-        params->medium.pattern.threshold_m = quantile(insides_m, count, *rank);
-        float *depths = probe(device, WK_KERNEL_probe_depths, params, plot);
+        params->medium.pattern.threshold_m = wk_quantile(insides_m, count, *rank);
+        float *depths = wk_probe(device, WK_KERNEL_probe_depths, params, plot);
         if (!depths) {
             free(insides_m);
             return WK_FAIL_MEMORY(err);
@@ -123,7 +119,7 @@ static float threshold_around_m(const float *insides_m, int node, double rank)
     float window[WINDOW * WINDOW];
     for (int i = 0; i < WK_COUNT(window); i++)
         window[i] = corner[i / WINDOW * PROBES_SIDE + i % WINDOW];
-    return quantile(window, WK_COUNT(window), rank);
+    return wk_quantile(window, WK_COUNT(window), rank);
 }
 
 static void lower_probes(float *insides_m, const float *by_node_m)
@@ -157,7 +153,7 @@ wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye,
                             nodes.north_m - nodes.cell_m,
                             (int)((unsigned)nodes.column * PROBES_PER_NODE % (1u << 30)),
                             (int)((unsigned)nodes.row * PROBES_PER_NODE % (1u << 30))};
-    float *insides_m = probe(device, WK_KERNEL_probe_pattern, params, probes);
+    float *insides_m = wk_probe(device, WK_KERNEL_probe_pattern, params, probes);
     if (!insides_m)
         return WK_FAIL_MEMORY(err);
 
@@ -186,7 +182,7 @@ wk_status wk_cover_find_cloud(wk_device *device, wk_params *params, double spaci
     };
     const double cell_m = fmax(spacing_m / 24.0, hypot(clear_m[0], clear_m[1]) / (MARGIN - 1));
     const wk_plot plot = wk_plot_about((wk_moment){0}, SIDE, cell_m, SIDE / 2);
-    float *insides_m = probe(device, WK_KERNEL_probe_pattern, params, plot);
+    float *insides_m = wk_probe(device, WK_KERNEL_probe_pattern, params, plot);
     if (!insides_m)
         return WK_FAIL_MEMORY(err);
     const int apart = (int)(lround(clear_m[1] / cell_m) * SIDE + lround(clear_m[0] / cell_m));

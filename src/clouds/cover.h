@@ -7,6 +7,20 @@
 /* The words of `scratch` that these need. */
 #define WK_COVER_WORDS (PROBES_FIRST + 352 * 352)
 
+/* Ground counts as covered beneath this optical depth. */
+#define WK_COVERED_DEPTH 0.1f
+
+/* Returns what a kernel finds at each probe, for the caller to free; NULL without memory. */
+float *wk_probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot plot);
+
+/* The value that a share of the others lie below. Reorders them. */
+float wk_quantile(float *values, int count, double share);
+
+static inline float wk_closed_least_m(const wk_cloud_layer *layer)
+{
+    return 1.6f * layer->thickening_m + 0.5f * layer->top_relief_m;
+}
+
 /* Each works on the layer params->job.layer, as params->medium.pattern lays it out. */
 
 /* Sets the threshold for the layer at large, and scales the extinction if there is an optical depth

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/geodesy.h"
 #include "base/numbers.h"
-#include "clouds/genera/recipe.h"
+#include "clouds/varied.h"
 #include "clouds/volume.h"
 
 #include <stdlib.h>
@@ -20,9 +20,9 @@
 bool wk_export_is_copy(const wk_world *world, const wk_grid_desc *asked)
 {
     const wk_volume_use *use = &world->weather.layers[0].volume;
-    return world->weather.layer_count == 1 && use->data && !use->has_detail &&
-           !use->data->desc.has_place && use->turn_deg == 0.0 && asked->extent_m == 0.0 &&
-           asked->cell_m == 0.0 && asked->level_m == 0.0;
+    return world->weather.layer_count == 1 && !world->source.cloudscape && use->data &&
+           !use->has_detail && !use->data->desc.has_place && use->turn_deg == 0.0 &&
+           asked->extent_m == 0.0 && asked->cell_m == 0.0 && asked->level_m == 0.0;
 }
 
 wk_status wk_export_copy(const wk_world *world, wk_volume **out, wk_error *err)
@@ -73,18 +73,26 @@ static void add_volume(const wk_volume_use *use, const wk_camera *camera, needs 
 
 static needs needs_of(const wk_world *world, double ground_m)
 {
-    if (world->weather.layer_count == 0)
+    wk_part parts[CLOUD_LAYERS];
+    const int count = wk_parts_of(world, parts);
+    if (count == 0)
         return (needs){ground_m, ground_m + 2.0 * USUAL_LEVEL_M, .reach_m = INFINITY,
                        .cell_m = INFINITY, .level_m = USUAL_LEVEL_M};
     needs n = {INFINITY, -INFINITY, .cell_m = INFINITY, .level_m = USUAL_LEVEL_M};
-    wk_part parts[CLOUD_LAYERS];
-    const int count = wk_parts_of(&world->weather, parts);
     for (int i = 0; i < count; i++) {
         const wk_layer *layer = &parts[i].layer;
         double slab_m[2];
         if (layer->volume.data) {
             wk_volume_slab_m(&layer->volume, slab_m);
             add_volume(&layer->volume, &world->camera, &n);
+        } else if (parts[i].stratum) {
+            wk_cloud_layer shape = wk_varied_recipe(&parts[i]).shape;
+            wk_varied_shape(world, &(wk_footprint){0}, &parts[i], ground_m, &shape);
+            slab_m[0] = fmax(shape.bottom_m, ground_m - 2.0 * USUAL_LEVEL_M);
+            slab_m[1] = fmax(shape.top_m, ground_m);
+            /* Its slab is mostly clear air. */
+            n.cloudy_m -= 0.7 * (slab_m[1] - slab_m[0]);
+            n.reach_m = INFINITY;
         } else {
             const wk_cloud_layer shape = wk_recipe_of(&parts[i], ground_m).shape;
             slab_m[0] = fmin(fmax(shape.bottom_m, ground_m - 2.0 * USUAL_LEVEL_M), layer->base_m);

@@ -5,10 +5,12 @@
 #include "base/numbers.h"
 #include "clouds/cover.h"
 #include "clouds/lens_sites.h"
+#include "clouds/varied.h"
+#include "forecast/cloudscape.h"
 
 #define USUAL_EVEN_M 12e3
 
-static double even_m(const wk_recipe *recipe)
+double wk_even_m(const wk_recipe *recipe)
 {
     return recipe->even_m > 0.0 ? recipe->even_m : USUAL_EVEN_M;
 }
@@ -19,7 +21,7 @@ static wk_moment moment_at(const wk_generated *layer, double x_m, double y_m, do
                        y_m + layer->shift_m[1] - layer->velocity_m_s[1] * time_s, time_s};
 }
 
-static void lay_out(const wk_recipe *recipe, wk_moment eye, wk_params *params)
+void wk_lay_out_pattern(const wk_recipe *recipe, wk_moment eye, wk_params *params)
 {
     wk_cloud_layer *shape = &params->medium.layers[params->job.layer];
     wk_drift_pattern(recipe, shape, eye, &params->medium.pattern);
@@ -35,7 +37,8 @@ static wk_status bring_cloud(wk_device *device, const wk_world *world, const wk_
         wk_project((wk_place){world->anchor_lat_deg, world->anchor_lon_deg},
                    (wk_place){world->weather.centre_lat_deg, world->weather.centre_lon_deg});
     const double start_s = world->time_s - world->elapsed_s;
-    lay_out(&layer->recipe, moment_at(layer, centre.east_m, centre.north_m, start_s), params);
+    wk_lay_out_pattern(&layer->recipe, moment_at(layer, centre.east_m, centre.north_m, start_s),
+                       params);
 
     const double depth_m = weather->top_m - weather->base_m;
     const double away_m = weather->overhead > 0 ? 0.0 : fmax(7e3, 2.4 * depth_m);
@@ -50,21 +53,36 @@ static wk_status bring_cloud(wk_device *device, const wk_world *world, const wk_
     return WK_OK;
 }
 
+/* A layer of a forecast keeps its seed while others come and go. An anvil has its storm's. */
+static int seed_number(const wk_part *part, int index)
+{
+    const bool is_anvil = part->role == WK_ROLE_ANVIL;
+    const int track =
+        is_anvil && part->stratum ? part->layer.track - WK_MAX_LAYERS : part->whole->track;
+    if (track > 0)
+        return CLOUD_LAYERS + 8 * track + (is_anvil ? 0 : (int)part->role);
+    return is_anvil ? part->owner : index;
+}
+
 wk_status wk_generate_shape(wk_device *device, const wk_world *world, const wk_footprint *view,
                             const wk_part *part, int index, wk_generated layers[CLOUD_LAYERS],
                             wk_params *params, wk_error *err)
 {
     wk_generated *layer = &layers[index];
-    *layer = (wk_generated){.recipe = wk_recipe_of(part, params->terrain.lowest_m)};
+    *layer = (wk_generated){.recipe = part->stratum ? wk_varied_recipe(part)
+                                                    : wk_recipe_of(part, params->terrain.lowest_m)};
     wk_cloud_layer *shape = &params->medium.layers[index];
     *shape = layer->recipe.shape;
     const bool shares_lattice = part->role == WK_ROLE_ANVIL;
-    shape->seed = (int)((world->seed * 0x9e3779b97f4a7c15u) >> 36) +
-                  64 * (shares_lattice ? part->owner : index);
+    shape->seed = (int)((world->seed * 0x9e3779b97f4a7c15u) >> 36) + 64 * seed_number(part, index);
     const double toward = (part->layer.wind_from_deg + 180.0) * WK_RAD_PER_DEG;
     shape->wind[0] = (float)sin(toward);
     shape->wind[1] = (float)cos(toward);
     for (int a = 0; a < 2 && !layer->recipe.is_stationary; a++) {
+        if (part->stratum) {
+            layer->shift_m[a] = -part->stratum->drift_m[a];
+            continue;
+        }
         layer->velocity_m_s[a] = part->layer.wind_speed_m_s * shape->wind[a];
         layer->shift_m[a] = shares_lattice ? layers[part->owner].shift_m[a] : 0.0;
     }
@@ -74,8 +92,27 @@ wk_status wk_generate_shape(wk_device *device, const wk_world *world, const wk_f
         params->medium.pattern = layer->recipe.pattern;
         WK_TRY(bring_cloud(device, world, &part->layer, layer, params, err));
     }
+    if (part->stratum)
+        wk_varied_shape(world, view, part, params->terrain.lowest_m, shape);
     layer->eye = moment_at(layer, view->eye_x_m, view->eye_y_m, world->time_s);
     return WK_OK;
+}
+
+void wk_start_pattern(const wk_world *world, const wk_recipe *recipe, wk_params *params)
+{
+    wk_pattern *pattern = &params->medium.pattern;
+    *pattern = recipe->pattern;
+    /* A map has one coarseness all over, at which it must still have its cover. */
+    if (world->camera.projection == WK_MAP)
+        pattern->probe_blur_m = fmaxf(pattern->probe_blur_m,
+                                      1.3f * params->medium.layers[params->job.layer].nest.cell_m);
+}
+
+void wk_bake_map(wk_device *device, wk_params *params)
+{
+    const wk_nest *nest = &params->medium.layers[params->job.layer].nest;
+    for (params->job.level = 0; params->job.level < nest->levels; params->job.level++)
+        wk_device_run(device, WK_KERNEL_bake_cloud_map, params, nest->size, nest->size);
 }
 
 wk_status wk_generate_map(wk_device *device, const wk_world *world, const wk_part *part, int index,
@@ -85,25 +122,21 @@ wk_status wk_generate_map(wk_device *device, const wk_world *world, const wk_par
     const wk_cloud_layer *shape = &params->medium.layers[index];
     wk_pattern *pattern = &params->medium.pattern;
     params->job.layer = index;
-    *pattern = recipe->pattern;
-    /* A map has one coarseness all over, at which it must still have its cover. */
-    if (world->camera.projection == WK_MAP)
-        pattern->probe_blur_m = fmaxf(pattern->probe_blur_m, 1.3f * shape->nest.cell_m);
+    wk_start_pattern(world, recipe, params);
     if (pattern->kind == PATTERN_LENSES)
         WK_TRY(wk_lens_sites_place(device, world, shape, &pattern->sites, err));
 
     /* At one fixed moment, so that the result is the same in every frame. */
     double rank;
-    lay_out(recipe, (wk_moment){0}, params);
-    WK_TRY(wk_cover_calibrate(device, params, even_m(recipe) / 7.0,
+    wk_lay_out_pattern(recipe, (wk_moment){0}, params);
+    WK_TRY(wk_cover_calibrate(device, params, wk_even_m(recipe) / 7.0,
                               recipe->is_depth_measured ? part->layer.optical_depth : 0.0, &rank,
                               err));
 
-    lay_out(recipe, layer->eye, params);
+    wk_lay_out_pattern(recipe, layer->eye, params);
     pattern->sites.east_m -= (float)layer->eye.east_m;
     pattern->sites.north_m -= (float)layer->eye.north_m;
-    WK_TRY(wk_cover_even_out(device, params, layer->eye, even_m(recipe), rank, err));
-    for (params->job.level = 0; params->job.level < shape->nest.levels; params->job.level++)
-        wk_device_run(device, WK_KERNEL_bake_cloud_map, params, shape->nest.size, shape->nest.size);
+    WK_TRY(wk_cover_even_out(device, params, layer->eye, wk_even_m(recipe), rank, err));
+    wk_bake_map(device, params);
     return WK_OK;
 }

@@ -23,4 +23,12 @@ wk_status wk_generate_shape(wk_device *device, const wk_world *world, const wk_f
 wk_status wk_generate_map(wk_device *device, const wk_world *world, const wk_part *part, int index,
                           const wk_generated *layer, wk_params *params, wk_error *err);
 
+/* Its steps, for the layer params->job.layer. */
+void wk_start_pattern(const wk_world *world, const wk_recipe *recipe, wk_params *params);
+void wk_lay_out_pattern(const wk_recipe *recipe, wk_moment eye, wk_params *params);
+void wk_bake_map(wk_device *device, wk_params *params);
+
+/* Cover is evened out over twice this distance. */
+double wk_even_m(const wk_recipe *recipe);
+
 #endif

@@ -11,10 +11,10 @@
 /* A multiple of the cells of every map. */
 #define GRID_PERIOD_M 65536.0
 
-static bool needs_cubes(const wk_weather *weather)
+static bool needs_cubes(const wk_part *parts, int count)
 {
-    for (int i = 0; i < weather->layer_count; i++)
-        if (!weather->layers[i].volume.data || weather->layers[i].volume.has_detail)
+    for (int i = 0; i < count; i++)
+        if (!parts[i].layer.volume.data || parts[i].layer.volume.has_detail)
             return true;
     return false;
 }
@@ -85,7 +85,8 @@ static wk_nest fit_map(wk_footprint view, const wk_params *params, int index,
     for (;; size -= 64) {
         const wk_nest nest =
             wk_nest_fit(&view, size / 64 * 64, cell_m, fmax(reach_m(params, layer->top_m), 20e3));
-        if (nest.size * nest.size * nest.levels * params->medium.layer_count <= WK_BUFFER_MAX_WORDS)
+        const size_t words = (size_t)nest.size * nest.size * nest.levels + wk_varied_words(layer);
+        if (words * params->medium.layer_count <= WK_BUFFER_MAX_WORDS)
             return nest;
     }
 }
@@ -98,14 +99,14 @@ static int features_of(int form)
 }
 
 wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_footprint *view,
-                          wk_params *params, wk_error *err)
+                          wk_responses *responses, wk_params *params, wk_error *err)
 {
     wk_medium_params *medium = &params->medium;
     wk_part parts[CLOUD_LAYERS];
-    medium->layer_count = wk_parts_of(&world->weather, parts);
+    medium->layer_count = wk_parts_of(world, parts);
     if (medium->layer_count == 0)
         return WK_OK;
-    if (needs_cubes(&world->weather))
+    if (needs_cubes(parts, medium->layer_count))
         fill_cubes(device, params);
 
     wk_generated made[CLOUD_LAYERS];
@@ -123,12 +124,19 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
         layer->nest = fit_map(*view, params, i, &made[i]);
         layer->map_first = (int)words;
         words += (size_t)layer->nest.size * layer->nest.size * layer->nest.levels;
+        params->features |= parts[i].stratum ? FEATURE_VARIED : 0;
+        layer->spread.first = (int)words;
+        words += wk_varied_words(layer);
     }
     WK_TRY(wk_bricks_build(device, world, view, medium, err));
 
     wk_device_reserve(device, WK_BUFFER_cloud_maps, words + 1);
-    for (int i = 0; i < medium->layer_count; i++)
-        if (!parts[i].layer.volume.data)
+    for (int i = 0; i < medium->layer_count; i++) {
+        params->job.layer = i;
+        if (parts[i].stratum)
+            WK_TRY(wk_varied_map(device, world, view, &parts[i], &made[i], responses, params, err));
+        else if (!parts[i].layer.volume.data)
             WK_TRY(wk_generate_map(device, world, &parts[i], i, &made[i], params, err));
+    }
     return wk_device_finish(device, err);
 }

@@ -3,11 +3,12 @@
 #define WK_CLOUDS_MEDIUM_H
 
 #include "base/footprint.h"
-#include "device/device.h"
+#include "clouds/varied.h"
 
-/* Fills params->medium and the clouds' buffers, given params->view and params->terrain. */
+/* Fills params->medium and the clouds' buffers, given params->view and params->terrain. Only a
+ * forecast needs responses. */
 wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_footprint *view,
-                          wk_params *params, wk_error *err);
+                          wk_responses *responses, wk_params *params, wk_error *err);
 
 /* How far off the highest layer sinks below the horizon. */
 double wk_medium_reach_m(const wk_params *params);

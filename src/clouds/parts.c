@@ -1,6 +1,7 @@
 #include "clouds/parts.h"
 
 #include "base/numbers.h"
+#include "forecast/cloudscape.h"
 #include "weather/genera.h"
 
 /* One place is left for precipitation. */
@@ -28,18 +29,24 @@ static double storms_cover(const wk_layer *storm, const wk_weather *weather)
 }
 
 /* Towers stand mostly beneath their anvils, so the two covers hardly add. */
+void wk_part_storm(const wk_layer *storm, wk_layer *towers, wk_layer *anvils)
+{
+    const double depth_m = storm->top_m - storm->base_m, cover = storm->cover;
+    anvils->genus = WK_CIRRUS;
+    anvils->radius_um = 40.0;
+    anvils->base_m = storm->base_m + 0.46 * depth_m;
+    anvils->top_m = storm->top_m - 0.07 * depth_m;
+    anvils->optical_depth = 0.08 * storm->optical_depth;
+    anvils->cover = cover * (0.86 + 0.14 * cover);
+    towers->cover = cover * (0.32 + 0.68 * pow(cover, 1.5));
+}
+
 static bool add_anvil(wk_part *body, wk_part *anvil, const wk_weather *weather)
 {
-    const wk_layer *storm = body->whole;
-    const double depth_m = storm->top_m - storm->base_m, cover = storms_cover(storm, weather);
+    wk_layer storms = *body->whole;
+    storms.cover = storms_cover(body->whole, weather);
     anvil->role = WK_ROLE_ANVIL;
-    anvil->layer.genus = WK_CIRRUS;
-    anvil->layer.radius_um = 40.0;
-    anvil->layer.base_m = storm->base_m + 0.46 * depth_m;
-    anvil->layer.top_m = storm->top_m - 0.07 * depth_m;
-    anvil->layer.optical_depth = 0.08 * storm->optical_depth;
-    anvil->layer.cover = cover * (0.86 + 0.14 * cover);
-    body->layer.cover = cover * (0.32 + 0.68 * pow(cover, 1.5));
+    wk_part_storm(&storms, &body->layer, &anvil->layer);
     return true;
 }
 
@@ -100,18 +107,48 @@ static bool add_companion(wk_part *body, wk_part *companion, const wk_weather *w
     return layer->genus == WK_CIRRUS && add_streaks(body, companion);
 }
 
-int wk_parts_of(const wk_weather *weather, wk_part parts[CLOUD_LAYERS])
+/* An anvil belongs to its storm, and cloud that is not at the camera to no layer. */
+static wk_part part_of_stratum(const wk_weather *weather, const wk_stratum *stratum)
 {
-    int count = weather->layer_count;
-    for (int i = 0; i < weather->layer_count; i++) {
-        const wk_layer *layer = &weather->layers[i];
-        parts[i] = (wk_part){*layer, WK_ROLE_BODY, i, layer, weather->surface_m};
-        if (count < MOST_PARTS)
-            count += add_companion(&parts[i], &parts[count], weather);
+    const int track = stratum->layer.track;
+    const bool is_anvil = wk_track_kind(track) == WK_KIND_ANVILS;
+    const int owner = wk_layer_on_track(weather, is_anvil ? track - WK_MAX_LAYERS : track);
+    return (wk_part){stratum->layer,
+                     is_anvil ? WK_ROLE_ANVIL : WK_ROLE_BODY,
+                     owner >= 0 ? owner : WK_MAX_LAYERS,
+                     &stratum->layer,
+                     weather->surface_m,
+                     stratum};
+}
+
+/* Returns how many parts there are. */
+static int place_bodies(const wk_world *world, wk_part parts[CLOUD_LAYERS])
+{
+    const wk_weather *weather = &world->weather;
+    const wk_cloudscape *scape = world->source.cloudscape;
+    int count = 0, placed = 0;
+    for (; count < weather->layer_count; count++) {
+        const wk_layer *layer = &weather->layers[count];
+        if (scape && layer->track < WK_TRACKS && placed < scape->count)
+            parts[count] = part_of_stratum(weather, &scape->strata[placed++]);
+        else
+            parts[count] = (wk_part){*layer, WK_ROLE_BODY, count, layer, weather->surface_m, NULL};
     }
+    while (scape && placed < scape->count)
+        parts[count++] = part_of_stratum(weather, &scape->strata[placed++]);
+    return count;
+}
+
+int wk_parts_of(const wk_world *world, wk_part parts[CLOUD_LAYERS])
+{
+    const wk_weather *weather = &world->weather;
+    int count = place_bodies(world, parts);
+    for (int i = 0; i < weather->layer_count && count < MOST_PARTS; i++)
+        count += !parts[i].stratum && add_companion(&parts[i], &parts[count], weather);
     for (int i = 0; i < weather->layer_count && count < MOST_PARTS; i++) {
         parts[count] = parts[i];
-        if (parts[i].layer.genus == WK_CUMULONIMBUS && !parts[i].layer.volume.data)
+        if (parts[i].layer.genus == WK_CUMULONIMBUS && !parts[i].layer.volume.data &&
+            !parts[i].stratum)
             count += add_cumulus(&parts[i], &parts[count], weather);
     }
     return count;

@@ -1,5 +1,6 @@
 /* The layers of the medium. The weather's come first, at their own indices. After them come the
- * companions that some of them need, which are made in another way. */
+ * companions that some of them need, which are made in another way. The strata of a
+ * forecast take the places of its layers, in any order. */
 #ifndef WK_CLOUDS_PARTS_H
 #define WK_CLOUDS_PARTS_H
 
@@ -19,9 +20,13 @@ typedef struct wk_part {
     int owner;
     const wk_layer *whole; /* the weather's own layer */
     double surface_m;
+    const struct wk_stratum *stratum; /* if it varies by place; `layer` is then what is typical */
 } wk_part;
 
 /* Returns how many there are. */
-int wk_parts_of(const wk_weather *weather, wk_part parts[CLOUD_LAYERS]);
+int wk_parts_of(const wk_world *world, wk_part parts[CLOUD_LAYERS]);
+
+/* Changes two copies of a storm into its towers and their anvils. */
+void wk_part_storm(const wk_layer *storm, wk_layer *towers, wk_layer *anvils);
 
 #endif

@@ -11,6 +11,7 @@
 typedef struct wk_outlook_site {
     wk_place place;
     double ground_m; /* the real ground, to which surface weather is carried; NaN for the data's */
+    double reach_m;  /* later sites lie up to this far east, west, north and south; 0 if unknown */
 } wk_outlook_site;
 
 typedef struct wk_outlook {

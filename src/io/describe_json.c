@@ -205,6 +205,23 @@ static json_t *weather_json(const wk_weather *weather)
         "layers", layers);
 }
 
+static json_t *time_json(double time_s)
+{
+    return isnan(time_s) ? json_null() : string(wk_format_timestamp(time_s).text);
+}
+
+static json_t *source_json(const wk_weather_source *source)
+{
+    if (!source->cloudscape)
+        return json_null();
+    return json_pack("{so so so so so}",
+        "name", string(source->name),
+        "credit", string(source->credit),
+        "issued", time_json(source->issued_s),
+        "first_time", time_json(source->first_s),
+        "last_time", time_json(source->last_s));
+}
+
 static json_t *terrain_json(const wk_terrain_source *terrain)
 {
     if (!terrain)
@@ -243,7 +260,7 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
     const wk_world *world;
     WK_TRY(wk_scene_resolve(scene, &world, err));
     const wk_timestamp time = wk_format_timestamp(world->time_s);
-    return dump(json_pack("{ss so s{so so so} so so s{so ss} so s{so so} sI ss ss so so so so}",
+    return dump(json_pack("{ss so s{so so so} so so so s{so ss} so s{so so} sI ss ss so so so so}",
         "time", time.text,
         "camera", camera_json(&world->camera),
         "sun",
@@ -252,6 +269,7 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
             "distance_au", number(world->sun.distance_au),
         "moon", moon_json(&world->moon),
         "weather", weather_json(&world->weather),
+        "source", source_json(&world->source),
         "lightning",
             "flashes_per_min", number(world->lightning.flashes_per_min),
             "strike", (const char *[]){"none", "ground", "sheet"}[world->lightning.strike],

@@ -122,6 +122,24 @@ static void print_clouds(FILE *out, const wk_weather *weather)
     }
 }
 
+static void print_source(FILE *out, const wk_weather_source *source)
+{
+    if (!source->cloudscape)
+        return;
+    print_label(out, "Source");
+    fputs(source->name, out);
+    if (!isnan(source->issued_s))
+        fprintf(out, ", issued %s", wk_format_timestamp(source->issued_s).text);
+    if (source->last_s > source->first_s)
+        fprintf(out, ", for %s to %s", wk_format_timestamp(source->first_s).text,
+                wk_format_timestamp(source->last_s).text);
+    fputc('\n', out);
+    if (*source->credit) {
+        print_label(out, "");
+        fprintf(out, "%s\n", source->credit);
+    }
+}
+
 static void print_scene(FILE *out, const wk_scene *scene, const wk_world *world)
 {
     const wk_timestamp time = wk_format_timestamp(world->time_s);
@@ -135,6 +153,7 @@ static void print_scene(FILE *out, const wk_scene *scene, const wk_world *world)
             world->moon.elevation_deg, 100.0 * world->moon.lit_fraction);
     print_camera(out, &world->camera);
     print_terrain(out, world->terrain);
+    print_source(out, &world->source);
     print_air(out, &world->weather);
     print_present_weather(out, &world->weather);
     print_clouds(out, &world->weather);

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "clouds/medium.h"
 #include "device/nest.h"
+#include "forecast/cloudscape.h"
 #include "light/models.h"
 #include "terrain/weathering.h"
 
@@ -139,11 +140,13 @@ static double towering(const wk_cloud_layer *layer)
     return layer->form == FORM_HEAP ? wk_smooth_step(700.0, 3500.0, layer->depth_m) : 0.0;
 }
 
-static float diffusing_altitude_m(const wk_weather *weather)
+static float diffusing_altitude_m(const wk_world *world)
 {
+    const wk_cloudscape *scape = world->source.cloudscape;
+    const bool has_strata = scape && scape->count > 0;
     double clear = 1.0, sum_m = 0.0;
-    for (int i = weather->layer_count - 1; i >= 0; i--) {
-        const wk_layer *layer = &weather->layers[i];
+    for (int i = (has_strata ? scape->count : world->weather.layer_count) - 1; i >= 0; i--) {
+        const wk_layer *layer = has_strata ? &scape->strata[i].layer : &world->weather.layers[i];
         const double stopped = clear * layer->cover * -expm1(-0.15 * layer->optical_depth);
         sum_m += stopped * (0.25 * layer->base_m + 0.75 * layer->top_m);
         clear -= stopped;
@@ -158,7 +161,7 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     light->is_ground_grey = !isnan(world->ground_albedo);
     light->ground_albedo =
         (float)wk_given_or(world->ground_albedo, wk_landscape_albedo(&params->terrain));
-    light->diffusing_m = diffusing_altitude_m(&world->weather);
+    light->diffusing_m = diffusing_altitude_m(world);
     light->sunshine = (float)wk_smooth_step(-5.0, -1.0, world->sun.elevation_deg);
     light->is_ambient = wk_lighting_is_ambient(world->lighting);
     double coarseness = params->view.coarseness;

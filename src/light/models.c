@@ -68,11 +68,12 @@ static bool scatter_alike(const wk_layer *first, const wk_layer *second)
     return a.is_ice == b.is_ice && a.radius_um == b.radius_um && a.smooth_share == b.smooth_share;
 }
 
-static uint64_t key_of_phases(const wk_world *world, const wk_light_params *light)
+static uint64_t key_of_phases(const wk_world *world, const wk_part *parts, int count,
+                              const wk_light_params *light)
 {
     uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, *light), world->lighting);
-    for (int i = 0; i < world->weather.layer_count; i++) {
-        const wk_particles particles = wk_particles_of(&world->weather.layers[i]);
+    for (int i = 0; i < count; i++) {
+        const wk_particles particles = wk_particles_of(&parts[i].layer);
         const double traits[] = {particles.is_ice, particles.radius_um, particles.smooth_share};
         key = WK_HASH(key, traits);
     }
@@ -115,15 +116,15 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
     const bool has_matter = params->features & (FEATURE_FALL | FEATURE_LOW_LAYER);
     if (count == 0 && !has_matter)
         return wk_device_finish(device, err);
-    const uint64_t key = key_of_phases(world, light);
+    wk_part parts[CLOUD_LAYERS];
+    wk_parts_of(world, parts);
+    const uint64_t key = WK_HASH(key_of_phases(world, parts, count, light), has_matter);
     if (wk_device_recall(device, WK_BUFFER_phase_tables, key, light, sizeof *light))
         return WK_OK;
     workspace *work = calloc(1, sizeof *work);
     if (!work)
         return WK_FAIL_MEMORY(err);
     wk_legendre_fill(&work->legendre);
-    wk_part parts[CLOUD_LAYERS];
-    wk_parts_of(&world->weather, parts);
     for (int i = 0; i < count; i++) {
         int owner = 0;
         while (!light->is_hg && !scatter_alike(&parts[owner].layer, &parts[i].layer))

@@ -2,6 +2,8 @@
 
 #include "base/geodesy.h"
 #include "base/numbers.h"
+#include "clouds/parts.h"
+#include "forecast/cloudscape.h"
 #include "precipitation/laws.h"
 #include "weather/wind.h"
 
@@ -11,6 +13,13 @@
 #define MOST_DRY_M 6000.0
 #define VIRGA_DEPTH_M 1100.0
 #define VIRGA_PER_M 2.5e-3f /* as snow or as rain */
+#define REPORTED_SOURCES 2
+
+/* Of a forecast's rain. */
+#define RAIN_SPEED_M_S 5.0
+#define FAINTEST_PER_M 2e-6f
+#define LEVEL_DEPTH_M 500.0f
+#define LONGEST_DRIFT_M 0x1p25 /* that a float holds to a few metres */
 
 /* How the kinds of low layer look. They move at a share of the wind. */
 static const struct {
@@ -75,20 +84,14 @@ static void blow(const wk_world *world, const wk_footprint *view, const wk_cloud
     source->bend_per_m = is_virga ? 1.0f / 500.0f : 1.0f / 2500.0f;
 }
 
-/* All but its extinction. */
-static wk_fall_source shape_source(const wk_weather *weather, const wk_params *params, int index)
+/* Where it falls beneath its cloud, and in what streaks. */
+static wk_fall_source beneath_cloud(const wk_params *params, int index, bool is_closed)
 {
-    const wk_layer *layer = &weather->layers[index];
     const wk_cloud_layer *cloud = &params->medium.layers[index];
-    const bool is_heap = cloud->form == FORM_HEAP, is_closed = !is_heap && layer->cover >= 1.0;
-    const double depth_m = layer->top_m - layer->base_m;
-    const bool is_filled = is_closed && layer->genus == WK_NIMBOSTRATUS;
-    wk_fall_source source = {
+    const bool is_heap = cloud->form == FORM_HEAP;
+    return (wk_fall_source){
         .layer = index,
         .is_closed = is_closed,
-        .base_m = (float)layer->base_m,
-        .ceiling_m =
-            (float)(layer->base_m + (is_filled ? 0.3 * depth_m : fmin(0.15 * depth_m, 200))),
         .bottom_m = params->terrain.lowest_m - 100.0f,
         .from_m = (is_heap ? 0.25f : 0.05f) * cloud->thickening_m,
         .ramp_per_m = 1.0f / ((is_heap ? 0.4f : 0.8f) * cloud->thickening_m),
@@ -98,8 +101,22 @@ static wk_fall_source shape_source(const wk_weather *weather, const wk_params *p
                               : 700.0f,
         .contrast = is_closed ? 1.0f : 1.6f,
         .step_m = is_closed ? 700.0f : 170.0f,
-        .near_mm_h = (float)layer->fall_mm_h,
     };
+}
+
+/* All but its extinction. */
+static wk_fall_source shape_source(const wk_weather *weather, const wk_params *params, int index)
+{
+    const wk_layer *layer = &weather->layers[index];
+    const wk_cloud_layer *cloud = &params->medium.layers[index];
+    const bool is_heap = cloud->form == FORM_HEAP, is_closed = !is_heap && layer->cover >= 1.0;
+    const double depth_m = layer->top_m - layer->base_m;
+    const bool is_filled = is_closed && layer->genus == WK_NIMBOSTRATUS;
+    wk_fall_source source = beneath_cloud(params, index, is_closed);
+    source.base_m = (float)layer->base_m;
+    source.ceiling_m =
+        (float)(layer->base_m + (is_filled ? 0.3 * depth_m : fmin(0.15 * depth_m, 200)));
+    source.near_mm_h = (float)layer->fall_mm_h;
     if (weather->fall.manner == WK_FALL_VIRGA && index == weather->fall.layer) {
         const double reach_m = fmin(VIRGA_DEPTH_M, 0.7 * (layer->base_m - weather->surface_m));
         source.bottom_m = (float)(layer->base_m - reach_m);
@@ -112,18 +129,23 @@ static wk_fall_source shape_source(const wk_weather *weather, const wk_params *p
     return source;
 }
 
+static float snow_gain(double rate_mm_h)
+{
+    return (float)fmin(wk_extinction_per_m(WK_SNOW, rate_mm_h) /
+                           wk_extinction_per_m(WK_RAIN, rate_mm_h),
+                       MOST_SNOW_GAIN);
+}
+
 /* Returns the extinction at the surface, over that as liquid. */
 static double melt(const wk_weather *weather, wk_fall_params *fall)
 {
     const wk_fall *seen = &weather->fall;
-    const double rate_mm_h = fmax(weather->precipitation_mm_h, 1.0);
-    const double gain =
-        wk_extinction_per_m(WK_SNOW, rate_mm_h) / wk_extinction_per_m(WK_RAIN, rate_mm_h);
     /* Drizzle grows from droplets, and was never snow. */
     fall->melted_m =
         seen->kind == WK_DRIZZLE ? 1e6f : (float)(seen->melting_m - WK_MELTING_DEPTH_M);
     fall->melting_per_m = (float)(1.0 / WK_MELTING_DEPTH_M);
-    fall->snow_gain = seen->manner == WK_FALL_VIRGA ? 1.0f : (float)fmin(gain, MOST_SNOW_GAIN);
+    fall->snow_gain =
+        seen->manner == WK_FALL_VIRGA ? 1.0f : snow_gain(fmax(weather->precipitation_mm_h, 1.0));
     fall->drop_share = (float)(1.0 - seen->shares[WK_SLEET]);
     const double snow = wk_clamp((weather->surface_m - fall->melted_m) / WK_MELTING_DEPTH_M, 0, 1);
     return 1.0 + snow * (fall->snow_gain - 1.0);
@@ -151,7 +173,7 @@ static int find_sources(const wk_weather *weather, int indices[FALL_SOURCES])
 {
     int count = 0;
     for (int turn = 0; turn < 2; turn++)
-        for (int i = 0; i < weather->layer_count && count < FALL_SOURCES; i++) {
+        for (int i = 0; i < weather->layer_count && count < REPORTED_SOURCES; i++) {
             const wk_layer *layer = &weather->layers[i];
             if (layer->fall_mm_h > 0.0 && !layer->volume.data && (i != weather->fall.layer) == turn)
                 indices[count++] = i;
@@ -176,6 +198,23 @@ static void hold_visibility(const wk_weather *weather, const wk_layer *source, w
         fall->dry_m = (float)wk_clamp(is_measured ? fall->sight_m : 0.0, LEAST_DRY_M, MOST_DRY_M);
 }
 
+static void bound_sources(const wk_weather *weather, const wk_footprint *view, wk_params *params)
+{
+    wk_fall_params *fall = &params->fall;
+    params->features |= FEATURE_FALL;
+    fall->reach_m = (float)fmax(REACH_M, 2.0 * view->map_radius_m);
+    fall->step_growth = weather->fall.manner == WK_FALL_VIRGA ? 0.01f : 0.02f;
+    fall->least_step_m = INFINITY;
+    fall->ceiling_m = -INFINITY;
+    for (int i = 0; i < fall->source_count; i++) {
+        const wk_fall_source *source = &fall->sources[i];
+        fall->least_step_m = fminf(fall->least_step_m, source->step_m);
+        fall->ceiling_m = fmaxf(fall->ceiling_m, source->ceiling_m);
+        const float gain = source->ceiling_m > fall->melted_m ? fall->snow_gain : 1.0f;
+        fall->most_per_m += MOST_STREAK * fall->seen_share * gain * source->far_per_m;
+    }
+}
+
 static void lay_out_sources(const wk_world *world, const wk_footprint *view, wk_params *params)
 {
     const wk_weather *weather = &world->weather;
@@ -184,23 +223,78 @@ static void lay_out_sources(const wk_world *world, const wk_footprint *view, wk_
     fall->source_count = find_sources(weather, indices);
     if (fall->source_count == 0)
         return;
-    params->features |= FEATURE_FALL;
     hold_visibility(weather, &weather->layers[indices[0]], fall);
     const double surface_gain = melt(weather, fall);
-    fall->reach_m = (float)fmax(REACH_M, 2.0 * view->map_radius_m);
-    fall->step_growth = weather->fall.manner == WK_FALL_VIRGA ? 0.01f : 0.02f;
-    fall->least_step_m = INFINITY;
-    fall->ceiling_m = -INFINITY;
     for (int i = 0; i < fall->source_count; i++) {
         wk_fall_source *source = &fall->sources[i];
         *source = shape_source(weather, params, indices[i]);
         blow(world, view, &params->medium.layers[indices[i]], source);
         dim(weather, surface_gain, i == 0, source);
-        fall->least_step_m = fminf(fall->least_step_m, source->step_m);
-        fall->ceiling_m = fmaxf(fall->ceiling_m, source->ceiling_m);
-        const float gain = source->ceiling_m > fall->melted_m ? fall->snow_gain : 1.0f;
-        fall->most_per_m += MOST_STREAK * fall->seen_share * gain * source->far_per_m;
     }
+    bound_sources(weather, view, params);
+}
+
+/* Nothing of it may follow the weather at the camera, which would make its streaks jump. */
+static wk_fall_source varied_source(const wk_world *world, const wk_footprint *view,
+                                    const wk_params *params, const wk_stratum *stratum, int index)
+{
+    const wk_cloud_layer *cloud = &params->medium.layers[index];
+    const bool is_heap = cloud->form == FORM_HEAP;
+    const double most_per_m = cloud->spread.most_fall_per_m;
+    const double fade_m = stratum->layer.genus == WK_NIMBOSTRATUS ? 700.0 : 150.0;
+    const double lag = 0.4 * tanh(0.5 * stratum->layer.wind_speed_m_s / RAIN_SPEED_M_S);
+    wk_fall_source source = beneath_cloud(params, index, false);
+    source.base_m = (float)stratum->highest_base_m;
+    source.ceiling_m = (float)(stratum->highest_base_m + fade_m);
+    source.bend_per_m = 1.0f / 2500.0f;
+    source.near_per_m = source.far_per_m = (float)most_per_m;
+    source.near_mm_h = (float)pow(most_per_m / wk_extinction_per_m(WK_RAIN, 1.0), 1.5);
+    if (!is_heap) {
+        source.streak_m = 1800.0f;
+        source.contrast = 1.1f;
+        source.step_m = 600.0f;
+    }
+    const double eye_m[2] = {view->eye_x_m, view->eye_y_m};
+    for (int k = 0; k < 2; k++) {
+        source.lag[k] = (float)(lag * cloud->wind[k]);
+        source.moved_m[k] = (float)(remainder(stratum->drift_m[k], LONGEST_DRIFT_M) - eye_m[k]);
+    }
+    source.moved_m[2] = (float)(-RAIN_SPEED_M_S * world->elapsed_s);
+    return source;
+}
+
+/* From the strata whose rain is seen most. */
+static void lay_out_varied(const wk_world *world, const wk_footprint *view, wk_params *params)
+{
+    const wk_weather *weather = &world->weather;
+    wk_fall_params *fall = &params->fall;
+    wk_part parts[CLOUD_LAYERS];
+    const int count = wk_parts_of(world, parts);
+    for (int i = 0; i < count; i++) {
+        if (!parts[i].stratum || params->medium.layers[i].spread.most_fall_per_m < FAINTEST_PER_M)
+            continue;
+        int wetter = 0;
+        for (int j = 0; j < count; j++)
+            wetter += parts[j].stratum && parts[j].stratum->wetness > parts[i].stratum->wetness;
+        if (wetter < FALL_SOURCES && fall->source_count < FALL_SOURCES)
+            fall->sources[fall->source_count++] =
+                varied_source(world, view, params, parts[i].stratum, i);
+    }
+    if (fall->source_count == 0)
+        return;
+    const bool is_observed = world->source.cloudscape->is_observed;
+    fall->seen_share = is_observed ? 1.0f : 0.5f;
+    fall->station_per_m = is_observed ? (float)weather->fall.extinction_per_m : 0.0f;
+    fall->sight_m = (float)(WK_VISIBILITY_DEPTH / (WK_VISIBILITY_DEPTH / weather->air_visibility_m +
+                                                   fall->station_per_m));
+    fall->level_m = fall->station_per_m > 0.0f ? fall->sight_m : 0.0f;
+    fall->level_depth_m = LEVEL_DEPTH_M;
+    melt(weather, fall);
+    fall->snow_gain = snow_gain(1.0);
+    fall->melted_m = (float)(wk_given_or(weather->fall.melting_m, weather->surface_m + 2000.0) -
+                             WK_MELTING_DEPTH_M);
+    bound_sources(weather, view, params);
+    fall->most_per_m += fall->station_per_m;
 }
 
 void wk_fall_lay_out(const wk_world *world, const wk_footprint *view, wk_params *params)
@@ -212,7 +306,10 @@ void wk_fall_lay_out(const wk_world *world, const wk_footprint *view, wk_params 
                    (wk_place){world->weather.centre_lat_deg, world->weather.centre_lon_deg});
     params->fall.station_m[0] = (float)(station.east_m - view->eye_x_m);
     params->fall.station_m[1] = (float)(station.north_m - view->eye_y_m);
-    lay_out_sources(world, view, params);
+    if (world->source.cloudscape)
+        lay_out_varied(world, view, params);
+    else
+        lay_out_sources(world, view, params);
     if (world->weather.low.extinction_per_m > 0.0) {
         params->features |= FEATURE_LOW_LAYER;
         lay_out_low_layer(world, view, &params->fall.low);

@@ -31,6 +31,7 @@ struct wk_renderer {
     const wk_world *world;
     wk_footprint footprint;
     wk_params params;
+    wk_responses responses;
     wk_frame frame;
     wk_splatted splatted;
     wk_stats stats;
@@ -69,7 +70,7 @@ static wk_status build_stars(wk_renderer *r, wk_error *err)
 
 static wk_status build_medium(wk_renderer *r, wk_error *err)
 {
-    WK_TRY(wk_medium_build(r->device, r->world, &r->footprint, &r->params, err));
+    WK_TRY(wk_medium_build(r->device, r->world, &r->footprint, &r->responses, &r->params, err));
     wk_fall_lay_out(r->world, &r->footprint, &r->params);
     return WK_OK;
 }

@@ -106,8 +106,11 @@ wk_status wk_place_camera(wk_resolver *resolver, wk_error *err)
 
     const bool is_flat = resolver->terrain_kind == WK_TERRAIN_FLAT;
     if (resolver->choice.has_place && (is_flat || !isnan(resolver->station_ground_m)))
-        return stand_by_default(resolver, "at the station", resolver->choice.place, eye_height,
-                                err);
+        return stand_by_default(resolver,
+                                resolver->choice.outlook.cell_m > 0.0 && !*resolver->choice.station
+                                    ? "in the middle of the weather's grid"
+                                    : "at the station",
+                                resolver->choice.place, eye_height, err);
     if (is_flat)
         return stand_by_default(resolver, "at 46 N, 8 E, as no place is known", WK_DEFAULT_PLACE,
                                 eye_height, err);

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/timestamp.h"
 #include "clouds/volume.h"
+#include "forecast/cloudscape.h"
+#include "forecast/forecast.h"
 #include "scene/flight.h"
 #include "scene/survey.h"
 #include "scene/valley.h"
@@ -32,8 +34,29 @@ wk_weather_query wk_scene_weather_query(const wk_scene *scene)
     };
 }
 
+/* The middle of a grid is no place to stand if there is terrain. The scene keeps the outlook. */
+static void choose_outlook(const wk_scene *scene, wk_resolver *resolver)
+{
+    const wk_outlook *outlook = &scene->outlook;
+    resolver->choice = (wk_weather_choice){
+        .has_place = outlook->has_place && (outlook->cell_m == 0.0 || !scene->terrain.read),
+        .place = outlook->place,
+        .elevation_m = outlook->elevation_m,
+        .has_time = !isnan(outlook->times_s[outlook->usual_time]),
+        .time_s = outlook->times_s[outlook->usual_time],
+        .outlook = *outlook};
+    if (resolver->choice.has_time && isnan(resolver->settings.time_s))
+        wk_note(&resolver->notes->assumed, "time: that of %s; --time sets it", outlook->name);
+    resolver->choice.outlook.release = NULL;
+    wk_notes_add(resolver->notes, &scene->outlook_notes);
+}
+
 static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {
+    if (scene->outlook.read) {
+        choose_outlook(scene, resolver);
+        return WK_OK;
+    }
     wk_weather_text *texts = calloc((size_t)scene->entry_count + 1, sizeof *texts);
     if (!texts)
         return WK_FAIL_MEMORY(err);
@@ -155,11 +178,12 @@ static void set_anchor_time_and_sun(wk_resolver *resolver)
     wk_place_sun_and_moon(resolver);
 }
 
-static wk_status build_weather(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
+static wk_status find_setting(const wk_scene *scene, const wk_resolver *resolver,
+                              wk_weather_setting *setting, wk_error *err)
 {
     const wk_settings *settings = &resolver->settings;
-    wk_world *world = resolver->world;
-    wk_weather_setting setting = {
+    const wk_world *world = resolver->world;
+    *setting = (wk_weather_setting){
         .has_place = resolver->terrain_kind != WK_TERRAIN_BUILTIN,
         .place = wk_camera_place(&world->camera),
         .ground_m = world->camera.ground_m,
@@ -182,8 +206,7 @@ static wk_status build_weather(const wk_scene *scene, wk_resolver *resolver, wk_
         .wind_from_deg = settings->wind_from_deg,
         .wind_speed_m_s = settings->wind_speed_m_s,
     };
-    WK_TRY(wk_find_valleys(world->terrain, &setting, err));
-    return wk_weather_build(&resolver->choice, &setting, &world->weather, resolver->notes, err);
+    return wk_find_valleys(world->terrain, setting, err);
 }
 
 static void lift_map_above_clouds(wk_world *world)
@@ -195,6 +218,10 @@ static void lift_map_above_clouds(wk_world *world)
             wk_volume_slab_m(&layer->volume, slab_m);
         world->camera.altitude_m = fmax(world->camera.altitude_m, slab_m[1] + 100.0);
     }
+    const wk_cloudscape *scape = world->source.cloudscape;
+    for (int i = 0; scape && i < scape->count && world->camera.projection == WK_MAP; i++)
+        world->camera.altitude_m =
+            fmax(world->camera.altitude_m, scape->strata[i].highest_top_m + 300.0);
 }
 
 static bool is_export(const wk_settings *settings)
@@ -245,13 +272,17 @@ struct wk_start {
     wk_resolver resolver;
     wk_world world;
     wk_notes notes;
-    wk_flight *flight; /* NULL for a still camera */
+    wk_flight *flight;     /* NULL for a still camera */
+    wk_forecast *forecast; /* NULL without an outlook */
 };
 
 void wk_scene_forget_start(wk_scene *scene)
 {
-    if (scene->start)
+    if (scene->start) {
         wk_flight_destroy(scene->start->flight);
+        wk_forecast_destroy(scene->start->forecast);
+        wk_outlook_release(&scene->start->resolver.choice.outlook);
+    }
     free(scene->start);
     scene->start = NULL;
 }
@@ -263,12 +294,13 @@ const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene)
 
 static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
 {
-    wk_resolver resolver = {.settings = wk_scene_settings(scene),
-                            .station_ground_m = NAN,
-                            .summit = {NAN, NAN},
-                            .world = &scene->world,
-                            .notes = &scene->notes};
-    const wk_settings *settings = &resolver.settings;
+    wk_resolver *resolver = &start->resolver;
+    *resolver = (wk_resolver){.settings = wk_scene_settings(scene),
+                              .station_ground_m = NAN,
+                              .summit = {NAN, NAN},
+                              .world = &scene->world,
+                              .notes = &scene->notes};
+    const wk_settings *settings = &resolver->settings;
     scene->notes = scene->terrain_notes;
     scene->world = (wk_world){.seed = (uint64_t)settings->seed,
                               .quality = (wk_quality)settings->quality,
@@ -289,18 +321,23 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
                               .passes = settings->passes};
     scene->world.dome.rings = (int)settings->dome_rings;
 
-    WK_TRY(choose_report(scene, &resolver, err));
-    stand_beneath_volume(scene, &resolver);
-    WK_TRY(choose_terrain(scene, &resolver, err));
-    WK_TRY(wk_place_camera(&resolver, err));
-    set_anchor_time_and_sun(&resolver);
-    WK_TRY(wk_aim_camera(&resolver, err));
+    WK_TRY(choose_report(scene, resolver, err));
+    stand_beneath_volume(scene, resolver);
+    WK_TRY(choose_terrain(scene, resolver, err));
+    WK_TRY(wk_place_camera(resolver, err));
+    set_anchor_time_and_sun(resolver);
+    WK_TRY(wk_aim_camera(resolver, err));
     if (settings->route) {
-        WK_TRY(wk_flight_plan(&resolver, &start->flight, err));
-        WK_TRY(wk_fly(start->flight, &resolver, err));
+        WK_TRY(wk_flight_plan(resolver, &start->flight, err));
+        WK_TRY(wk_fly(start->flight, resolver, err));
     }
-    warn_of_unused_options(scene, &resolver);
-    start->resolver = resolver;
+    warn_of_unused_options(scene, resolver);
+    if (resolver->choice.outlook.read) {
+        wk_weather_setting setting;
+        WK_TRY(find_setting(scene, resolver, &setting, err));
+        WK_TRY(wk_forecast_create(&resolver->choice.outlook, &setting, &scene->world,
+                                  &start->forecast, err));
+    }
     start->world = scene->world;
     start->notes = scene->notes;
     return WK_OK;
@@ -317,6 +354,24 @@ static wk_status find_start(wk_scene *scene, wk_error *err)
     return status;
 }
 
+/* A report's is that about the start's camera. A forecast's follows a flight. */
+static wk_status build_weather(wk_scene *scene, wk_error *err)
+{
+    wk_start *start = scene->start;
+    wk_world *world = &scene->world;
+    if (!start->forecast) {
+        wk_weather_setting setting;
+        WK_TRY(find_setting(scene, &start->resolver, &setting, err));
+        return wk_weather_build(&start->resolver.choice, &setting, &world->weather, &scene->notes,
+                                err);
+    }
+    if (start->flight)
+        WK_TRY(wk_fly(start->flight, &start->resolver, err));
+    WK_TRY(wk_forecast_apply(start->forecast, world, &scene->notes, err));
+    world->camera = start->world.camera;
+    return WK_OK;
+}
+
 wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err)
 {
     *world = NULL;
@@ -324,12 +379,12 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
         WK_TRY(find_start(scene, err));
     scene->was_sought = false;
 
-    /* Only what follows depends on the time. The weather is that about the start's camera. */
+    /* Only what follows depends on the time. */
     wk_resolver *resolver = &scene->start->resolver;
     scene->world = scene->start->world;
     scene->notes = scene->start->notes;
     WK_TRY(wk_advance_clocks(scene, resolver, err));
-    WK_TRY(build_weather(scene, resolver, err));
+    WK_TRY(build_weather(scene, err));
     wk_lightning_choose(&resolver->settings.lightning, &scene->world, scene->start->world.time_s,
                         &scene->notes);
     if (scene->start->flight)

@@ -37,8 +37,8 @@ const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene);
 bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *fall, wk_place near,
                         wk_weather *weather);
 
-/* The option, else the report's time in an assumed month, else a summer afternoon near a place.
- * Adds what it assumes to the list, unless that is NULL. */
+/* The option, else the time of the weather's report or outlook, else a summer
+ * afternoon near a place. Adds what it assumes to the list, unless that is NULL. */
 double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list *assumed);
 
 /* The option, else the true sun. */

@@ -105,6 +105,11 @@ static double ceiling_m(const wk_weather *weather)
     return NAN;
 }
 
+double wk_deepest_haze_m(const wk_weather *weather)
+{
+    return MAX_HAZE_OPTICAL_DEPTH / WK_VISIBILITY_DEPTH * weather->air_visibility_m;
+}
+
 static void set_haze_top(const wk_metar *metar, wk_weather *weather, wk_note_list *assumed)
 {
     const double mixed_m = wk_condensation_height_m(metar);
@@ -117,8 +122,7 @@ static void set_haze_top(const wk_metar *metar, wk_weather *weather, wk_note_lis
         depth_m = 300;
         reason = "typical for mist";
     }
-    const double deepest_m =
-        MAX_HAZE_OPTICAL_DEPTH / WK_VISIBILITY_DEPTH * weather->air_visibility_m;
+    const double deepest_m = wk_deepest_haze_m(weather);
     if (depth_m > deepest_m) {
         depth_m = deepest_m;
         reason = "the most for this visibility";

@@ -55,8 +55,7 @@ static void observe_report(const wk_weather_choice *choice, wk_observation *obse
     }
 }
 
-/* NULL if neither rain nor snow is stated. */
-static const wk_stated_fall *stated_fall(const wk_weather_setting *setting)
+const wk_stated_fall *wk_stated_fall_of(const wk_weather_setting *setting)
 {
     const wk_stated_fall *fall = setting->fall;
     return fall && !(isnan(fall->rain_mm_h) && isnan(fall->snow_mm_h)) ? fall : NULL;
@@ -74,7 +73,7 @@ static void observe(const wk_weather_choice *choice, const wk_weather_setting *s
         return;
     }
     const char *preset = choice->preset ? choice->preset : "clear";
-    const wk_stated_fall *fall = stated_fall(setting);
+    const wk_stated_fall *fall = wk_stated_fall_of(setting);
     const bool brings_cloud = fall && (fall->rain_mm_h > 0 || fall->snow_mm_h > 0);
     if (!choice->preset && setting->cloud_count == 0 && !brings_cloud) {
         preset = WK_DEFAULT_PRESET;
@@ -87,7 +86,7 @@ static void observe(const wk_weather_choice *choice, const wk_weather_setting *s
 static void override(const wk_weather_setting *setting, bool is_report, wk_observation *observation)
 {
     wk_metar *metar = &observation->metar;
-    if (stated_fall(setting)) {
+    if (wk_stated_fall_of(setting)) {
         wk_state_fall(setting->fall, metar);
         observation->fall_dims_further = (metar->weather & WK_WX_FALLING) &&
                                          isnan(setting->visibility_m) &&
@@ -192,8 +191,8 @@ static wk_layer layer_of_genus(const wk_cloud_spec *spec, const wk_weather_setti
     return layer;
 }
 
-static wk_status add_clouds(const wk_weather_setting *setting, wk_weather *weather, wk_notes *notes,
-                            wk_error *err)
+wk_status wk_add_stated_clouds(const wk_weather_setting *setting, wk_weather *weather,
+                               wk_notes *notes, wk_error *err)
 {
     const int given = weather->layer_count;
     for (int i = 0; i < setting->cloud_count; i++) {
@@ -248,11 +247,11 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
     place_station(choice, setting, weather, notes);
     weather->aerosol = setting->aerosol ? *setting->aerosol : (wk_aerosol){NAN, NAN, NAN, NAN};
     see_through_aerosol(weather, &observation.metar);
-    wk_infer_precipitation(metar, stated_fall(setting), weather, &notes->assumed);
+    wk_infer_precipitation(metar, wk_stated_fall_of(setting), weather, &notes->assumed);
     wk_infer_clouds(&observation, weather, notes);
     wk_infer_air(&observation, weather, &notes->assumed);
-    WK_TRY(add_clouds(setting, weather, notes, err));
-    WK_TRY(wk_find_sources(stated_fall(setting), weather, &notes->assumed, err));
+    WK_TRY(wk_add_stated_clouds(setting, weather, notes, err));
+    WK_TRY(wk_find_sources(wk_stated_fall_of(setting), weather, &notes->assumed, err));
     wk_complete_layers(weather);
     weather->total_cover = total_cover(metar, weather);
     return WK_OK;

@@ -39,6 +39,15 @@ wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *ass
 /* Last of all: gives a drift to each layer that has none, and to cumulus its species. */
 void wk_complete_layers(wk_weather *weather);
 
+/* NULL if neither rain nor snow is stated. */
+const wk_stated_fall *wk_stated_fall_of(const wk_weather_setting *setting);
+
+wk_status wk_add_stated_clouds(const wk_weather_setting *setting, wk_weather *weather,
+                               wk_notes *notes, wk_error *err);
+
+/* The greatest depth of haze that suits the air's visibility. */
+double wk_deepest_haze_m(const wk_weather *weather);
+
 /* Puts what the user states in place of what the report says falls. */
 void wk_state_fall(const wk_stated_fall *stated, wk_metar *metar);
 

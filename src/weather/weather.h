@@ -130,4 +130,8 @@ wk_status wk_weather_choose(const wk_weather_query *query, wk_weather_choice *ch
 wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_setting *setting,
                            wk_weather *weather, wk_notes *notes, wk_error *err);
 
+/* Lays the setting over weather from elsewhere, but for its clouds. */
+wk_status wk_weather_restate(const wk_weather_setting *setting, wk_weather *weather,
+                             wk_note_list *assumed, wk_error *err);
+
 #endif

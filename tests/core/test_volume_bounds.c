@@ -20,7 +20,7 @@ static double build(wk_scene *scene)
     built = (wk_launch){0};
     const wk_footprint view = wk_camera_place(&world, &built.params);
     CHECK_OK(wk_cpu_device_create(1, &device, &err), &err);
-    CHECK_OK(wk_medium_build(device, &world, &view, &built.params, &err), &err);
+    CHECK_OK(wk_medium_build(device, &world, &view, NULL, &built.params, &err), &err);
     static const wk_buffer read[] = {WK_BUFFER_cloud_volumes, WK_BUFFER_cloud_noise};
     for (int i = 0; i < WK_COUNT(read); i++) {
         const size_t words = device->words[read[i]];

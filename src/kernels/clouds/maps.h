@@ -4,6 +4,7 @@
 
 #include "kernels/clouds/forms.h"
 #include "kernels/clouds/patterns.h"
+#include "kernels/clouds/spread.h"
 
 FN spot spot_at(v3 p, vf blur_m)
 {
@@ -14,22 +15,46 @@ FN spot spot_at(v3 p, vf blur_m)
     return s;
 }
 
+FN vf threshold_at(int index, spot s)
+{
+    wk_plot plot = PATTERN.thresholds;
+    if (plot.side == 0)
+        return splat(PATTERN.threshold_m);
+    if (is_varied(index))
+        return plot_at(plot, 0, s);
+    /* The plot jumps by a cell as it follows the eye, so its rim must not count. */
+    float rim_m = (0.5f * scalar_float(plot.side) - 2.0f) * plot.cell_m;
+    vf far = smooth_step(rim_m - 2.0f * plot.cell_m, rim_m, vmax(vabs(s.x_m), vabs(s.y_m)));
+    return lerp(plot_at(plot, 0, s), splat(PATTERN.threshold_m), far);
+}
+
+FN vf without_gaps_m(vf inside_m, float least_m)
+{
+    return 0.5f * (inside_m + vsqrt(square(inside_m) + least_m * least_m)) + least_m;
+}
+
 FN pattern above_threshold(int index, spot s)
 {
-    pattern map = pattern_at(index, s);
-    vf threshold_m = splat(PATTERN.threshold_m);
-    wk_plot plot = PATTERN.thresholds;
-    if (plot.side > 0) {
-        /* The plot jumps by a cell as it follows the eye, so its rim must not count. */
-        float rim_m = (0.5f * scalar_float(plot.side) - 2.0f) * plot.cell_m;
-        vf far = smooth_step(rim_m - 2.0f * plot.cell_m, rim_m, vmax(vabs(s.x_m), vabs(s.y_m)));
-        threshold_m = lerp(plot_at(plot, 0, s), threshold_m, far);
+    vf threshold_m = threshold_at(index, s);
+    pattern map;
+    map.inside_m = splat(0.0f);
+    map.vigour = splat(0.0f);
+    map.fray = splat(0.0f);
+    if (!is_varied(index) || some(threshold_m < PATTERN.clear_m))
+        map = pattern_at(index, s);
+    if (is_varied(index)) {
+        vm is_clear = threshold_m >= PATTERN.clear_m;
+        vf open_m = map.inside_m - vmax(threshold_m, PATTERN.closing_m);
+        vf closed = saturate((PATTERN.closing_m - threshold_m) / PATTERN.closed_least_m);
+        map.inside_m = pick(is_clear, splat(PATTERN.closing_m - PATTERN.clear_m),
+                            lerp(open_m, without_gaps_m(open_m, PATTERN.closed_least_m), closed));
+        map.vigour = pick(is_clear, 0.0f, map.vigour);
+        map.fray = pick(is_clear, 0.0f, map.fray);
+        return map;
     }
     map.inside_m -= threshold_m;
     if (LAYER.least_m > 0.0f)
-        map.inside_m =
-            0.5f * (map.inside_m + vsqrt(square(map.inside_m) + LAYER.least_m * LAYER.least_m)) +
-            LAYER.least_m;
+        map.inside_m = without_gaps_m(map.inside_m, LAYER.least_m);
     return map;
 }
 
@@ -76,9 +101,13 @@ FN void probe_depths(vi column, vi row)
         p.z = splat(LAYER.bottom_m + slab_m * up * up);
         if (LAYER.form == FORM_STREAKS)
             p.z = LAYER.top_m + LAYER.bottom_m - p.z;
-        if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 7) == 4))
-            map = above_threshold(index,
-                                  spot_at(place_on_map(index, p), splat(PATTERN.probe_blur_m)));
+        if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 7) == 4)) {
+            v3 place = place_on_map(index, p);
+            if (PATTERN.reads_map != 0)
+                map = map_at(index, place.x, place.y);
+            else
+                map = above_threshold(index, spot_at(place, splat(PATTERN.probe_blur_m)));
+        }
         depth += cloud_from_map(index, map, p, splat(0.0f), ALL_LANES).extinction_per_m *
                  (2.0f * up * slab_m * share);
     }

@@ -3,6 +3,7 @@
 #define WK_KERNELS_CLOUDS_MEDIUM_H
 
 #include "kernels/clouds/forms.h"
+#include "kernels/clouds/spread.h"
 #include "kernels/clouds/volume_walk.h"
 #include "kernels/common/nest.h"
 #include "kernels/common/ray.h"
@@ -21,10 +22,22 @@ FN vm in_slab(int index, vf altitude_m)
     return both(altitude_m >= LAYER.bottom_m, altitude_m <= LAYER.top_m);
 }
 
-FN cloud mapped_layer_at(int index, v3 p, vf width_m, vm live)
+/* Its stride is for a ray that climbs by this much for each metre. */
+FN cloud mapped_layer_at(int index, v3 p, vf climb, vf width_m, vm live)
 {
+    locale here = no_locale();
+    if (is_varied(index)) {
+        here = locale_at(index, SPREAD_CLOUD, p);
+        p.z = model_altitude_m(index, here, p.z);
+        live = both(live, both(beyond_model_m(index, p.z) <= 0.0f, here.clear_m <= 0.0f));
+        if (!some(live))
+            return open_air(index, here, p.z, climb);
+    }
     v3 place = place_on_map(index, p);
-    return cloud_from_map(index, map_at(index, place.x, place.y), p, width_m, live);
+    cloud c = cloud_from_map(index, map_at(index, place.x, place.y), p, width_m, live);
+    if (is_varied(index))
+        return as_placed(c, here, climb, live, open_air(index, here, p.z, climb));
+    return c;
 }
 
 /* For a point in the layer's slab. */
@@ -32,7 +45,7 @@ FN cloud layer_at(int index, v3 p, vf width_m, vm live)
 {
     if (is_volume(index))
         return volume_at(index, find_site(index, p), p, width_m, live);
-    return mapped_layer_at(index, p, width_m, live);
+    return mapped_layer_at(index, p, splat(1.0f), width_m, live);
 }
 
 /* How far a ray has to go from outside a slab to be just inside it; FAR_M if it never is. */
@@ -98,7 +111,7 @@ FN cloud step_in_layer(int index, ray r, vf t_m, pace how, vm live)
         c.stride_m = volume_step_m(index, s, r, t_m, wish, live);
         return c;
     }
-    c = mapped_layer_at(index, p, how.width_m, live);
+    c = mapped_layer_at(index, p, climb_along(r, t_m), how.width_m, live);
     vf wanted_m = vmin(c.stride_m, how.most_depth / (c.extinction_per_m + 1.0e-9f));
     c.stride_m = vmax(wanted_m, wish.least_m) * how.stride;
     return c;

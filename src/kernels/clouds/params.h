@@ -41,6 +41,37 @@ STRUCT(wk_triple)
     float z;
 };
 
+/* A square grid about the eye, with its first point at (east_m, north_m). */
+STRUCT(wk_plot)
+{
+    int side;
+    float cell_m;
+    float east_m;
+    float north_m;
+    int column; /* of that point, from the layer's own origin */
+    int row;
+};
+
+/* The nodes of a layer that varies by place have a word in each of three planes: its base and its
+ * depth in steps; and for its cloud and for what falls from it, a gain and a clear distance. */
+#define SPREAD_CLOUD 1
+#define SPREAD_FALL 2
+#define SPREAD_PLANES 3
+#define SPREAD_STEP_M 0.4f
+#define SPREAD_LOWEST_M (-2000.0f)
+
+STRUCT(wk_spread)
+{
+    wk_plot plot; /* of no side, if the layer is the same everywhere */
+    int first;    /* where the planes start in cloud_maps */
+    /* The layer's heights are its model's, but for its slab. These go to each place's own. */
+    float model_base_m;
+    float model_depth_m;
+    float model_bottom_m;
+    float slope; /* of its base and its top, at most */
+    float most_fall_per_m;
+};
+
 STRUCT(wk_cloud_layer)
 {
     int form;
@@ -83,6 +114,7 @@ STRUCT(wk_cloud_layer)
     wk_triple origins_m[LOBE_READINGS];
 
     wk_volume_grid volume; /* of FORM_VOLUME */
+    wk_spread spread;
 };
 
 /* What a layer looks like from above. */
@@ -127,17 +159,6 @@ STRUCT(wk_field)
     int end;
 };
 
-/* A square grid about the eye, with its first point at (east_m, north_m). */
-STRUCT(wk_plot)
-{
-    int side;
-    float cell_m;
-    float east_m;
-    float north_m;
-    int column; /* of that point, from the layer's own origin */
-    int row;
-};
-
 /* Of the layer that is being baked. */
 STRUCT(wk_pattern)
 {
@@ -156,8 +177,13 @@ STRUCT(wk_pattern)
      * and beyond that plot this. */
     wk_plot thresholds;
     float threshold_m;
+    /* A varied layer: lower thresholds than the first fill its gaps, up to the second. */
+    float closing_m;
+    float closed_least_m;
+    float clear_m;  /* and it has no cloud at higher ones */
     wk_plot probes; /* where it is being measured */
     float probe_blur_m;
+    int reads_map; /* probes of depth measure what has been baked */
     int heights;   /* at which each probe is */
     wk_plot sites; /* lenses: where they stand, in `scratch` from SITES_FIRST */
 };

@@ -25,7 +25,7 @@
 /* Both fields have their points at the same altitudes, the nodes. These are evenly spaced within
  * bands, which part wherever a layer begins or ends. */
 #define LIGHT_NODES 56
-#define LIGHT_BANDS 17
+#define LIGHT_BANDS (2 * CLOUD_LAYERS)
 
 STRUCT(wk_light_band)
 {

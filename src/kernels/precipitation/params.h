@@ -2,7 +2,7 @@
 #ifndef WK_KERNELS_PRECIPITATION_PARAMS_H
 #define WK_KERNELS_PRECIPITATION_PARAMS_H
 
-#define FALL_SOURCES 2
+#define FALL_SOURCES 4
 
 /* Their phase functions follow those of the layers, and are numbered as if they were layers. */
 #define MATTER_DROPS CLOUD_LAYERS

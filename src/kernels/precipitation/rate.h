@@ -50,7 +50,20 @@ FN shaft shaft_at(int which, v3 p, vf station_m, vm live)
     live = both(live, s.clear_m <= 0.0f);
     if (!some(live))
         return s;
+    vf altitude_m = p.z;
+    vf gain = splat(1.0f);
+    if (is_varied(SOURCE.layer)) {
+        /* The source's base is the layer's highest, and the point is lifted to suit. */
+        locale here = locale_at(SOURCE.layer, SPREAD_FALL, p);
+        p.z += SOURCE.base_m - here.base_m;
+        gain = here.gain * (1.0f / SOURCE.far_per_m);
+        s.clear_m = pick(live, vmax(0.8f * (p.z - SOURCE.ceiling_m), here.clear_m), s.clear_m);
+        live = both(live, s.clear_m <= 0.0f);
+        if (!some(live))
+            return s;
+    }
     v3 origin = where_it_left_the_cloud(which, p);
+    origin.z = altitude_m;
     vf inside_m = splat(FAR_M);
     vf tall = splat(1.0f);
     if (SOURCE.is_closed == 0) {
@@ -69,14 +82,14 @@ FN shaft shaft_at(int which, v3 p, vf station_m, vm live)
     /* A dense core is even, and its fringe is all streaks. */
     vf streaked = 1.0f + SOURCE.contrast * (2.0f - core) * streak;
     vf strength = tall * core * vclamp(streaked, 0.0f, MOST_STREAK);
-    if (which == 0 && P.fall.station_per_m > 0.0f)
+    if (which == 0 && P.fall.station_per_m > 0.0f && !is_varied(SOURCE.layer))
         strength = lerp(strength, saturate(inside_m * 0.02f),
                         smooth_step(2.0f * STATION_M, 0.5f * STATION_M, station_m));
     /* The heavier a streak, the farther it falls before it has dried. */
     vf dried = (SOURCE.base_m - p.z) * SOURCE.drying_per_m;
     strength *= saturate(1.0f - dried * (1.0f + MOST_STREAK) / (1.0f + strength));
     strength *= saturate((SOURCE.ceiling_m - p.z) / (SOURCE.ceiling_m - SOURCE.base_m));
-    s.strength = pick(live, strength, 0.0f);
+    s.strength = pick(live, gain * strength, 0.0f);
     return s;
 }
 
@@ -119,8 +132,11 @@ FN fall fall_at(v3 p, vm live)
     f.drops_per_m = liquid_per_m * (1.0f - f.snow_share) * P.fall.drop_share;
     f.extinction_per_m = liquid_per_m * lerp(1.0f, P.fall.snow_gain, f.snow_share);
     if (P.fall.level_m > 0.0f) {
-        f.extinction_per_m =
-            lerp(f.extinction_per_m, P.fall.station_per_m, levelling(p, station_m));
+        vf wanted_per_m = splat(P.fall.station_per_m);
+        /* A forecast's rain must not vanish about a station that its edge is passing. */
+        if (uses(FEATURE_VARIED))
+            wanted_per_m = vmax(wanted_per_m, f.extinction_per_m);
+        f.extinction_per_m = lerp(f.extinction_per_m, wanted_per_m, levelling(p, station_m));
         f.drops_per_m = vmin(f.drops_per_m, f.extinction_per_m);
         vf outside_m =
             vmax(station_m - 1.7f * P.fall.level_m, p.z - P.air.surface_m - P.fall.level_depth_m);

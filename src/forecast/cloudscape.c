@@ -1,0 +1,283 @@
+#include "forecast/cloudscape.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "clouds/parts.h"
+#include "forecast/planes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PLANES 5
+#define SPARE_PLANES 3
+
+/* A track that fills less of the sky than this is not worth a layer. */
+#define LEAST_PROMINENCE 3e-4
+
+/* Bases and tops are smoothed over this, so that no model's levels show as steps. */
+#define LEVEL_BLUR_M 7e3
+
+/* Fog forms all over at once, and then thickens. */
+#define FOG_SPREAD 3.0f
+
+/* The tiers at one node, with an anvil for each storm. */
+typedef struct wk_stack {
+    int count;
+    wk_tier tiers[3 * WK_MAX_LAYERS];
+} wk_stack;
+
+void wk_cloudscape_release(wk_cloudscape *scape)
+{
+    free(scape->planes);
+    free(scape->stacks);
+    *scape = (wk_cloudscape){0};
+}
+
+/* The two together keep the storm's water and its rain. */
+static wk_tier part_storm(wk_tier *tier)
+{
+    const wk_layer storm = {.cover = tier->cover,
+                            .base_m = tier->base_m,
+                            .top_m = tier->top_m,
+                            .optical_depth = tier->optical_depth,
+                            .track = tier->track + WK_MAX_LAYERS};
+    wk_layer tower = storm, anvil = storm;
+    wk_part_storm(&storm, &tower, &anvil);
+    const double water = storm.cover * storm.optical_depth - anvil.cover * anvil.optical_depth;
+    tier->optical_depth = (float)(water / tower.cover);
+    tier->fall *= (float)fmin(storm.cover / tower.cover, 2.0);
+    tier->cover = (float)tower.cover;
+    return wk_tier_of(&anvil);
+}
+
+static void fill_stack(const wk_node *a, const wk_node *b, double share, wk_stack *stack)
+{
+    stack->count = wk_mix_tiers(a->tiers, a->count, b->tiers, b->count, (float)share, stack->tiers);
+    for (int i = 0, count = stack->count; i < count; i++) {
+        wk_tier *tier = &stack->tiers[i];
+        const wk_kind kind = wk_track_kind(tier->track);
+        if (kind == WK_KIND_STORMS && tier->cover > 0.0f)
+            stack->tiers[stack->count++] = part_storm(tier);
+        if (kind == WK_KIND_FOG && tier->cover > 0.0f) {
+            const float cover = fminf(FOG_SPREAD * tier->cover, 1.0f);
+            tier->optical_depth *= tier->cover / cover;
+            tier->cover = cover;
+        }
+    }
+}
+
+static void fill_stacks(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
+                        const wk_prospect *prospect)
+{
+    const int side = scape->side, time = prospect->when.time;
+    const int next = time + (prospect->when.share > 0.0);
+    const int centre[2] = {(int)lround(prospect->eye.east_m / scape->spacing_m),
+                           (int)lround(prospect->eye.north_m / scape->spacing_m)};
+    const int first[2] = {centre[0] - side / 2, centre[1] - side / 2};
+    for (int a = 0; a < 2; a++)
+        scape->corner_m[a] = first[a] * scape->spacing_m;
+    for (int n = 0; n < side * side; n++) {
+        const int place[2] = {first[0] + n % side, first[1] + n / side};
+        const wk_node *before = wk_node_at(nodes, source, time, place, centre);
+        fill_stack(before, wk_node_at(nodes, source, next, place, centre), prospect->when.share,
+                   &scape->stacks[n]);
+    }
+}
+
+/* Sums over the nodes, by the share of the sky that each one's cloud fills. */
+typedef struct survey {
+    double cover, prominence;
+    double optical_depth, base_m, top_m, radius_um, fall;
+} survey;
+
+static void survey_tracks(const wk_cloudscape *scape, const wk_prospect *prospect,
+                          survey surveys[WK_TRACKS])
+{
+    /* High cloud is seen from farther off. */
+    double scales_m[WK_KIND_COUNT];
+    for (int kind = 0; kind < WK_KIND_COUNT; kind++)
+        scales_m[kind] =
+            fmax(fmax(8.0 * wk_kind_model((wk_kind)kind).top_m, 20e3), prospect->breadth_m);
+    for (int n = 0; n < scape->side * scape->side; n++) {
+        const int column = n % scape->side, row = n / scape->side;
+        const double x_m = scape->corner_m[0] + column * scape->spacing_m - prospect->eye.east_m;
+        const double y_m = scape->corner_m[1] + row * scape->spacing_m - prospect->eye.north_m;
+        for (int i = 0; i < scape->stacks[n].count; i++) {
+            const wk_tier *tier = &scape->stacks[n].tiers[i];
+            const double scale_m = scales_m[wk_track_kind(tier->track)];
+            const double far_m2 = scale_m * scale_m + x_m * x_m + y_m * y_m;
+            const double cover = tier->cover * scape->spacing_m * scape->spacing_m * scale_m /
+                                 (2.0 * WK_PI * far_m2 * sqrt(far_m2));
+            survey *sum = &surveys[tier->track];
+            sum->cover += cover;
+            sum->prominence += cover * fmin(4.0 * tier->optical_depth, 1.0);
+            sum->optical_depth += cover * tier->optical_depth;
+            sum->base_m += cover * tier->base_m;
+            sum->top_m += cover * tier->top_m;
+            sum->radius_um += cover * tier->radius_um;
+            sum->fall += cover * tier->fall;
+        }
+    }
+}
+
+/* Marks the most prominent tracks, and returns the prominence of the best of the others. */
+static double choose_tracks(const survey surveys[WK_TRACKS], const wk_prospect *prospect,
+                            bool is_chosen[WK_TRACKS])
+{
+    double merits[WK_TRACKS] = {0};
+    for (int track = 1; track < WK_TRACKS; track++)
+        merits[track] = wk_layer_on_track(prospect->weather, track) >= 0
+                            ? fmax(surveys[track].prominence, 1.001 * LEAST_PROMINENCE)
+                            : surveys[track].prominence;
+    for (int count = 0;; count++) {
+        int best = 0;
+        for (int track = 1; track < WK_TRACKS; track++)
+            best = !is_chosen[track] && merits[track] > merits[best] ? track : best;
+        if (count == prospect->room || merits[best] <= LEAST_PROMINENCE)
+            return fmax(merits[best], LEAST_PROMINENCE);
+        is_chosen[best] = true;
+    }
+}
+
+static wk_stratum describe_stratum(int track, const survey *sum, const wk_prospect *prospect)
+{
+    const bool is_anvil = wk_track_kind(track) == WK_KIND_ANVILS;
+    const wk_kind kind = is_anvil ? WK_KIND_STORMS : wk_track_kind(track);
+    wk_stratum stratum = {
+        .layer = wk_kind_model(kind),
+        .drift_m = {prospect->now->drift_m[kind][0], prospect->now->drift_m[kind][1]},
+        .wetness = sum->fall};
+    wk_layer *layer = &stratum.layer;
+    const double *wind_m_s = prospect->epoch->velocity_m_s[kind];
+    layer->track = track;
+    layer->genus = is_anvil ? WK_CIRRUS : layer->genus;
+    layer->wind_from_deg = 180.0 + atan2(wind_m_s[0], wind_m_s[1]) / WK_RAD_PER_DEG;
+    layer->wind_speed_m_s = hypot(wind_m_s[0], wind_m_s[1]);
+    layer->cover = fmin(sum->cover, 1.0);
+    if (sum->cover > 0.0) {
+        layer->optical_depth = sum->optical_depth / sum->cover;
+        layer->base_m = sum->base_m / sum->cover;
+        layer->top_m = sum->top_m / sum->cover;
+        /* In steps, so that most frames of a film share their phase functions. */
+        layer->radius_um = round(sum->radius_um / sum->cover);
+    }
+    return stratum;
+}
+
+/* Leaves the bases and tops multiplied by the cover. */
+static void gather_planes(const wk_cloudscape *scape, float presence, wk_stratum *stratum)
+{
+    const int count = scape->side * scape->side;
+    float *planes = scape->planes + (size_t)(SPARE_PLANES + PLANES * scape->count) * count;
+    memset(planes, 0, sizeof(float) * PLANES * count);
+    float **const places[PLANES] = {&stratum->cover, &stratum->optical_depth, &stratum->fall_per_m,
+                                    &stratum->base_m, &stratum->top_m};
+    for (int i = 0; i < PLANES; i++)
+        *places[i] = planes + (size_t)i * count;
+    for (int n = 0; n < count; n++) {
+        for (int i = 0; i < scape->stacks[n].count; i++) {
+            const wk_tier *tier = &scape->stacks[n].tiers[i];
+            if (tier->track != stratum->layer.track)
+                continue;
+            stratum->cover[n] = presence * fminf(tier->cover, 1.0f);
+            stratum->optical_depth[n] = tier->optical_depth;
+            stratum->fall_per_m[n] = tier->fall;
+            stratum->base_m[n] = stratum->cover[n] * tier->base_m;
+            stratum->top_m[n] = stratum->cover[n] * tier->top_m;
+        }
+    }
+}
+
+static void level_out(const wk_cloudscape *scape, wk_stratum *stratum)
+{
+    const int side = scape->side, count = side * side;
+    float *weights = scape->planes, *spare = scape->planes + count;
+    memcpy(weights, stratum->cover, sizeof(float) * count);
+    const int passes = (int)wk_clamp(2.0 * pow(LEVEL_BLUR_M / scape->spacing_m, 2.0), 2.0, 16.0);
+    wk_plane_blur(weights, side, passes, spare);
+    wk_plane_blur(stratum->base_m, side, passes, spare);
+    wk_plane_blur(stratum->top_m, side, passes, spare);
+    const float typical = 1e-4f; /* the weight of what is typical, which holds far from cloud */
+    const wk_layer *layer = &stratum->layer;
+    stratum->highest_base_m = layer->base_m;
+    stratum->highest_top_m = layer->top_m;
+    for (int n = 0; n < count; n++) {
+        const float weight = weights[n] + typical;
+        stratum->base_m[n] = (stratum->base_m[n] + typical * (float)layer->base_m) / weight;
+        stratum->top_m[n] = (stratum->top_m[n] + typical * (float)layer->top_m) / weight;
+        stratum->highest_base_m = fmax(stratum->highest_base_m, stratum->base_m[n]);
+        stratum->highest_top_m = fmax(stratum->highest_top_m, stratum->top_m[n]);
+    }
+}
+
+static float closedness(float cover)
+{
+    return (float)wk_smooth_step(0.8, 1.0, cover);
+}
+
+/* Where one closed layer gives way to another, both would break up and leave a seam of open sky.
+ * So each stays closed one node farther, and only thins. */
+static void close_seams(wk_cloudscape *scape, bool of_high)
+{
+    const int count = scape->side * scape->side;
+    float *open = scape->planes, *widened = open + count, *spare = widened + count;
+    for (int n = 0; n < count; n++)
+        open[n] = 1.0f;
+    for (int round = 0; round < 2; round++) {
+        for (wk_stratum *s = scape->strata; s < scape->strata + scape->count; s++) {
+            if ((wk_track_kind(s->layer.track) >= WK_KIND_CIRROCUMULUS) != of_high)
+                continue;
+            for (int n = 0; n < count && round == 0; n++)
+                open[n] *= 1.0f - s->cover[n];
+            if (round == 0 || s->layer.genus == WK_CUMULUS || s->layer.genus == WK_CUMULONIMBUS)
+                continue;
+            memcpy(widened, s->cover, sizeof(float) * count);
+            wk_plane_widen(widened, scape->side, spare);
+            for (int n = 0; n < count; n++) {
+                const float more = (widened[n] - s->cover[n]) * closedness(widened[n]) *
+                                   closedness(1.0f - open[n]);
+                if (more <= 0.0f)
+                    continue;
+                s->optical_depth[n] *= s->cover[n] / (s->cover[n] + more);
+                s->fall_per_m[n] *= s->cover[n] / (s->cover[n] + more);
+                s->cover[n] += more;
+            }
+        }
+    }
+}
+
+wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
+                             const wk_prospect *prospect, wk_error *err)
+{
+    const size_t count = (size_t)nodes->side * nodes->side;
+    if (!scape->planes)
+        scape->planes = calloc(count * (SPARE_PLANES + PLANES * WK_MAX_STRATA), sizeof(float));
+    if (!scape->stacks)
+        scape->stacks = calloc(count, sizeof *scape->stacks);
+    if (!scape->planes || !scape->stacks)
+        return WK_FAIL_MEMORY(err);
+    scape->side = nodes->side;
+    scape->spacing_m = nodes->spacing_m;
+    scape->is_observed = wk_is_observed(source, prospect->weather);
+    scape->count = 0;
+    fill_stacks(scape, nodes, source, prospect);
+
+    survey surveys[WK_TRACKS] = {0};
+    bool is_chosen[WK_TRACKS] = {0};
+    survey_tracks(scape, prospect, surveys);
+    const double least = choose_tracks(surveys, prospect, is_chosen);
+    for (int track = 1; track < WK_TRACKS; track++) {
+        if (!is_chosen[track])
+            continue;
+        /* A track has faded by the time that it is left out. */
+        const double presence = wk_smooth_step(least, 2.0 * least, surveys[track].prominence);
+        wk_stratum *stratum = &scape->strata[scape->count];
+        *stratum = describe_stratum(track, &surveys[track], prospect);
+        gather_planes(scape, (float)presence, stratum);
+        level_out(scape, stratum);
+        scape->count++;
+    }
+    close_seams(scape, false);
+    close_seams(scape, true);
+    return WK_OK;
+}

@@ -1,0 +1,51 @@
+/* The clouds and rain of an outlook at one moment, on a square of nodes about the camera. */
+#ifndef WK_FORECAST_CLOUDSCAPE_H
+#define WK_FORECAST_CLOUDSCAPE_H
+
+#include "forecast/nodes.h"
+#include "forecast/travel.h"
+
+#define WK_MAX_STRATA 11
+
+/* One track, all over. Each plane has side by side nodes, row by row from the south-west. */
+typedef struct wk_stratum {
+    wk_layer layer; /* as is typical near the camera, with the wind of the epoch */
+    double highest_base_m, highest_top_m;
+    double drift_m[2];
+    double wetness; /* how much of its rain is seen, to rank it by; 0 for none */
+
+    float *cover;
+    float *optical_depth, *fall_per_m; /* over the cover; the second as liquid */
+    float *base_m, *top_m;             /* smooth, and known where there is no cloud too */
+} wk_stratum;
+
+/* All zeros is empty. */
+typedef struct wk_cloudscape {
+    int side;
+    double spacing_m;
+    double corner_m[2]; /* from the anchor to the first node */
+    bool is_observed;   /* the visibility at the camera is to be seen as it is stated */
+    int count;
+    wk_stratum strata[WK_MAX_STRATA]; /* in the order of their tracks */
+
+    float *planes;
+    struct wk_stack *stacks;
+} wk_cloudscape;
+
+/* What a cloudscape is made for. */
+typedef struct wk_prospect {
+    wk_when when;
+    wk_offset eye;
+    double breadth_m;          /* within this of the eye, all places matter alike */
+    const wk_weather *weather; /* there: each of its tracks gets a stratum, if there is room */
+    int room;                  /* for strata */
+    const wk_leg *epoch, *now;
+} wk_prospect;
+
+/* Always with the same nodes. */
+wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
+                             const wk_prospect *prospect, wk_error *err);
+
+void wk_cloudscape_release(wk_cloudscape *scape);
+
+#endif

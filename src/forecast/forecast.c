@@ -1,0 +1,151 @@
+#include "forecast/forecast.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/timestamp.h"
+#include "forecast/blend.h"
+#include "forecast/cloudscape.h"
+#include "terrain/weathering.h"
+#include "weather/genera.h"
+#include "weather/rules.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LEAST_REACH_M 150e3
+#define MAP_MARGIN_M 30e3 /* from which shadows fall into a map */
+
+struct wk_forecast {
+    wk_source source;
+    double start_s;
+    wk_travel travel;
+    wk_nodes nodes;
+    wk_cloudscape scape;
+};
+
+static double reach_m(const wk_camera *camera)
+{
+    if (camera->projection == WK_MAP)
+        return 0.5 * camera->extent_m * fmax((double)camera->height / camera->width, 1.0) +
+               MAP_MARGIN_M;
+    return fmax(LEAST_REACH_M, sqrt(2.0 * WK_EARTH_RADIUS_M * fmax(camera->altitude_m, 0.0)));
+}
+
+wk_status wk_forecast_create(const wk_outlook *outlook, const wk_weather_setting *setting,
+                             const wk_world *start, wk_forecast **out, wk_error *err)
+{
+    wk_forecast *forecast = calloc(1, sizeof *forecast);
+    *out = NULL;
+    if (!forecast)
+        return WK_FAIL_MEMORY(err);
+    forecast->source = (wk_source){outlook, *setting, reach_m(&start->camera)};
+    forecast->start_s = start->time_s;
+    const wk_status status = wk_nodes_create(&forecast->source, &forecast->nodes, err);
+    if (status != WK_OK) {
+        free(forecast);
+        return status;
+    }
+    forecast->source.reach_m = 0.5 * (forecast->nodes.side + 1) * forecast->nodes.spacing_m;
+    *out = forecast;
+    return WK_OK;
+}
+
+void wk_forecast_destroy(wk_forecast *forecast)
+{
+    if (!forecast)
+        return;
+    free(forecast->travel.legs);
+    free(forecast->nodes.kept);
+    wk_cloudscape_release(&forecast->scape);
+    free(forecast);
+}
+
+/* The ground dries and wets evenly, though a weather says only whether it rains. */
+static wk_status blend_at_camera(const wk_source *source, wk_when when, wk_world *world,
+                                 wk_notes *notes, wk_error *err)
+{
+    const wk_place place = {world->camera.lat_deg, world->camera.lon_deg};
+    const bool is_later = when.share >= 0.5;
+    wk_weather before, after;
+    WK_TRY(wk_source_read(source, when.time, place, &before, is_later ? NULL : notes, err));
+    after = before;
+    if (when.share > 0.0) {
+        WK_TRY(wk_source_read(source, when.time + 1, place, &after, is_later ? notes : NULL, err));
+        wk_note(&notes->assumed, "weather: changes evenly from %s to %s",
+                wk_format_timestamp(source->outlook->times_s[when.time]).text,
+                wk_format_timestamp(source->outlook->times_s[when.time + 1]).text);
+    } else if (when.past_s != 0.0 && !isnan(source->outlook->times_s[0])) {
+        wk_note(&notes->assumed, "weather: as at %s",
+                wk_format_timestamp(source->outlook->times_s[when.time]).text);
+    }
+    wk_weather_blend(&before, &after, when.share, &world->weather);
+    world->ground.wetness =
+        wk_given_or(world->ground.wetness, (1.0 - when.share) * wk_wetness_of(&before) +
+                                               when.share * wk_wetness_of(&after));
+    return WK_OK;
+}
+
+/* They take the wind and the air of the epoch, since any change in those would make other clouds.
+ */
+static wk_status add_stated_clouds(const wk_source *source, int epoch, wk_world *world, int *count,
+                                   wk_notes *notes, wk_error *err)
+{
+    wk_weather_setting setting = source->setting;
+    setting.elapsed_s = world->elapsed_s;
+    wk_weather stated;
+    WK_TRY(wk_source_read(source, epoch, setting.place, &stated, NULL, err));
+    stated.layer_count = 0;
+    WK_TRY(wk_add_stated_clouds(&setting, &stated, notes, err));
+    wk_complete_layers(&stated);
+    *count = stated.layer_count;
+    wk_keep_layers(&world->weather, WK_MAX_LAYERS - *count);
+    for (int i = 0; i < *count; i++) {
+        stated.layers[i].track = WK_TRACKS + i;
+        wk_add_layer(&world->weather, stated.layers[i]);
+    }
+    wk_keep_layers(&world->weather, WK_MAX_LAYERS);
+    return WK_OK;
+}
+
+static void name_source(const wk_outlook *outlook, wk_weather_source *source)
+{
+    _Static_assert(sizeof source->name == sizeof outlook->name &&
+                       sizeof source->credit == sizeof outlook->credit,
+                   "they are copied whole");
+    memcpy(source->name, outlook->name, sizeof source->name);
+    memcpy(source->credit, outlook->credit, sizeof source->credit);
+    source->issued_s = outlook->issued_s;
+    source->first_s = outlook->times_s[0];
+    source->last_s = outlook->times_s[outlook->time_count - 1];
+}
+
+wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *notes, wk_error *err)
+{
+    const wk_source *source = &forecast->source;
+    wk_when start, when;
+    WK_TRY(wk_find_when(source->outlook, forecast->start_s, &start, err));
+    WK_TRY(wk_find_when(source->outlook, world->time_s, &when, err));
+    const int epoch = wk_epoch_of(source->outlook, when.time < start.time ? when.time : start.time);
+    wk_leg now;
+    WK_TRY(wk_travel_to(&forecast->travel, source, epoch, when, &now, err));
+    WK_TRY(blend_at_camera(source, when, world, notes, err));
+    int added = 0;
+    if (source->setting.cloud_count > 0)
+        WK_TRY(add_stated_clouds(source, epoch, world, &added, notes, err));
+
+    const wk_camera *camera = &world->camera;
+    const wk_prospect prospect = {
+        .when = when,
+        .eye = wk_project(source->setting.anchor, (wk_place){camera->lat_deg, camera->lon_deg}),
+        .breadth_m = camera->projection == WK_MAP ? 0.3 * camera->extent_m : 0.0,
+        .weather = &world->weather,
+        /* An added cloud may need a companion. */
+        .room = (int)fmax(WK_MAX_STRATA - 2 * added, WK_MAX_LAYERS - added),
+        .epoch = forecast->travel.legs,
+        .now = &now,
+    };
+    WK_TRY(wk_cloudscape_fill(&forecast->scape, &forecast->nodes, source, &prospect, err));
+    name_source(source->outlook, &world->source);
+    world->source.cloudscape = &forecast->scape;
+    return WK_OK;
+}
