@@ -9,7 +9,7 @@
 
 /* WMO code table 4677. Rates are for data that give only the code. */
 static const struct {
-    int first, last;
+    float first, last;
     unsigned weather;
     double rate_mm_h;
 } codes[] = {
@@ -48,7 +48,7 @@ static void read_radar(wk_cell *cell, double dbz, wk_note_list *assumed)
 void wk_cell_read_fall(wk_cell *cell, wk_note_list *assumed)
 {
     const wk_column *column = cell->profile->column;
-    double rate_mm_h = fmax(column->fall_mm_h, fmax(column->convective_mm_h, column->snow_mm_h));
+    double rate_mm_h = fmaxf(column->fall_mm_h, fmaxf(column->convective_mm_h, column->snow_mm_h));
     for (int i = 0; i < WK_COUNT(codes); i++) {
         if (!(column->weather_code >= codes[i].first && column->weather_code <= codes[i].last))
             continue;

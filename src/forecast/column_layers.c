@@ -32,7 +32,7 @@ static int find_runs(const wk_slabs *slabs, run *runs)
         const double below = i > 0 && slab->base_m < slab[-1].top_m + 1 ? slab[-1].amount : 0;
         if (slab->amount <= 0)
             continue;
-        if (below <= 0 || (is_falling && slab->amount > below))
+        if (count == 0 || below <= 0 || (is_falling && slab->amount > below))
             runs[count++] = (run){i, i, 0, below};
         is_falling = slab->amount < below || (is_falling && slab->amount == below);
         runs[count - 1].end = i + 1;

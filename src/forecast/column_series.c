@@ -101,14 +101,12 @@ wk_status wk_column_series_add(wk_column_series *series, wk_place place, double 
     return WK_OK;
 }
 
-/* Adds a place's samples on either side of a time, if it has them. Returns how many. */
-static int bracket(const wk_column_series *series, const station *place, double time_s,
-                   double weight, part *parts)
+/* A place's samples on either side of a time within its range. */
+static void bracket(const wk_column_series *series, const station *place, double time_s,
+                    double weight, part parts[2])
 {
     const sample *low = (const sample *)series->samples.items + place->first;
     const sample *high = low + place->count - 1;
-    if (time_s < low->time_s || time_s > high->time_s)
-        return 0;
     while (high - low > 1) {
         const sample *middle = low + (high - low) / 2;
         *(middle->time_s <= time_s ? &low : &high) = middle;
@@ -116,7 +114,6 @@ static int bracket(const wk_column_series *series, const station *place, double 
     const double share = high == low ? 0 : (time_s - low->time_s) / (high->time_s - low->time_s);
     parts[0] = (part){low, weight * (1 - share)};
     parts[1] = (part){high, weight * share};
-    return 2;
 }
 
 typedef struct neighbour {
@@ -182,7 +179,7 @@ static wk_status read_series(void *user, int time, wk_outlook_site site, wk_weat
     const double time_s = series->times_s[time];
     neighbour nearest[BLENDED_PLACES + 2];
     const int found = find_neighbours(series, site.place, time_s, nearest);
-    if (found == 0)
+    if (found < 1)
         return WK_FAIL(err, WK_ERR_INPUT, "weather has no place with this time");
     const wk_place place = nearest->place->place;
     if (nearest->distance_m > REACH_M)
@@ -199,9 +196,9 @@ static wk_status read_series(void *user, int time, wk_outlook_site site, wk_weat
     const double fading_per_m = found > BLENDED_PLACES ? 0.999 / nearest[found - 1].distance_m : 0;
     part parts[2 * BLENDED_PLACES] = {0};
     int count = 0;
-    for (int i = 0; i < found && i < BLENDED_PLACES; i++)
-        count += bracket(series, nearest[i].place, time_s,
-                         pow(1 / nearest[i].distance_m - fading_per_m, 2), parts + count);
+    for (int i = 0; i < found && i < BLENDED_PLACES; i++, count += 2)
+        bracket(series, nearest[i].place, time_s, pow(1 / nearest[i].distance_m - fading_per_m, 2),
+                parts + count);
     wk_column column;
     blend(series->floats.items, parts, count, &column);
     wk_column_weather(&column, site, time_s, series->cell_m, weather, notes);

@@ -141,7 +141,7 @@ static double read_wyoming_title(const char *line, reader *r)
     const char *word = strcasestr(line, "Observations "),
                *at = word ? strcasestr(word, " at ") : NULL;
     const double time_s = at ? titled_time_s(at + 4) : NAN;
-    if (isnan(time_s))
+    if (!at || isnan(time_s))
         return NAN;
     const char *start = wk_skip_blanks(line), *number = strcasestr(word, "Station ");
     if (number && number + 8 < at)
