@@ -11,13 +11,15 @@
 
 static wk_place from_mercator(double x_m, double y_m)
 {
-    return (wk_place){atan(sinh(y_m / MERCATOR_RADIUS_M)) / WK_RAD_PER_DEG, 360.0 * x_m / EQUATOR_M};
+    return (wk_place){atan(sinh(y_m / MERCATOR_RADIUS_M)) / WK_RAD_PER_DEG,
+                      360.0 * x_m / EQUATOR_M};
 }
 
 wk_place wk_tile_corner(long zoom, long x, long y)
 {
     const double side_m = ldexp(EQUATOR_M, -(int)zoom);
-    return from_mercator((double)x * side_m - EQUATOR_M / 2.0, EQUATOR_M / 2.0 - (double)y * side_m);
+    return from_mercator((double)x * side_m - EQUATOR_M / 2.0,
+                         EQUATOR_M / 2.0 - (double)y * side_m);
 }
 
 /* The same meridian, within half a turn of the file's middle. */
@@ -218,9 +220,10 @@ wk_status wk_dem_locate(wk_dem *dem, wk_error *err)
         wk_dem_note(dem, WK_NOTE_ASSUMED,
                     "terrain position: WGS 84 degrees, since the file has no CRS");
     } else if (dem->role != WK_DEM_ALONE) {
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "%s: has no CRS, so it cannot be joined with other files; give --terrain-crs",
-                       dem->path);
+        return WK_FAIL(
+            err, WK_ERR_INPUT,
+            "%s: has no CRS, so it cannot be joined with other files; give --terrain-crs",
+            dem->path);
     } else {
         centre_on_place(dem);
     }

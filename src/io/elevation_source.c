@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "io/gdal_guard.h"
 #include "io/mosaic.h"
+#include "io/tile_list.h"
 #include "terrain/scroll.h"
 
 #include <cpl_conv.h>
@@ -117,7 +118,7 @@ static wk_status open_files(terrain *t, const char *const *paths, int count,
         CPLStrlcpy(source->name, name, sizeof source->name);
     else
         snprintf(source->name, sizeof source->name, "%.200s and %d more", name, count - 1);
-    if (count == 1 && !wk_is_tile_folder(paths[0]))
+    if (count == 1 && !wk_holds_tiles(paths[0]))
         return open_alone(t, paths[0], desc, source, err);
     if (desc->tile || desc->size_m[0] != 0.0)
         return WK_FAIL(err, WK_ERR_ARGUMENT, "--terrain-%s places one file, but %s is several",

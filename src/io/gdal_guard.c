@@ -135,9 +135,9 @@ static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLN
         if (EQUAL(CPLGetXMLValue(node, "key", ""), "OVERVIEW_FILE"))
             WK_TRY(check_overview_file(path, mosaic, CPLGetXMLValue(node, "", NULL), depth, err));
         if (EQUAL(CPLGetXMLValue(node, "key", ""), "ROOT_PATH"))
-            return WK_FAIL(err, WK_ERR_INPUT,
-                           "%s: moves the parts of a mosaic with ROOT_PATH; expected their own paths",
-                           path);
+            return WK_FAIL(
+                err, WK_ERR_INPUT,
+                "%s: moves the parts of a mosaic with ROOT_PATH; expected their own paths", path);
         if (!names_source(node)) {
             WK_TRY(check_nodes(path, mosaic, node->psChild, depth, err));
             continue;
@@ -236,6 +236,8 @@ static wk_status check_file(const char *path, wk_error *err)
     struct stat facts;
     if (is_remote(path))
         return WK_FAIL(err, WK_ERR_INPUT, "%s: expected a local file; download it first", path);
+    if (STARTS_WITH(path, "/vsizip/") && exists(path))
+        return WK_OK;
     if (stat(path, &facts) != 0 || access(path, R_OK) != 0)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: %s", path, strerror(errno));
     if (!S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))

@@ -76,10 +76,10 @@ static wk_box box_around(const wk_part *parts, int count)
         for (int i = 0; i < count; i++) {
             const wk_box *box = &parts[i].box;
             const double turn_deg = k == 1 && box->west_deg < 0.0 ? 360.0 : 0.0;
-            *all = (wk_box){fmin(all->south_deg, box->south_deg),
-                            fmax(all->north_deg, box->north_deg),
-                            fmin(all->west_deg, box->west_deg + turn_deg),
-                            fmax(all->east_deg, box->east_deg + turn_deg)};
+            *all =
+                (wk_box){fmin(all->south_deg, box->south_deg), fmax(all->north_deg, box->north_deg),
+                         fmin(all->west_deg, box->west_deg + turn_deg),
+                         fmax(all->east_deg, box->east_deg + turn_deg)};
         }
     }
     wk_box box =
@@ -199,7 +199,8 @@ wk_status wk_mosaic_ready(wk_mosaic *mosaic, wk_part *part, double cell_m, wk_er
     if (part->dem && part->dem->dataset)
         return WK_OK;
     const bool is_new = !part->dem;
-    wk_status status = is_new ? mosaic->open(mosaic, part, err) : wk_dem_open_dataset(part->dem, err);
+    wk_status status =
+        is_new ? mosaic->open(mosaic, part, err) : wk_dem_open_dataset(part->dem, err);
     if (status == WK_OK && is_new && part->dem)
         status = wk_dem_load(part->dem, err);
     WK_TRY(wk_mosaic_check(mosaic, part, status, err));

@@ -21,8 +21,8 @@ typedef struct wk_box {
 
 typedef struct wk_part {
     wk_box box;
-    double resolution_m; /* in a pyramid, at the equator */
-    char *path;          /* of a file; else NULL */
+    double resolution_m;  /* in a pyramid, at the equator */
+    char *path;           /* of a file; else NULL */
     wk_dem_window window; /* onto the mosaic's whole, if it has one */
     int order;            /* in which it was added */
 
@@ -50,7 +50,7 @@ struct wk_mosaic {
     wk_room room;
     wk_part *parts; /* in that room; the finest first, once they are indexed */
     int count;
-    double cells; /* of all parts, roughly */
+    double cells;   /* of all parts, roughly */
     wk_box *groups; /* around each WK_GROUP_PARTS of them */
     wk_tier tiers[64];
     int tier_count;
@@ -84,10 +84,9 @@ wk_status wk_mosaic_fill_grid(wk_mosaic *mosaic, const wk_grid *grid, bool is_le
 /* mosaic_files.c: adds files, and those in folders. */
 wk_status wk_mosaic_add_files(wk_mosaic *mosaic, const char *const *paths, int count,
                               wk_error *err);
-/* Whether it is a folder that is not itself a raster. */
-bool wk_is_tile_folder(const char *path);
 
-/* mosaic_windows.c: a large VRT, which would otherwise be read from end to end when it is opened. */
+/* mosaic_windows.c: a large VRT, which would otherwise be read from end to end when it is opened.
+ */
 bool wk_dem_wants_windows(const wk_dem *dem);
 /* Adds the windows of mosaic->whole. */
 wk_status wk_mosaic_add_windows(wk_mosaic *mosaic, wk_error *err);

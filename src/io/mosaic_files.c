@@ -3,109 +3,13 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/mosaic.h"
+#include "io/tile_list.h"
 
 #include <cpl_conv.h>
 #include <ctype.h>
-#include <errno.h>
-#include <fts.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* So many files must lie where their names say before the names of the rest are believed. */
 #define NAMES_TO_TRUST 16
-
-static const char raster_endings[] = ".tif .tiff .hgt .dt0 .dt1 .dt2 .dem .asc .img .bil .flt .nc "
-                                     ".xyz .bt .jp2 .sdat .zip .gz ";
-static const char picture_endings[] = ".png .webp ";
-
-/* What lies beside the heights of Copernicus, ASTER and ALOS tiles: masks, errors and counts. */
-static const char *const companions[] = {"_WBM.", "_EDM.", "_FLM.", "_HEM.",
-                                         "_num.", "_MSK.", "_STK."};
-
-typedef struct {
-    char *path;
-    off_t size;
-    bool was_named; /* by the user, and not found in a folder */
-} file;
-
-typedef struct {
-    wk_room room;
-    file *files;
-    int count, picture_count;
-} listing;
-
-static bool ends_in(const char *path, const char *endings)
-{
-    char key[16];
-    snprintf(key, sizeof key, ".%.12s ", CPLGetExtension(path));
-    return strcasestr(endings, key);
-}
-
-static bool is_picture_tile(const char *path)
-{
-    return ends_in(path, picture_endings) && wk_parse_tile(path, (long[3]){0});
-}
-
-static bool may_hold_heights(const FTSENT *entry)
-{
-    for (int i = 0; i < WK_COUNT(companions); i++)
-        if (strcasestr(entry->fts_name, companions[i]))
-            return false;
-    return ends_in(entry->fts_name, raster_endings) || is_picture_tile(entry->fts_path);
-}
-
-bool wk_is_tile_folder(const char *path)
-{
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) &&
-           access(CPLFormFilename(path, "hdr.adf", NULL), F_OK) != 0;
-}
-
-static wk_status list_file(listing *list, file found, wk_error *err)
-{
-    file *files = wk_room_for(&list->room, list->count + 1, sizeof found);
-    if (!files)
-        return WK_FAIL_MEMORY(err);
-    list->files = files;
-    if (list->count == WK_MOST_PARTS)
-        return WK_FAIL(err, WK_ERR_INPUT, "%s: is one of too many tiles; expected at most %d",
-                       found.path, WK_MOST_PARTS);
-    if (!(found.path = strdup(found.path)))
-        return WK_FAIL_MEMORY(err);
-    files[list->count++] = found;
-    list->picture_count += is_picture_tile(found.path);
-    return WK_OK;
-}
-
-static int by_name(const FTSENT **a, const FTSENT **b)
-{
-    return strverscmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static wk_status list_folder(listing *list, const char *path, wk_error *err)
-{
-    FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-    if (!tree)
-        return WK_FAIL(err, WK_ERR_INPUT, "%s: %s", path, strerror(errno));
-    const int before = list->count;
-    wk_status status = WK_OK;
-    for (FTSENT *entry; status == WK_OK && (entry = fts_read(tree));) {
-        const int kind = entry->fts_info;
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
-            fts_set(tree, entry, FTS_SKIP);
-        else if (kind == FTS_DNR || kind == FTS_ERR)
-            status = WK_FAIL(err, WK_ERR_INPUT, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
-        else if ((kind == FTS_F || kind == FTS_SLNONE) && may_hold_heights(entry))
-            status = list_file(list, (file){entry->fts_path, entry->fts_statp->st_size, false}, err);
-    }
-    fts_close(tree);
-    if (status == WK_OK && list->count == before)
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "%s: is a folder with no elevation tiles; expected files such as "
-                       "N46E007.hgt, GeoTIFFs or Z/X/Y.png",
-                       path);
-    return status;
-}
 
 static wk_status open_path(wk_mosaic *mosaic, const char *path, wk_dem **dem,
                            wk_terrain_source *extent, wk_error *err)
@@ -124,7 +28,7 @@ static wk_status open_file(wk_mosaic *mosaic, wk_part *part, wk_error *err)
     return open_path(mosaic, part->path, &part->dem, &extent, err);
 }
 
-static wk_status add_pyramid(wk_mosaic *mosaic, const listing *list, wk_error *err)
+static wk_status add_pyramid(wk_mosaic *mosaic, const wk_tile_list *list, wk_error *err)
 {
     const char *first = list->files[0].path;
     mosaic->is_pyramid = true;
@@ -190,7 +94,7 @@ typedef struct {
 } family;
 
 /* Bytes in a folder of tiles are imagery, shading or masks, unless an option says otherwise. */
-static bool is_stray_picture(const wk_mosaic *mosaic, const file *found, const wk_dem *dem)
+static bool is_stray_picture(const wk_mosaic *mosaic, const wk_tile_file *found, const wk_dem *dem)
 {
     const wk_terrain_file_desc *desc = &mosaic->desc;
     if (found->was_named || !dem || !dem->dataset || dem->is_rgb || desc->unit ||
@@ -202,7 +106,8 @@ static bool is_stray_picture(const wk_mosaic *mosaic, const file *found, const w
     return true;
 }
 
-static wk_status add_raster(wk_mosaic *mosaic, const file *found, family *kin, wk_error *err)
+static wk_status add_raster(wk_mosaic *mosaic, const wk_tile_file *found, family *kin,
+                            wk_error *err)
 {
     wk_part part = {.path = found->path};
     const size_t length = strlen(CPLGetFilename(found->path));
@@ -233,17 +138,10 @@ static wk_status add_raster(wk_mosaic *mosaic, const file *found, family *kin, w
     return wk_mosaic_add(mosaic, part, err);
 }
 
-static wk_status add_listed(wk_mosaic *mosaic, listing *list, const char *const *paths, int count,
-                            wk_error *err)
+static wk_status add_listed(wk_mosaic *mosaic, wk_tile_list *list, const char *const *paths,
+                            int count, wk_error *err)
 {
-    for (int i = 0; i < count; i++) {
-        struct stat facts;
-        if (stat(paths[i], &facts) != 0)
-            return WK_FAIL(err, WK_ERR_INPUT, "%s: %s", paths[i], strerror(errno));
-        WK_TRY(wk_is_tile_folder(paths[i])
-                   ? list_folder(list, paths[i], err)
-                   : list_file(list, (file){(char *)paths[i], facts.st_size, true}, err));
-    }
+    WK_TRY(wk_list_tiles(list, paths, count, err));
     if (list->count > 0 && list->picture_count == list->count)
         return add_pyramid(mosaic, list, err);
     family kin = {0};
@@ -259,10 +157,8 @@ static wk_status add_listed(wk_mosaic *mosaic, listing *list, const char *const 
 wk_status wk_mosaic_add_files(wk_mosaic *mosaic, const char *const *paths, int count, wk_error *err)
 {
     mosaic->open = open_file;
-    listing list = {0};
+    wk_tile_list list = {0};
     const wk_status status = add_listed(mosaic, &list, paths, count, err);
-    for (int i = 0; i < list.count; i++)
-        free(list.files[i].path);
-    free(list.room.items);
+    wk_tile_list_free(&list);
     return status;
 }

@@ -84,7 +84,9 @@ static void *open_file(void *user, const char *name, const char *access)
 static int seek_file(void *user, vsi_l_offset offset, int whence)
 {
     handle *file = user;
-    file->position = offset + (whence == SEEK_END ? file->size : whence == SEEK_CUR ? file->position : 0);
+    file->position = offset + (whence == SEEK_END   ? file->size
+                               : whence == SEEK_CUR ? file->position
+                                                    : 0);
     return 0;
 }
 
@@ -151,8 +153,9 @@ wk_status wk_remote_open(wk_remote *remote, const char *url, GDALDatasetH *out, 
     snprintf(file.url, sizeof file.url, "%s", url);
     WK_TRY(find_size(remote, url, &file.size, err));
     opening = &file;
-    *out = GDALOpenEx(PREFIX NAME, GDAL_OF_RASTER | GDAL_OF_READONLY,
-                      (const char *const[]){"GTiff", NULL}, NULL, (const char *const[]){NAME, NULL});
+    *out =
+        GDALOpenEx(PREFIX NAME, GDAL_OF_RASTER | GDAL_OF_READONLY,
+                   (const char *const[]){"GTiff", NULL}, NULL, (const char *const[]){NAME, NULL});
     opening = NULL;
     /* That item would make GDAL open a file of the server's choosing. */
     if (*out && !GDALGetMetadataItem(*out, "OVERVIEW_FILE", "OVERVIEWS"))

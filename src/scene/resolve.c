@@ -138,8 +138,12 @@ static wk_status choose_terrain(wk_scene *scene, wk_resolver *resolver, wk_error
                            resolver->settings.terrain.name);
         resolver->world->terrain = &scene->terrain;
         if (resolver->choice.has_place)
-            return wk_ground_at(&scene->terrain, resolver->choice.place,
-                                &resolver->station_ground_m, err);
+            WK_TRY(wk_ground_at(&scene->terrain, resolver->choice.place,
+                                &resolver->station_ground_m, err));
+        if (resolver->terrain_kind == WK_TERRAIN_AUTO && resolver->station_ground_m == 0.0)
+            wk_note(&resolver->notes->warnings,
+                    "terrain: there is sea at the station; if that is wrong, check "
+                    "WELKIN_GLO30_URL and WELKIN_GLO90_URL");
     }
     return WK_OK;
 }

@@ -289,7 +289,8 @@ wk_grid wk_surround_crop(const wk_surround *surround, const wk_footprint *view, 
     else
         bound_data(surround, grid.cell_m, at);
     const double left = wk_clamp(floor((at[0].east_m - grid.x_m) / grid.cell_m), 0.0, grid.columns);
-    const double right = wk_clamp(ceil((at[1].east_m - grid.x_m) / grid.cell_m), left, grid.columns);
+    const double right =
+        wk_clamp(ceil((at[1].east_m - grid.x_m) / grid.cell_m), left, grid.columns);
     const double bottom = wk_clamp(floor((at[0].north_m - grid.y_m) / grid.cell_m), 0.0, grid.rows);
     const double top = wk_clamp(ceil((at[1].north_m - grid.y_m) / grid.cell_m), bottom, grid.rows);
     grid.anchor_lat_deg = surround->grid.anchor_lat_deg;

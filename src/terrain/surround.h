@@ -6,8 +6,8 @@
 #include "device/device.h"
 
 typedef struct wk_surround {
-    wk_grid grid; /* covers the data and the margin over which it fades, or is a window */
-    bool is_window; /* onto large data; it follows the eye in steps */
+    wk_grid grid;         /* covers the data and the margin over which it fades, or is a window */
+    bool is_window;       /* onto large data; it follows the eye in steps */
     double low_m, high_m; /* of the data, roughly; or of a window about the anchor */
     double peak_m;        /* of what may be in sight */
     bool has_land, has_sea;

@@ -30,7 +30,8 @@ static const char *write_tile(int tenths, const char *corner, int lat_deg, int l
     GDALDatasetH plain = create_raster(
         "plain.tif", (raster){"EPSG:4326", lon_deg - cell / 2, lat_deg + 1 + cell / 2, cell, cell,
                               side, side, isnan(level_m) ? hills : NULL, level_m});
-    char *options[] = {"BLOCKSIZE=256", "COMPRESS=NONE", "RESAMPLING=AVERAGE", NULL};
+    char *options[] = {"BLOCKSIZE=256", isnan(level_m) ? "COMPRESS=NONE" : "COMPRESS=DEFLATE",
+                       "RESAMPLING=AVERAGE", NULL};
     GDALClose(GDALCreateCopy(GDALGetDriverByName("COG"), path, plain, 0, options, NULL, NULL));
     GDALClose(plain);
     return path;
@@ -147,6 +148,8 @@ static void test_the_command_credits_and_warns(void **state)
     const outcome *result = RUN(0, "describe", "--json", "--terrain", "auto", "--at", "40.5,44.5");
     CHECK_NEAR(number_at(result, "camera.ground_m"), 2090.0, 0.0);
     check_contains(text_at(result, "credits.0"), "DLR e.V.");
+    result = RUN(0, "describe", "--terrain", "auto", "--weather", "KDEN 211953Z 24012KT 10SM CLR");
+    check_contains(result->errors, "sea at the station");
 
     SERVER_SCRIPT(host, store);
     result = RUN(0, "render", "--terrain", "auto", "--at", "39.5,44.5", "--look", "0,0", BARE, "-o",

@@ -262,6 +262,22 @@ static void tiles_that_were_given_up_come_back_the_same(void **state)
     source.release(source.user);
 }
 
+static void a_zip_file_may_hold_many_tiles(void **state)
+{
+    (void)state;
+    static char cells[2 * 1201 * 1201];
+    for (int i = 1; i <= 2; i++) {
+        memset(cells, i, sizeof cells);
+        VSILFILE *file = VSIFOpenL(CPLSPrintf("/vsizip/L32.zip/L32/N46E00%d.hgt", i), "wb");
+        assert_int_equal(VSIFWriteL(cells, sizeof cells, 1, file), 1);
+        assert_int_equal(VSIFCloseL(file), 0);
+    }
+    const wk_terrain_source source = open_terrain("L32.zip", NO_OPTIONS);
+    CHECK_NEAR(height_at(&source, 46.5, 1.5), 0x0101, 0.0);
+    CHECK_NEAR(height_at(&source, 46.5, 2.5), 0x0202, 0.0);
+    source.release(source.user);
+}
+
 static void bad_mosaics_are_refused_with_the_cause(void **state)
 {
     (void)state;
@@ -356,6 +372,7 @@ int main(void)
         cmocka_unit_test(a_pyramid_is_read_at_the_zoom_that_the_grid_needs),
         cmocka_unit_test(tiles_are_opened_only_when_the_view_reaches_them),
         cmocka_unit_test(tiles_that_were_given_up_come_back_the_same),
+        cmocka_unit_test(a_zip_file_may_hold_many_tiles),
         cmocka_unit_test(bad_mosaics_are_refused_with_the_cause),
         cmocka_unit_test(a_large_vrt_is_read_only_under_the_view),
         cmocka_unit_test(a_moving_grid_reads_only_new_ground),
