@@ -13,6 +13,7 @@
 
 #define LEAST_EM_PX 10.5
 #define LEAST_SMALL_PX 8.0
+#define SMALL_LEADING 1.35
 #define WIDE_EMS 56.0 /* from this width on, the source has a column of its own */
 #define MOST_EMS 72.0 /* that the columns take, in a panorama */
 #define TIGHTEST 0.8  /* a long line shrinks to this before it is cut */
@@ -33,6 +34,7 @@ typedef struct layout {
     wk_text_style small;
     double columns_px[4]; /* where place, temperature and conditions start, and the last ends */
     int footer_rows;      /* for the source and the credit, unless they have a column */
+    char footer[sizeof(wk_caption_text)];
     double top_px, upper_px, lower_px; /* of the strip, and its two baselines */
 } layout;
 
@@ -67,7 +69,27 @@ static double width_px(const layout *l, const char *text, const wk_text_style *s
     return wk_lettering_measure(l->lettering, text, style).width_px;
 }
 
-static void plan(layout *l, const wk_caption_text *text, const char *footer)
+/* Ends each row at a space, which becomes a zero. The last row takes whatever is left. */
+static void wrap_footer(layout *l, const wk_caption_text *text, double room_px)
+{
+    snprintf(l->footer, sizeof l->footer, "%s%s%s", text->source, *text->credit ? " · " : "",
+             text->credit);
+    const int most_rows = (int)wk_clamp(l->canvas.height / (8 * l->small.size_px), 1, 8);
+    char *row = l->footer;
+    for (l->footer_rows = 1; l->footer_rows < most_rows; l->footer_rows++) {
+        char *cut = NULL;
+        for (char *space; width_px(l, row, &l->small) > room_px && (space = strrchr(row, ' '));) {
+            if (cut)
+                *cut = ' ';
+            *(cut = space) = '\0';
+        }
+        if (!cut)
+            return;
+        row = cut + 1;
+    }
+}
+
+static void plan(layout *l, const wk_caption_text *text)
 {
     const double width = l->canvas.width, height = l->canvas.height;
     const double em_px = l->em_px =
@@ -81,22 +103,23 @@ static void plan(layout *l, const wk_caption_text *text, const char *footer)
     const bool is_wide = width >= WIDE_EMS * em_px;
     const double used_px = is_wide ? 0.67 * span_px : fmin(span_px, 42 * em_px);
     if (!is_wide || source_px + em_px > inner_px - used_px)
-        l->footer_rows = width_px(l, footer, &l->small) <= inner_px ? 1 : 2;
+        wrap_footer(l, text, inner_px);
     l->columns_px[0] = l->margin_px;
     l->columns_px[1] = round(l->margin_px + 0.41 * used_px);
     l->columns_px[2] = round(l->margin_px + (*text->temperature ? 0.565 : 0.41) * used_px);
     l->columns_px[3] = l->footer_rows ? width - l->margin_px : l->margin_px + used_px;
 
     const double padding_px = (is_wide ? 0.7 : 0.42) * em_px;
-    l->lower_px =
-        round(height - padding_px - 0.15 * em_px - l->footer_rows * 1.35 * l->small.size_px);
+    l->lower_px = round(height - padding_px - 0.15 * em_px -
+                        l->footer_rows * SMALL_LEADING * l->small.size_px);
     l->upper_px = round(l->lower_px - 1.2 * em_px);
     l->top_px = round(l->upper_px - 0.75 * em_px - padding_px - 0.1 * em_px);
 }
 
-/* Draws a line between two edges: from the left, or else up to the right. */
+/* Draws a line between two edges. `align` is 0 for the left, 0.5 for the middle, 1 for the right.
+ */
 static wk_status write_line(const layout *l, const char *text, wk_text_style style,
-                            const double edges_px[2], bool is_right, double baseline_px,
+                            const double edges_px[2], double align, double baseline_px,
                             wk_error *err)
 {
     const double room_px = edges_px[1] - edges_px[0];
@@ -104,24 +127,23 @@ static wk_status write_line(const layout *l, const char *text, wk_text_style sty
         return WK_OK;
     style.size_px *= wk_clamp(0.98 * room_px / width_px(l, text, &style), TIGHTEST, 1);
     style.most_width_px = room_px;
-    const double x_px = is_right ? round(edges_px[1] - width_px(l, text, &style)) : edges_px[0];
+    const double x_px = round(edges_px[0] + align * (room_px - width_px(l, text, &style)));
     return wk_lettering_draw(l->lettering, &l->canvas, x_px, round(baseline_px), text, &style, err);
 }
 
-static wk_status write_source(const layout *l, const wk_caption_text *text, const char *footer,
-                              wk_error *err)
+static wk_status write_source(const layout *l, const wk_caption_text *text, wk_error *err)
 {
     const double edges_px[2] = {l->columns_px[l->footer_rows ? 0 : 3],
                                 l->canvas.width - l->margin_px};
-    const double step_px = 1.35 * l->small.size_px;
-    if (l->footer_rows == 1)
-        return write_line(l, footer, l->small, edges_px, false, l->lower_px + step_px, err);
-    const bool is_column = l->footer_rows == 0;
-    const double first_px = !is_column      ? l->lower_px + step_px
-                            : *text->credit ? l->lower_px - step_px
-                                            : l->lower_px;
-    WK_TRY(write_line(l, text->source, l->small, edges_px, is_column, first_px, err));
-    return write_line(l, text->credit, l->small, edges_px, is_column, first_px + step_px, err);
+    const double step_px = SMALL_LEADING * l->small.size_px;
+    const char *row = l->footer;
+    for (int i = 1; i <= l->footer_rows; i++, row += strlen(row) + 1)
+        WK_TRY(write_line(l, row, l->small, edges_px, 0, l->lower_px + (i + 0.1) * step_px, err));
+    if (l->footer_rows > 0)
+        return WK_OK;
+    const double source_px = l->lower_px - (*text->credit ? step_px : 0);
+    WK_TRY(write_line(l, text->source, l->small, edges_px, 1, source_px, err));
+    return write_line(l, text->credit, l->small, edges_px, 1, l->lower_px, err);
 }
 
 static wk_status write_weather(const layout *l, const wk_caption_text *text, wk_error *err)
@@ -131,7 +153,7 @@ static wk_status write_weather(const layout *l, const wk_caption_text *text, wk_
     const double inset_px =
         round(at_px[1] + (l->canvas.width >= WIDE_EMS * em_px ? 1.0 : 0.5) * em_px);
     const double place_px[2] = {at_px[0], at_px[1] - gap_px};
-    const double temperature_px[2] = {inset_px, at_px[2] - 0.5 * gap_px};
+    const double temperature_px[2] = {at_px[1] + 0.5 * gap_px, at_px[2] - 0.25 * gap_px};
     const double conditions_px[2] = {fmax(at_px[2] + 0.5 * gap_px, inset_px), at_px[3]};
     const wk_text_style first = {em_px, .is_bold = true, .ink = bright};
     const wk_text_style second = {fmax(0.76 * em_px, LEAST_SMALL_PX + 0.5), .ink = quiet};
@@ -140,12 +162,12 @@ static wk_status write_weather(const layout *l, const wk_caption_text *text, wk_
     wk_canvas_fill(&l->canvas, 0, l->top_px, l->canvas.width, l->canvas.height, backing);
     wk_canvas_fill(&l->canvas, at_px[1], round(l->upper_px - 0.8 * em_px), at_px[1] + line_px,
                    round(l->lower_px + 0.1 * em_px), rule);
-    WK_TRY(write_line(l, text->place, first, place_px, false, l->upper_px, err));
-    WK_TRY(write_line(l, text->time, second, place_px, false, l->lower_px, err));
-    WK_TRY(write_line(l, text->temperature, large, temperature_px, false,
-                      l->lower_px - 0.38 * em_px, err));
-    WK_TRY(write_line(l, text->conditions, first, conditions_px, false, l->upper_px, err));
-    return write_line(l, text->wind, second, conditions_px, false, l->lower_px, err);
+    WK_TRY(write_line(l, text->place, first, place_px, 0, l->upper_px, err));
+    WK_TRY(write_line(l, text->time, second, place_px, 0, l->lower_px, err));
+    WK_TRY(write_line(l, text->temperature, large, temperature_px, 0.5, l->lower_px - 0.38 * em_px,
+                      err));
+    WK_TRY(write_line(l, text->conditions, first, conditions_px, 0, l->upper_px, err));
+    return write_line(l, text->wind, second, conditions_px, 0, l->lower_px, err);
 }
 
 wk_status wk_caption_add(wk_caption *caption, wk_image *image, wk_error *err)
@@ -162,10 +184,8 @@ wk_status wk_caption_add(wk_caption *caption, wk_image *image, wk_error *err)
     image->pixels = memcpy(pixels, image->pixels, size);
 
     const wk_caption_text text = wk_caption_text_of(caption->scene);
-    char footer[sizeof text.source + sizeof text.credit + 4];
-    snprintf(footer, sizeof footer, "%s%s%s", text.source, *text.credit ? " · " : "", text.credit);
     layout l = {.lettering = caption->lettering, .canvas = {image->width, image->height, pixels}};
-    plan(&l, &text, footer);
+    plan(&l, &text);
     WK_TRY(write_weather(&l, &text, err));
-    return write_source(&l, &text, footer, err);
+    return write_source(&l, &text, err);
 }

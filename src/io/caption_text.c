@@ -172,6 +172,15 @@ static void write_wind(const wk_weather *weather, bool is_in_knots, wk_caption_t
           sight.text);
 }
 
+/* That is the credit itself. The rest is terms, for the user and not for the viewer. */
+static int first_sentence_length(const char *credit)
+{
+    const char *end = strstr(credit, ". ");
+    while (end && !(end[2] >= 'A' && end[2] <= 'Z'))
+        end = strstr(end + 1, ". ");
+    return (int)(end ? (size_t)(end - credit) : strlen(credit));
+}
+
 static void write_source(const wk_scene *scene, wk_caption_text *text)
 {
     const wk_weather_source *source = &scene->world.source;
@@ -186,7 +195,12 @@ static void write_source(const wk_scene *scene, wk_caption_text *text)
               time_phrase(choice->time_s, 0, true).text);
     else
         WRITE(text->source, "%s", *choice->report ? "A report without a time" : "Not a forecast");
-    WRITE(text->credit, "%s", *source->name ? source->credit : choice->credit);
+    const char *credit;
+    for (int i = 0; (credit = wk_scene_credit(scene, i)); i++) {
+        const size_t length = strlen(text->credit);
+        snprintf(text->credit + length, sizeof text->credit - length, "%s%.*s", i ? " · " : "",
+                 first_sentence_length(credit), credit);
+    }
 }
 
 wk_caption_text wk_caption_text_of(const wk_scene *scene)

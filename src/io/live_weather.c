@@ -205,8 +205,9 @@ static wk_status ask_open_meteo(errand *e, const wk_scene *scene, wk_outlook *ou
     free(file.bytes);
     if (status != WK_OK)
         wk_fetch_forget(url);
-    wk_note(&e->notes.warnings, "weather data by https://open-meteo.com/, CC BY 4.0%s",
-            *key ? "" : "; its free service is for non-commercial use only");
+    const size_t length = strlen(outlook->credit);
+    snprintf(outlook->credit + length, sizeof outlook->credit - length, "%s",
+             *key ? "" : ". Its free service is for non-commercial use only");
     return status;
 }
 
@@ -220,11 +221,7 @@ static wk_status run_errand(errand *e, wk_scene *scene, wk_entry *entry, wk_erro
                        e->query.station, wk_format_timestamp(e->from_s).text,
                        wk_format_timestamp(e->to_s).text);
     wk_outlook outlook = {0};
-    if (e->reports) {
-        wk_note(&e->notes.warnings,
-                "reports by aviationweather.gov (NOAA), public domain; the "
-                "picture is no official product, and not for planning a flight");
-    } else {
+    if (!e->reports) {
         wk_note(&e->notes.assumed, "weather: Open-Meteo, as no station within %.0f km has it",
                 NEAR_STATION_M / 1000);
         WK_TRY(ask_open_meteo(e, scene, &outlook, err));

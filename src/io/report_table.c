@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/quantity.h"
 #include "base/timestamp.h"
+#include "io/iowa_row.h"
 #include "weather/reports.h"
 #include "weather/words.h"
 
@@ -17,7 +18,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define AVIATION_WEATHER "aviationweather.gov (NOAA), public domain"
+#define AVIATION_WEATHER                                                                           \
+    "aviationweather.gov (NOAA), public domain. The picture is no official product"
 #define IOWA_MESONET "Iowa Environmental Mesonet, public domain"
 #define MOST_LINES_BEFORE_HEADER 20
 
@@ -149,15 +151,15 @@ typedef struct header {
     int columns[FIELDS]; /* -1 for one that is absent */
     char separator[2];
     bool is_iowas;
-    const char *rows; /* NULL if there is no header */
+    const char *line; /* NULL if there is no header */
 } header;
 
 /* aviationweather.gov once wrote five lines before it, and the Mesonet writes comments. */
 static header find_header(const char *text)
 {
-    header found = {.rows = NULL};
-    for (int line = 0; line < MOST_LINES_BEFORE_HEADER && *text && !found.rows; line++) {
-        const char mark = text[strcspn(text, ",;\t\r\n")];
+    header found = {.line = NULL};
+    for (int line = 0; line < MOST_LINES_BEFORE_HEADER && *text && !found.line; line++) {
+        const char *start = text, mark = text[strcspn(text, ",;\t\r\n")];
         found.separator[0] = mark == ';' || mark == '\t' ? mark : ',';
         char **cells = next_cells(&text, found.separator);
         for (int i = 0; i < FIELDS; i++) {
@@ -167,7 +169,7 @@ static header find_header(const char *text)
         }
         found.is_iowas = CSLFindString(cells, "station") >= 0 && CSLFindString(cells, "valid") >= 0;
         if (found.is_iowas || (found.columns[RAW] >= 0 && found.columns[TIME] >= 0))
-            found.rows = text;
+            found.line = start;
         CSLDestroy(cells);
     }
     return found;
@@ -175,20 +177,26 @@ static header find_header(const char *text)
 
 static wk_status read_csv(table *t, const header *head, wk_error *err)
 {
-    if (head->columns[RAW] < 0)
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "%.200s has no column metar; expected a download with the raw METAR, or "
-                       "with all available data",
-                       t->name);
-    for (const char *text = head->rows; *text;) {
+    const char *text = head->line;
+    char **titles = next_cells(&text, head->separator), decoded[WK_MAX_REPORT];
+    const bool has_sky = head->columns[RAW] >= 0 || CSLFindString(titles, "skyc1") >= 0;
+    while (*text && has_sky) {
         char **row = next_cells(&text, head->separator);
         const char *cells[FIELDS];
         for (int i = 0; i < FIELDS; i++)
             cells[i] = CSLGetField(row, head->columns[i]);
+        if (head->columns[RAW] < 0) {
+            wk_iowa_report(titles, row, decoded);
+            cells[RAW] = decoded;
+        }
         write_row(t, cells);
         CSLDestroy(row);
     }
-    return WK_OK;
+    CSLDestroy(titles);
+    return has_sky
+               ? WK_OK
+               : WK_FAIL(err, WK_ERR_INPUT,
+                         "%.200s does not give the sky; expected a column metar or skyc1", t->name);
 }
 
 static const char *opening(const char *text)
@@ -213,7 +221,7 @@ static bool is_xml(const char *text)
 bool wk_is_report_table(const wk_weather_file *file)
 {
     const char *text = opening(file->bytes);
-    return is_json(text) || is_xml(text) || find_header(text).rows;
+    return is_json(text) || is_xml(text) || find_header(text).line;
 }
 
 wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_error *err)
@@ -226,7 +234,7 @@ wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_erro
     const char *start = opening(file->bytes);
     const header head = is_json(start) || is_xml(start) ? (header){0} : find_header(start);
     fprintf(t.out, WK_REPORT_CREDIT "%s\n", head.is_iowas ? IOWA_MESONET : AVIATION_WEATHER);
-    wk_status status = head.rows       ? read_csv(&t, &head, err)
+    wk_status status = head.line       ? read_csv(&t, &head, err)
                        : *start == '<' ? read_xml(&t, start, err)
                                        : read_json(&t, start, err);
     if (fclose(t.out) != 0 && status == WK_OK)

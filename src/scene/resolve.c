@@ -11,6 +11,7 @@
 #include "scene/survey.h"
 #include "scene/valley.h"
 #include "terrain/builtin.h"
+#include "weather/report_outlook.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,7 @@ static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_
     }
     const wk_status status = wk_weather_choose(&query, &resolver->choice, resolver->notes, err);
     free(texts);
+    memcpy(resolver->world->source.credit, resolver->choice.credit, sizeof resolver->choice.credit);
     return status;
 }
 
@@ -328,6 +330,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
     WK_TRY(choose_report(scene, resolver, err));
     stand_beneath_volume(scene, resolver);
     WK_TRY(choose_terrain(scene, resolver, err));
+    wk_report_outlook_stand(&resolver->choice.outlook, resolver->station_ground_m);
     WK_TRY(wk_place_camera(resolver, err));
     set_anchor_time_and_sun(resolver);
     WK_TRY(wk_aim_camera(resolver, err));

@@ -173,16 +173,15 @@ static wk_status choose_timed(chooser *c, wk_weather_choice *choice, wk_notes *n
                 moment->is_forecast ? "forecast's start" : "report");
     wk_choose_moment(timeline, moment, choice);
 
-    const wk_moment *last = &timeline->moments[timeline->count - 1];
-    if (!timeline->moments->is_forecast)
+    const wk_moment *first = timeline->moments, *last = first + timeline->count - 1;
+    if (!first->is_forecast)
         add_neighbours(c, moment->time_s);
     if (c->count == 1 && timeline->count == 1)
         return WK_OK;
-    const char *kinds = timeline->moments->is_forecast ? "TAF"
-                        : last->is_forecast            ? "METAR and TAF"
-                                                       : "METAR";
+    const char *kinds = first->is_forecast ? "TAF" : last->is_forecast ? "METAR and TAF" : "METAR";
     WK_TRY(wk_report_outlook(c->timelines, c->count, &choice->outlook, err));
     name_outlook(&choice->outlook, choice, kinds, c->count - 1);
+    choice->outlook.usual_time = (int)(moment - first);
     if (last->is_forecast)
         choice->outlook.issued_s = (moment->is_forecast ? moment : last)->issued_s;
     if (choice->outlook.time_count == 1)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
+#include "forecast/blend.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,33 +12,41 @@
  * the way to the next, and they pass into each other over the middle third. */
 #define SILENT_RATIO 0.5
 
+typedef struct built {
+    const wk_moment *moment; /* NULL if there is none */
+    double ground_m;
+    wk_weather weather;
+} built;
+
 typedef struct member {
     wk_timeline timeline;
-    wk_offset offset;        /* from the first station */
-    const wk_moment *moment; /* that `weather` is of */
-    double ground_m;         /* on which it stands, if the station has no elevation */
-    wk_weather weather;
+    wk_offset offset; /* from the first station */
+    built kept[2];    /* an even and an odd moment: a frame lies between two */
 } member;
 
 typedef struct network {
     double *times_s;
+    double ground_m; /* for the stations with no elevation; NaN for the site's */
     int count;
     member members[];
 } network;
 
 /* Only the first station is warned of if it is far away. */
-static wk_status build(member *m, const wk_moment *moment, wk_outlook_site site, bool is_first,
-                       wk_notes *notes, wk_error *err)
+static wk_status build(network *net, int index, const wk_moment *moment, wk_outlook_site site,
+                       const wk_weather **weather, wk_notes *notes, wk_error *err)
 {
-    const double ground_m = wk_given_or(site.ground_m, 0.0);
-    if (m->moment == moment && m->ground_m == ground_m && !notes)
+    member *m = &net->members[index];
+    built *kept = &m->kept[(moment - m->timeline.moments) % 2];
+    const double ground_m = wk_given_or(net->ground_m, wk_given_or(site.ground_m, 0.0));
+    *weather = &kept->weather;
+    if (kept->moment == moment && kept->ground_m == ground_m && !notes)
         return WK_OK;
     wk_weather_choice choice = {0};
     wk_choose_moment(&m->timeline, moment, &choice);
-    const wk_weather_setting setting = {.has_place = is_first,
+    const wk_weather_setting setting = {.has_place = index == 0,
                                         .place = site.place,
                                         .ground_m = ground_m,
-                                        .station_ground_m = NAN,
+                                        .station_ground_m = net->ground_m,
                                         .month = wk_date_at(moment->time_s).month,
                                         .visibility_m = NAN,
                                         .wind_from_deg = NAN,
@@ -47,10 +56,10 @@ static wk_status build(member *m, const wk_moment *moment, wk_outlook_site site,
     if (notes)
         wk_note(&notes->assumed, "%s: %s", moment->is_forecast ? "forecast" : "report",
                 moment->report);
-    m->moment = NULL;
-    WK_TRY(wk_weather_build(&choice, &setting, &m->weather, notes ? notes : &unread, err));
-    m->moment = moment;
-    m->ground_m = ground_m;
+    kept->moment = NULL;
+    WK_TRY(wk_weather_build(&choice, &setting, &kept->weather, notes ? notes : &unread, err));
+    kept->moment = moment;
+    kept->ground_m = ground_m;
     return WK_OK;
 }
 
@@ -79,13 +88,12 @@ static wk_status read_weather(void *user, int time, wk_outlook_site site, wk_wea
         const double weight = wk_smooth_step(SILENT_RATIO, 1.0, least_m / distances_m[i]);
         if (weight == 0)
             continue;
-        member *m = &net->members[i];
-        WK_TRY(build(m, moments[i], site, i == 0, sum == 0 ? notes : NULL, err));
+        const wk_weather *own;
+        WK_TRY(build(net, i, moments[i], site, &own, sum == 0 ? notes : NULL, err));
         if (sum == 0) {
-            *weather = m->weather;
+            *weather = *own;
         } else {
-            const wk_weather before = *weather;
-            (void)before;
+            wk_weather_blend(weather, own, weight / (sum + weight), weather);
             if (notes)
                 wk_note(&notes->assumed, "blended in, from %.0f km: %s", distances_m[i] / 1000,
                         moments[i]->report);
@@ -114,7 +122,7 @@ wk_status wk_report_outlook(wk_timeline *timelines, int count, wk_outlook *outlo
         free(times_s);
         return WK_FAIL_MEMORY(err);
     }
-    *net = (network){times_s, count};
+    *net = (network){times_s, first.site.elevation_m, count};
     for (int i = 0; i < first.count; i++)
         times_s[i] = first.moments[i].time_s;
 
@@ -142,4 +150,11 @@ wk_status wk_report_outlook(wk_timeline *timelines, int count, wk_outlook *outlo
         .elevation_m = first.site.elevation_m,
     };
     return WK_OK;
+}
+
+void wk_report_outlook_stand(const wk_outlook *outlook, double ground_m)
+{
+    network *net = outlook->user;
+    if (outlook->read == read_weather)
+        net->ground_m = wk_given_or(net->ground_m, ground_m);
 }

@@ -42,7 +42,7 @@ typedef struct wk_weather_choice {
     double elevation_m; /* NaN if unknown */
     bool has_time;
     double time_s;      /* of the report, in a month that may be assumed */
-    char credit[96];    /* of the service that it came from; may be empty */
+    char credit[256];   /* of the service that it came from; may be empty */
     wk_outlook outlook; /* in place of one report, unless read is NULL; the caller releases it */
 } wk_weather_choice;
 
