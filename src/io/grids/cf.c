@@ -127,18 +127,14 @@ static void identify_thredds(const char *id, wk_grid_field *field, bool *has_lev
                          .level = 0.5};
     code.surface =
         strncmp(at, "_L", 2) == 0 ? (int)wk_clamp((double)strtol(at + 2, &at, 10), 0, 255) : 255;
-    if (count == 4)
-        code = (wk_grib_code){numbers[0],
-                              WK_GRIB_WMO_TABLES,
-                              numbers[2] <= 3 ? 0 : numbers[2],
-                              numbers[3],
-                              code.surface == 105                        ? 103
-                              : code.surface == 109                      ? 105
-                              : code.surface > 100 && code.surface < 200 ? 0
-                                                                         : code.surface,
-                              255,
-                              0.5,
-                              0};
+    if (count == 4) {
+        const int kind = code.surface;
+        code = (wk_grib_code){.centre = numbers[0],
+                              .discipline = WK_GRIB_WMO_TABLES,
+                              .category = numbers[2],
+                              .number = numbers[3]};
+        wk_grib_translate_1(kind, 2, &code);
+    }
     bool is_amount;
     wk_grid_field found = {0};
     wk_grib_identify(&code, &found, &is_amount);

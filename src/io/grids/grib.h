@@ -38,6 +38,25 @@ typedef struct wk_grib_code {
 #define WK_GRIB_ECMWF_TABLES 192
 #define WK_GRIB_WMO_TABLES 256
 
+typedef struct wk_grib_product {
+    wk_grib_code code;
+    int process; /* the centre's number for its model */
+    double run_s, start_s, end_s;
+    wk_grid_statistic statistic;
+    double wave_um; /* NaN unless it is a satellite's picture */
+    bool is_plain;  /* not a probability, a maximum, a spread or the like */
+    bool has_coefficients;
+} wk_grib_product;
+
+/* Of up to 7 bytes. */
+static inline int64_t wk_big_endian(const unsigned char *bytes, int size)
+{
+    int64_t number = 0;
+    for (int i = 0; i < size; i++)
+        number = number << 8 | bytes[i];
+    return number;
+}
+
 /* A message made of one field's sections. */
 typedef struct wk_grib_bytes {
     unsigned char *bytes;
@@ -55,15 +74,19 @@ typedef wk_status wk_grib_visit(void *user, const int64_t address[WK_GRID_ADDRES
 wk_status wk_grib_each_field(const wk_grib_source *source, wk_grib_visit *visit, void *user,
                              wk_error *err);
 
-/* The caller frees message->bytes, also after a failure. */
+/* Without data, it is only the headers. The caller frees message->bytes, also after a failure. */
 wk_status wk_grib_assemble(const wk_grib_source *source,
                            const int64_t address[WK_GRID_ADDRESS_WORDS], bool has_data,
                            wk_grib_bytes *message, wk_error *err);
 
-/* Calls `use` with a handle. What ecCodes would print or abort with becomes a failure. */
-wk_status wk_grib_guard(const wk_grib_bytes *message, bool has_data,
-                        wk_status (*use)(void *user, codes_handle *handle, wk_error *err),
-                        void *user, wk_error *err);
+wk_grib_product wk_grib_product_of(const wk_grib_bytes *message);
+
+typedef wk_status wk_grib_use(void *user, codes_handle *handle, wk_error *err);
+
+/* What ecCodes would print or abort with becomes a failure. */
+wk_status wk_grib_use_field(const wk_grib_source *source,
+                            const int64_t address[WK_GRID_ADDRESS_WORDS], wk_grib_use *use,
+                            void *user, wk_error *err);
 
 /* NaN if the key is absent or missing. */
 double wk_grib_number(const codes_handle *handle, const char *key);
@@ -75,8 +98,9 @@ int wk_grib_integer(const codes_handle *handle, const char *key);
  * no use. *is_amount tells that it can only be a total. */
 void wk_grib_identify(const wk_grib_code *code, wk_grid_field *field, bool *is_amount);
 
-/* Whether some level of that parameter is of use. */
-bool wk_grib_is_known(const wk_grib_code *code);
+/* Completes a code that has the numbers of GRIB 1, with its kind of level and the two octets after.
+ */
+void wk_grib_translate_1(int kind, int level, wk_grib_code *code);
 
 void wk_grib_name_source(const wk_grib_code *code, int process, wk_grid_file *file);
 

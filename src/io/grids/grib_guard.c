@@ -46,9 +46,8 @@ static void hold_tables(bool holds)
     guard.holds_tables = holds;
 }
 
-wk_status wk_grib_guard(const wk_grib_bytes *message, bool has_data,
-                        wk_status (*use)(void *user, codes_handle *handle, wk_error *err),
-                        void *user, wk_error *err)
+static wk_status use_message(const wk_grib_bytes *message, wk_grib_use *use, void *user,
+                             wk_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install);
@@ -57,10 +56,8 @@ wk_status wk_grib_guard(const wk_grib_bytes *message, bool has_data,
     guard.escape = &landing;
     if (setjmp(landing) == 0) {
         hold_tables(true);
-        guard.handle =
-            (has_data ? codes_handle_new_from_message
-                      : codes_handle_new_from_partial_message)(NULL, message->bytes, message->size);
-        hold_tables(!has_data);
+        guard.handle = codes_handle_new_from_message(NULL, message->bytes, message->size);
+        hold_tables(false);
         if (guard.handle)
             status = use(user, guard.handle, err);
     }
@@ -69,6 +66,18 @@ wk_status wk_grib_guard(const wk_grib_bytes *message, bool has_data,
     codes_handle_delete(guard.handle);
     guard.handle = NULL;
     hold_tables(false);
+    return status;
+}
+
+wk_status wk_grib_use_field(const wk_grib_source *source,
+                            const int64_t address[WK_GRID_ADDRESS_WORDS], wk_grib_use *use,
+                            void *user, wk_error *err)
+{
+    wk_grib_bytes message;
+    wk_status status = wk_grib_assemble(source, address, true, &message, err);
+    if (status == WK_OK)
+        status = use_message(&message, use, user, err);
+    free(message.bytes);
     return status;
 }
 

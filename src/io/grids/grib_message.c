@@ -36,19 +36,11 @@ static bool read_at(const wk_grib_source *source, int64_t at, int64_t size, void
     return true;
 }
 
-static int64_t big_endian(const unsigned char *bytes, int size)
-{
-    int64_t number = 0;
-    for (int i = 0; i < size; i++)
-        number = number << 8 | bytes[i];
-    return number;
-}
-
 /* Of up to 7 bytes; -1 past the end. */
 static int64_t number_at(const wk_grib_source *source, int64_t at, int size)
 {
     unsigned char bytes[8];
-    return read_at(source, at, size, bytes) ? big_endian(bytes, size) : -1;
+    return read_at(source, at, size, bytes) ? wk_big_endian(bytes, size) : -1;
 }
 
 static bool has_mark(const wk_grib_source *source, int64_t at, const char *mark)
@@ -152,12 +144,13 @@ wk_status wk_grib_each_field(const wk_grib_source *source, wk_grib_visit *visit,
 static bool is_sound_png(const unsigned char *png, int64_t size, int64_t value_count)
 {
     if (size < 33 || memcmp(png, "\211PNG\r\n\032\n", 8) != 0 ||
-        (double)big_endian(png + 16, 4) * (double)big_endian(png + 20, 4) != (double)value_count)
+        (double)wk_big_endian(png + 16, 4) * (double)wk_big_endian(png + 20, 4) !=
+            (double)value_count)
         return size == 0;
     for (int64_t at = 8; at + 12 <= size;) {
-        const int64_t length = big_endian(png + at, 4);
+        const int64_t length = wk_big_endian(png + at, 4);
         if (at + length + 12 > size || (int64_t)crc32(0, png + at + 4, (uInt)length + 4) !=
-                                           big_endian(png + at + 8 + length, 4))
+                                           wk_big_endian(png + at + 8 + length, 4))
             return false;
         if (memcmp(png + at + 4, "IEND", 4) == 0)
             return true;
@@ -170,23 +163,23 @@ static bool is_sound_png(const unsigned char *png, int64_t size, int64_t value_c
 static bool is_consistent(const unsigned char *grid, const unsigned char *packing,
                           const unsigned char *bitmap, const unsigned char *data)
 {
-    const int64_t points = big_endian(grid + 6, 4), packed = big_endian(packing + 5, 4);
+    const int64_t points = wk_big_endian(grid + 6, 4), packed = wk_big_endian(packing + 5, 4);
     int64_t present = points;
     if (bitmap[5] == 0) {
-        if (8 * (big_endian(bitmap, 4) - 6) < points)
+        if (8 * (wk_big_endian(bitmap, 4) - 6) < points)
             return false;
         for (int64_t i = 0; i < points; i++)
             present -= !(bitmap[6 + i / 8] & 0x80 >> i % 8);
     }
-    const int64_t kind = big_endian(packing + 9, 2), length = big_endian(packing, 4);
+    const int64_t kind = wk_big_endian(packing + 9, 2), length = wk_big_endian(packing, 4);
     const bool has_groups = (kind == 2 || kind == 3) && length >= 47;
     return (bitmap[5] == 0 || bitmap[5] == 255) && packed == present &&
            (length < 20 || kind > 42 || kind == 4 || packing[19] <= 32 ||
             (kind == 0 && packing[19] <= 64)) &&
-           (!has_groups || (big_endian(packing + 31, 4) <= packed &&
+           (!has_groups || (wk_big_endian(packing + 31, 4) <= packed &&
                             packing[35] + packing[36] <= 32 && packing[46] <= 32)) &&
            (kind != 3 || (length >= 49 && packing[48] <= 4)) &&
-           (kind != PNG_PACKING || is_sound_png(data + 5, big_endian(data, 4) - 5, packed));
+           (kind != PNG_PACKING || is_sound_png(data + 5, wk_big_endian(data, 4) - 5, packed));
 }
 
 /* ecCodes may read on past damaged data, by as much as its values could take. Those pages of zeros
@@ -207,7 +200,7 @@ static wk_status assemble_1(const wk_grib_source *source, const int64_t *address
     if (!read_at(source, start, (int64_t)message->size, message->bytes))
         return fail_at(start, err);
     /* The grid's own description, without the levels' coefficients that only some fields have. */
-    const int64_t grid = 8 + big_endian(message->bytes + 8, 3);
+    const int64_t grid = 8 + wk_big_endian(message->bytes + 8, 3);
     if (grid > headers)
         return fail_at(start, err);
     const int kind = message->bytes[grid + 5];

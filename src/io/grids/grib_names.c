@@ -192,9 +192,26 @@ static const struct parameter *parameter_of(const wk_grib_code *code)
     return NULL;
 }
 
-bool wk_grib_is_known(const wk_grib_code *code)
+void wk_grib_translate_1(int kind, int level, wk_grib_code *code)
 {
-    return parameter_of(code) != NULL;
+    /* Code table 3, its like in GRIB 2, and the unit of its level. */
+    static const struct {
+        int kind, surface;
+        double unit;
+    } surfaces[] = {{100, ISOBARIC, 100}, {103, ALTITUDE, 1}, {105, HEIGHT, 1},
+                    {107, SIGMA, 1e-4},   {109, HYBRID, 1},   {110, HYBRID, 1}};
+    const bool is_layer = kind == 110;
+    code->category = code->category <= 3 ? 0 : code->category;
+    code->surface = kind < ISOBARIC || kind >= WHOLE_COLUMN ? kind : 0;
+    for (int i = 0; i < WK_COUNT(surfaces); i++)
+        if (surfaces[i].kind == kind) {
+            code->surface = surfaces[i].surface;
+            code->level = surfaces[i].unit * (is_layer ? level >> 8 : level);
+        }
+    code->second_surface = is_layer ? code->surface : NONE;
+    /* Some centres put the ground at a height of nothing. */
+    if (code->surface == HEIGHT && level == 0)
+        code->surface = GROUND;
 }
 
 /* NCEP names each layer of cloud, and DWD gives its bounds. */

@@ -32,9 +32,10 @@ typedef struct wk_grid_map {
     float *mesh; /* NULL, or the latitude and longitude of each point, row by row */
     PJ_CONTEXT *context;
     PJ *projection;
-    bool is_metric; /* else the axes are in degrees */
-    int period;     /* the columns around the globe; 0 if they do not close */
-    double cell_m;  /* at the middle */
+    bool is_metric;     /* else the axes are in degrees */
+    int period;         /* the columns around the globe; 0 if they do not close */
+    double cell_m;      /* at the middle */
+    bool carries_winds; /* in GRIB: they are along x and y */
 
     wk_place sought; /* last, and where that is */
     wk_grid_point found;
