@@ -108,6 +108,7 @@ wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned 
 wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, wk_caption *caption,
                        unsigned passes, int frame, wk_error *err)
 {
+    const wk_camera camera = wk_renderer_camera(renderer);
     wk_status status = WK_OK;
     for (int pass = 0; pass < WK_PASS_COUNT && status == WK_OK; pass++) {
         if (!has_pass(passes, pass))
@@ -118,7 +119,7 @@ wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, wk_ca
         if (status == WK_OK && pass == WK_PASS_COLOR)
             status = wk_caption_add(caption, &image, err);
         if (status == WK_OK)
-            status = wk_image_write(path, &image, err);
+            status = wk_image_write_view(path, &image, &camera, err);
     }
     return status;
 }

@@ -78,6 +78,11 @@ WK_API wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *e
  * case. Three bytes a pixel are sRGB, and become linear in EXR. Written like wk_file_write. */
 WK_API wk_status wk_image_write(const char *path, const wk_image *image, wk_error *err);
 
+/* The same for a pass that a camera drew. The TIFF of a map is then a GeoTIFF, on the azimuthal
+ * equidistant plane about its centre. */
+WK_API wk_status wk_image_write_view(const char *path, const wk_image *image,
+                                     const wk_camera *camera, wk_error *err);
+
 /* The mesh of wk_dome_mesh_create as glTF 2.0, with x east, y up and z south, and its colours cut
  * off at 1. */
 WK_API wk_status wk_dome_write(const char *path, const wk_world *world, wk_error *err);

@@ -97,6 +97,9 @@ WK_API void wk_renderer_spread_light(wk_renderer *renderer, int frames);
 /* A pass of the last frame, valid until the next one. Its pixels are NULL if it was not drawn. */
 WK_API wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass);
 
+/* The camera of the last frame. */
+WK_API wk_camera wk_renderer_camera(const wk_renderer *renderer);
+
 /* Where the last frame's time went. */
 WK_API const wk_stats *wk_renderer_stats(const wk_renderer *renderer);
 

@@ -52,6 +52,10 @@ WK_API void wk_scene_begin_overrides(wk_scene *scene);
  * call or by the option "terrain". Accepts NULL for none. */
 WK_API void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source);
 
+/* Likewise for the options "imagery" and "features". */
+WK_API void wk_scene_set_imagery(wk_scene *scene, const wk_imagery_source *source);
+WK_API void wk_scene_set_features(wk_scene *scene, const wk_feature_source *source);
+
 /* Adds a value to the option "cloud", with keys like "periodic=1,base=800", or NULL for none. The
  * scene destroys the volume, even after a failure. */
 WK_API wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys,

@@ -6,6 +6,7 @@
 #include <welkin/dome.h>
 #include <welkin/film.h>
 #include <welkin/impostors.h>
+#include <welkin/map.h>
 #include <welkin/particle_cloud.h>
 #include <welkin/particles.h>
 #include <welkin/render.h>

@@ -3,6 +3,7 @@
 #define WELKIN_WORLD_H
 
 #include <stdint.h>
+#include <welkin/map.h>
 #include <welkin/terrain.h>
 #include <welkin/weather.h>
 
@@ -109,6 +110,7 @@ typedef enum wk_class {
     WK_CLASS_SKY = 0,
     WK_CLASS_LAND = 1,
     WK_CLASS_WATER = 2,
+    WK_CLASS_BUILDING = 3,
     WK_CLASS_CLOUD = 10, /* plus the layer's index */
     WK_CLASS_NONE = 255, /* outside a fisheye's circle */
 } wk_class;
@@ -153,6 +155,8 @@ typedef struct wk_world {
     wk_weather_source source;
     wk_lightning lightning;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
+    const wk_imagery_source *imagery; /* these two may be NULL */
+    const wk_feature_source *features;
     wk_ground_state ground;
     /* The origin of the plane in which clouds and ground detail are laid out. It does not follow
      * small moves of the camera, so that they change no cloud. */
@@ -172,6 +176,7 @@ typedef struct wk_world {
     double drop_contrast; /* of the weather's near drops and flakes: 1 is true, and 0 draws none */
     const struct wk_emitter *emitters; /* of particles, besides those of the weather */
     int emitter_count;
+    wk_labelling labels;
     unsigned passes; /* bit 1 << pass for each one wanted */
 } wk_world;
 

@@ -89,6 +89,14 @@ double wk_distance_m(wk_place a, wk_place b)
     return hypot(offset.east_m, offset.north_m);
 }
 
+double wk_ring_area_m2(const double *points_m, int edges)
+{
+    double area_m2 = 0.0;
+    for (const double *a = points_m; a < points_m + 2 * edges; a += 2)
+        area_m2 += (a[0] - a[2]) * (0.5 * (a[1] + a[3]) - points_m[1]);
+    return area_m2;
+}
+
 void wk_grid_position(const wk_grid *grid, double column, double row, double *lat_deg,
                       double *lon_deg)
 {

@@ -26,4 +26,8 @@ double wk_plane_turn_deg(wk_place anchor, wk_place place);
 
 double wk_distance_m(wk_place a, wk_place b);
 
+/* Of a ring of points, east and north in turn, that ends where it begins. Negative if it runs
+ * clockwise. */
+double wk_ring_area_m2(const double *points_m, int edges);
+
 #endif

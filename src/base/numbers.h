@@ -41,6 +41,11 @@ static inline double wk_linear_from_srgb(double coded)
     return coded <= 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
 }
 
+static inline double wk_srgb_from_linear(double linear)
+{
+    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1.0 / 2.4) - 0.055;
+}
+
 /* For qsort. */
 static inline int wk_compare_floats(const void *a, const void *b)
 {

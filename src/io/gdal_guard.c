@@ -28,12 +28,21 @@ static const char *const file_drivers[] = {
     "BAG",   "SDTS",     "ZMap",    "Leveller", "SIGDEM",  "RRASTER", "ACE2",
     NULL};
 
+/* Likewise for features. A virtual layer could name a database or a server. */
+static const char *const vector_drivers[] = {
+    "GeoJSON",     "GeoJSONSeq", "TopoJSON",   "ESRIJSON", "JSONFG", "ESRI Shapefile",
+    "GPKG",        "SQLite",     "FlatGeobuf", "KML",      "LIBKML", "GML",
+    "GPX",         "OSM",        "CSV",        "DXF",      "DGN",    "MapInfo File",
+    "OpenFileGDB", "MVT",        "MBTiles",    "Parquet",  "Arrow",  "OGR_GMT",
+    "JML",         "GeoRSS",     "S57",        NULL};
+
 static const char *const settings[][2] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
     {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
     {"GDAL_VRT_ENABLE_PYTHON", "NO"},
     {"GDAL_NUM_THREADS", "1"},         /* other threads would not have these settings */
     {"GDAL_DTED_SINGLE_BLOCK", "YES"}, /* else each column is a block */
+    {"OGR_SQLITE_STATIC_VIRTUAL_OGR", "NO"},
     {"GTIFF_REPORT_COMPD_CS", "YES"},
 };
 
@@ -258,7 +267,8 @@ static const char *why_not_opened(const char *path)
     return "expected a raster such as GeoTIFF, .hgt, DTED, .asc, NetCDF, PNG or VRT";
 }
 
-wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
+/* Gives the name by which GDAL is to open a file. */
+static wk_status prepare(const char *path, char name[path_size], wk_error *err)
 {
     WK_TRY(check_file(path, err));
     if (!GDALGetDriverByName("VRT"))
@@ -266,9 +276,34 @@ wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
     OSRSetPROJEnableNetwork(FALSE);
 
     /* The leading dot keeps GDAL from taking a name for a connection string. */
-    char name[path_size];
-    snprintf(name, sizeof name, "%s%s%s", EQUAL(CPLGetExtension(path), "gz") ? "/vsigzip/" : "",
+    snprintf(name, path_size, "%s%s%s", EQUAL(CPLGetExtension(path), "gz") ? "/vsigzip/" : "",
              path[0] == '/' ? "" : "./", path);
+    return WK_OK;
+}
+
+wk_status wk_gdal_open_vectors(const char *path, GDALDatasetH *out, wk_error *err)
+{
+    static const char *const options[] = {"X_POSSIBLE_NAMES=lon,lng,long,longitude,x",
+                                          "Y_POSSIBLE_NAMES=lat,latitude,y", "WRITE_GFS=NO",
+                                          "DOWNLOAD_SCHEMA=NO", NULL};
+    char file[path_size], name[path_size + 16];
+    WK_TRY(prepare(path, file, err));
+    snprintf(name, sizeof name, "%s%s", EQUAL(CPLGetExtension(path), "zip") ? "/vsizip/" : "",
+             file);
+    *out = GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_READONLY, vector_drivers, options, NULL);
+    if (!*out)
+        return WK_FAIL(err, WK_ERR_INPUT, "%s: cannot be read: %s", path,
+                       CPLGetLastErrorType() >= CE_Failure
+                           ? CPLGetLastErrorMsg()
+                           : "expected features, such as GeoJSON, GeoPackage, a shapefile, KML, "
+                             "GPX, CSV or OpenStreetMap's own");
+    return WK_OK;
+}
+
+wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
+{
+    char name[path_size];
+    WK_TRY(prepare(path, name, err));
     if (EQUAL(CPLGetExtension(path), "zip"))
         enter_zip(name);
     WK_TRY(check_source(path, name, 0, err));

@@ -12,4 +12,7 @@ void wk_gdal_leave(void);
 /* Opens a raster on this machine, which may be zipped, or a mosaic of such rasters. */
 wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err);
 
+/* Opens a file of features on this machine, which may be zipped. */
+wk_status wk_gdal_open_vectors(const char *path, GDALDatasetH *out, wk_error *err);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "io/flight_file.h"
 #include "io/live_weather.h"
+#include "io/map_files.h"
 #include "io/volume_file.h"
 #include "io/weather_file.h"
 #include "models/run.h"
@@ -222,6 +223,7 @@ wk_status wk_scene_load(wk_scene *scene, wk_error *err)
         else if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_volume(entry, err));
     }
+    WK_TRY(wk_load_map_files(scene, err));
     WK_TRY(wk_load_weather_files(scene, err));
     WK_TRY(load_terrain(scene, err));
     return wk_load_live_weather(scene, err);

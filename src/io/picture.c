@@ -72,6 +72,12 @@ wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *err)
 
 wk_status wk_image_write(const char *path, const wk_image *image, wk_error *err)
 {
+    return wk_image_write_view(path, image, &(wk_camera){.projection = WK_PERSPECTIVE}, err);
+}
+
+wk_status wk_image_write_view(const char *path, const wk_image *image, const wk_camera *camera,
+                              wk_error *err)
+{
     if (!image->pixels)
         return WK_FAIL(err, WK_ERR_ARGUMENT, "%s: the image has no pixels; its pass was not drawn",
                        path);
@@ -84,10 +90,12 @@ wk_status wk_image_write(const char *path, const wk_image *image, wk_error *err)
     const picture_format *format;
     WK_TRY(find_format(path, image->is_float, image->channels == 1, &format, err));
     wk_encoded encoded = {0};
+    const bool is_encoded = camera->projection == WK_MAP && format->encode == wk_encode_tiff
+                                ? wk_encode_geotiff(image, camera, &encoded)
+                                : format->encode(image, &encoded);
     const wk_status status =
-        format->encode(image, &encoded)
-            ? wk_file_write(path, encoded.bytes, encoded.size, err)
-            : WK_FAIL(err, WK_ERR_MEMORY, "%s: out of memory to encode it", path);
+        is_encoded ? wk_file_write(path, encoded.bytes, encoded.size, err)
+                   : WK_FAIL(err, WK_ERR_MEMORY, "%s: out of memory to encode it", path);
     free(encoded.bytes);
     return status;
 }

@@ -17,6 +17,7 @@ bool wk_encoded_put(wk_encoded *out, size_t offset, const void *bytes, size_t si
 bool wk_encode_png(const wk_image *image, wk_encoded *out);
 bool wk_encode_jpeg(const wk_image *image, wk_encoded *out);
 bool wk_encode_tiff(const wk_image *image, wk_encoded *out);
+bool wk_encode_geotiff(const wk_image *image, const wk_camera *map, wk_encoded *out);
 bool wk_encode_exr(const wk_image *image, wk_encoded *out);
 
 #endif

@@ -18,7 +18,8 @@
     X(11, stars) \
     X(12, cloud_volumes) \
     X(13, impostors) \
-    X(14, flash)
+    X(14, flash) \
+    X(15, map)
 
 /* A group is a folder, whose kernels.h includes its kernels. The CPU compiles each apart. */
 #define WK_KERNELS(X) \
@@ -42,7 +43,8 @@
     X(merge_terrain, ROW) \
     X(describe_terrain, ROW) \
     X(bound_terrain, ROW) \
-    X(overlook_terrain, ROW)
+    X(overlook_terrain, ROW) \
+    X(probe_ground, ROW)
 
 #define WK_KERNELS_clouds(X) \
     X(grow_lobes, ROW) \

@@ -8,6 +8,7 @@
 #include "kernels/clouds/params.h"
 #include "kernels/light/params.h"
 #include "kernels/lightning/params.h"
+#include "kernels/map/params.h"
 #include "kernels/particles/params.h"
 #include "kernels/path/params.h"
 #include "kernels/precipitation/params.h"
@@ -30,6 +31,7 @@
 #define FEATURE_FALL 4096
 #define FEATURE_LOW_LAYER 8192
 #define FEATURE_LIGHTNING 65536
+#define FEATURE_MAP 1048576
 
 STRUCT(wk_params)
 {
@@ -40,6 +42,7 @@ STRUCT(wk_params)
     wk_sky_params sky;
     wk_air_params air;
     wk_terrain_params terrain;
+    wk_map_params map;
     wk_medium_params medium;
     wk_fall_params fall;
     wk_light_params light;

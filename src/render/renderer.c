@@ -11,6 +11,7 @@
 #include "light/field.h"
 #include "light/models.h"
 #include "lightning/lightning.h"
+#include "map/map.h"
 #include "precipitation/medium.h"
 #include "render/camera.h"
 #include "render/frame.h"
@@ -29,11 +30,13 @@ struct wk_renderer {
     wk_device *device;
     double device_ms; /* of its start, until a frame has counted it */
     const wk_world *world;
+    wk_camera camera; /* of the last frame */
     wk_footprint footprint;
     wk_params params;
     wk_responses responses;
     wk_frame frame;
     wk_splatted splatted;
+    wk_map map;
     wk_stats stats;
     wk_progress progress;
     double ev; /* the exposure, once it is known; else NaN */
@@ -55,6 +58,11 @@ static const struct {
 static wk_status build_terrain(wk_renderer *r, wk_error *err)
 {
     return wk_terrain_build(r->device, r->world, &r->footprint, &r->params, err);
+}
+
+static wk_status build_map(wk_renderer *r, wk_error *err)
+{
+    return wk_map_build(&r->map, r->device, r->world, &r->footprint, &r->params, err);
 }
 
 static wk_status build_air(wk_renderer *r, wk_error *err)
@@ -155,6 +163,12 @@ static wk_status trace_paths(wk_renderer *r, wk_error *err)
                                 &r->stats.noise, err);
 }
 
+static wk_status draw_labels(wk_renderer *r, wk_error *err)
+{
+    return wk_labels_draw(&r->map.labels, r->device, r->world, &r->params,
+                          r->frame.pixels[WK_PASS_COLOR], err);
+}
+
 static wk_status draw_passes(wk_renderer *r, wk_error *err)
 {
     return wk_frame_draw_passes(r->device, &r->params, &r->frame, err);
@@ -167,6 +181,7 @@ static const struct {
     bool is_setup;
 } stages[] = {
     {"terrain", build_terrain, ~0u, ~0u, true},
+    {"map", build_map, ~0u, ~0u, true},
     {"air", build_air, ~0u, ~0u, true},
     {"stars", build_stars, PICTURE_PASSES, ~0u, true},
     {"medium", build_medium, ~0u, ~0u, true},
@@ -179,6 +194,7 @@ static const struct {
     {"particle_clouds", prepare_splatted, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"picture", draw_picture, PICTURE_PASSES, ~PATH_LIGHTING, false},
     {"paths", trace_paths, PICTURE_PASSES, PATH_LIGHTING, false},
+    {"labels", draw_labels, 1u << WK_PASS_COLOR, ~0u, false},
     {"passes", draw_passes, ~PICTURE_PASSES, ~0u, false},
 };
 
@@ -239,6 +255,7 @@ static wk_status run_stages(wk_renderer *r, bool only_meters, wk_error *err)
 static void begin(wk_renderer *r, const wk_world *world)
 {
     r->world = world;
+    r->camera = world->camera;
     r->params = (wk_params){0};
     r->footprint = wk_camera_place(world, &r->params);
     r->params.view.most_samples = qualities[world->quality].most_samples;
@@ -379,6 +396,7 @@ void wk_renderer_destroy(wk_renderer *renderer)
         return;
     wk_frame_release(&renderer->frame);
     wk_splatted_release(&renderer->splatted);
+    wk_map_release(&renderer->map);
     wk_device_destroy(renderer->device);
     free(renderer);
 }
@@ -401,6 +419,11 @@ void wk_renderer_keep_work(wk_renderer *renderer, bool keeps)
 wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass)
 {
     return wk_frame_image(&renderer->frame, pass);
+}
+
+wk_camera wk_renderer_camera(const wk_renderer *renderer)
+{
+    return renderer->camera;
 }
 
 const wk_stats *wk_renderer_stats(const wk_renderer *renderer)

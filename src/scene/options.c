@@ -256,6 +256,16 @@ static const wk_option_row rows[] = {
               "placed, else at 46,8."},
      .parts = {PART(LATITUDE, terrain.centre.lat_deg, "latitude"),
                PART(LONGITUDE, terrain.centre.lon_deg, "longitude")}},
+    {{"imagery", .form = "FILE", .reads_file = true,
+      .help = "A georeferenced picture, like a satellite's, to drape over the ground."},
+     .parts = {PART(TEXT, imagery, NULL)}},
+    {{"features", .form = "FILE", .max_repeats = WK_MOST_FEATURE_FILES, .reads_file = true,
+      .help = "Roads, rivers, areas, buildings, and named peaks and places, as GeoJSON or another "
+              "vector format."},
+     .parts = {PART(TEXT, features, NULL)}},
+    {{"labels", .form = "true|false", WORDS(switches), .default_value = "true",
+      .help = "Whether the names of peaks and places are written."},
+     .parts = {PART(WORD, has_labels, NULL)}},
 
     {{"size", .form = "WIDTHxHEIGHT", .default_value = "1280x720", .help = "In pixels."},
      .parts = {QUANTITY(width, "width", WK_INTEGER, 1, MAX_SIDE),

@@ -329,6 +329,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
 
     WK_TRY(choose_report(scene, resolver, err));
     stand_beneath_volume(scene, resolver);
+    wk_stand_on_map(scene, resolver);
     WK_TRY(choose_terrain(scene, resolver, err));
     wk_report_outlook_stand(&resolver->choice.outlook, resolver->station_ground_m);
     WK_TRY(wk_place_camera(resolver, err));
@@ -338,6 +339,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
         WK_TRY(wk_flight_plan(resolver, &start->flight, err));
         WK_TRY(wk_fly(start->flight, resolver, err));
     }
+    WK_TRY(wk_choose_map(scene, resolver, err));
     warn_of_unused_options(scene, resolver);
     if (resolver->choice.outlook.read) {
         wk_weather_setting setting;

@@ -41,6 +41,12 @@ bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *f
  * afternoon near a place. Adds what it assumes to the list, unless that is NULL. */
 double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list *assumed);
 
+/* Imagery or features give a place to a scene that has none. */
+void wk_stand_on_map(const wk_scene *scene, wk_resolver *resolver);
+
+/* Hands them to the world, once it has its camera. */
+wk_status wk_choose_map(const wk_scene *scene, wk_resolver *resolver, wk_error *err);
+
 /* The option, else the true sun. */
 wk_sun wk_choose_sun(const wk_settings *settings, double time_s, wk_place place);
 

@@ -45,6 +45,8 @@ void wk_scene_destroy(wk_scene *scene)
     wk_scene_forget_start(scene);
     release_terrain(&scene->terrain);
     release_terrain(&scene->builtin);
+    wk_scene_set_imagery(scene, NULL);
+    wk_scene_set_features(scene, NULL);
     wk_outlook_release(&scene->outlook);
     free(scene);
 }
@@ -135,6 +137,10 @@ wk_status wk_scene_set(wk_scene *scene, const char *name, const char *value, wk_
         forget(scene, row->option.name, false);
     if (strcmp(row->option.name, "terrain") == 0)
         wk_scene_set_terrain(scene, NULL);
+    if (strcmp(row->option.name, "imagery") == 0)
+        wk_scene_set_imagery(scene, NULL);
+    if (strcmp(row->option.name, "features") == 0)
+        wk_scene_set_features(scene, NULL);
     if (strcmp(row->option.name, "weather") == 0)
         wk_scene_set_outlook(scene, NULL, NULL);
     return WK_OK;

@@ -37,6 +37,10 @@ struct wk_scene {
     wk_outlook outlook;     /* from the files of "weather"; read is NULL if there is none */
     wk_notes outlook_notes; /* from opening them */
 
+    wk_imagery_source imagery; /* for these too, read is NULL if there is none */
+    wk_feature_source features;
+    wk_notes imagery_notes, feature_notes;
+
     wk_emitter emitters[WK_MAX_EMITTERS];
     int emitter_count;
 

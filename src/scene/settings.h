@@ -10,6 +10,7 @@
 #include <welkin/world.h>
 
 #define WK_MAX_ALTITUDE_M 100e3
+#define WK_MOST_FEATURE_FILES 64
 
 /* Stands in where nothing gives a place: mid-latitudes, in the Alps. */
 #define WK_DEFAULT_PLACE ((wk_place){46.0, 8.0})
@@ -62,6 +63,8 @@ typedef struct wk_settings {
         wk_place centre;
     } terrain;
     wk_ground_state ground;
+    const char *imagery, *features; /* the last of them */
+    int has_labels;
 
     double width, height;
     int quality, lighting;

@@ -4,6 +4,7 @@
 
 #include "kernels/light/beam.h"
 #include "kernels/lightning/lamps.h"
+#include "kernels/map/buildings.h"
 #include "kernels/precipitation/curtain.h"
 #include "kernels/sky/air.h"
 #include "kernels/terrain/trace.h"
@@ -69,8 +70,8 @@ FN void sight_points(vi point, vi row)
     store_f(scratch, first + SIGHT_SHARP + 2, sharp.z);
     store_f(scratch, first + SIGHT_BLURRED,
             vmax(vexp(-cloud_depth - 0.8f * (fall_depth + air_depths.y)) - sharp.y, 0.0f));
-    store_f(scratch, first + SIGHT_IS_CLEAR,
-            pick(terrain_trace(r, splat(0.0f), ALL_LANES) > end_m, 1.0f, 0.0f));
+    vf ground_m = with_buildings_m(r, terrain_trace(r, splat(0.0f), ALL_LANES), ALL_LANES);
+    store_f(scratch, first + SIGHT_IS_CLEAR, pick(ground_m > end_m, 1.0f, 0.0f));
 }
 
 /* Fills the shells of lamp P.job.step. */

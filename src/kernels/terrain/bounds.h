@@ -80,4 +80,13 @@ FN void overlook_terrain(vi column, vi rows)
     store_run_f(terrain_extra, first_block(BLOCKS_SHADOW, level) + within, shadow_top_m(p, level));
 }
 
+/* `scratch` holds points as three words, x and y from the eye and then the ground's altitude. */
+FN void probe_ground(vi point, vi row)
+{
+    vi first = 3 * (point + row);
+    pair place = load_pair(scratch, first);
+    v3 p = xyz(as_float(place.first), as_float(place.second), P.terrain.lowest_m);
+    store_f(scratch, first + 2, TERRAIN_IS_FLAT ? p.z : terrain_height_m(p));
+}
+
 #endif

@@ -107,6 +107,22 @@ FN cover wetted(cover c, surface s, mottle m, blade b, v3 view, vf bare, vf snow
     return c;
 }
 
+/* A factor on what the map paints, about 1 in the mean, for detail that is finer than its own. In
+ * coarse imagery a pale cell is taken as snow among rocks, which lies where `gathers` is positive.
+ */
+FN vf paint_grain(drape d, mottle m, vf gathers, vf footprint_m)
+{
+    vf plain = (d.painted - d.pictured) * (1.0f - 0.7f * d.paved);
+    vf lacking = d.pictured * saturate(splat(0.05f * P.map.resolution_m)) *
+                 saturate(1.0f - footprint_m / (P.map.resolution_m + 0.01f));
+    vf white = saturate(d.albedo.y / (IMAGERY_WHITE * d.painted + 1.0e-6f));
+    vf noise = 0.6f * m.clumps + 0.4f * m.grain.value;
+    vf odds = vexp(lacking * lerp(1.0f, 5.0f, saturate(3.0f * white)) *
+                       vclamp(noise + gathers, -0.7f, 0.7f) +
+                   0.7f * plain * noise);
+    return odds / (1.0f + white * (odds - 1.0f));
+}
+
 FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm live)
 {
     v3 p = s.position;
@@ -158,6 +174,18 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     vf snow = edge_share(vmin(vmin(above_m * (1.0f / 600.0f), holds), deep), footprint_m);
     if (some(both(live, snow > 0.0f)))
         c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
+    if (uses(FEATURE_MAP)) {
+        vf natural = 1.0f - s.map.painted;
+        vf gathers = 0.3f * (broad_steep - steep) - 0.12f * fine.value;
+        c.albedo = add_scaled(scaled(c.albedo, natural), s.map.albedo,
+                              paint_grain(s.map, m, gathers, footprint_m));
+        bare = vmax(bare * natural, s.map.paved);
+        snow *= natural;
+        hedge *= natural;
+        beach *= natural;
+        /* Traffic wears it away. */
+        c.burial *= 1.0f - 0.75f * s.map.paved;
+    }
     if (P.terrain.climate.fresh_snow_m > 0.0f) {
         vf grassy = 1.0f - vmax(bare, snow);
         vf fresh =
@@ -178,6 +206,12 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     c.openness =
         vclamp(1.0f + 0.9f * (c.normal.z - normal_of(s.ground).z) + 0.2f * rough * fine.value, 0.4f,
                1.25f);
+    if (uses(FEATURE_MAP)) {
+        v3 graded = xyz(-0.3f * s.ground.dx, -0.3f * s.ground.dy, 1.0f);
+        c.normal = unit(lerp3(c.normal, graded, s.map.paved));
+        c.openness = lerp(c.openness, 1.0f, s.map.paved) * (1.0f - s.map.walled);
+        c.canopy = vmax(c.canopy, s.map.wooded) * (1.0f - s.map.cleared);
+    }
     c.gloss = splat(0.0f);
     c.puddle = splat(0.0f);
     if (uses(FEATURE_WET_GROUND))

@@ -14,6 +14,7 @@ STRUCT(surface)
     vf rim;            /* the share of that grid's own relief that it has lost */
     vf sun_visibility; /* what the terrain itself leaves of the sun */
     vm water;
+    drape map; /* bare, unless the caller lays it */
 };
 
 /* The slope of the cubic B-spline over the heights, which shows no facets. */
@@ -71,6 +72,7 @@ FN surface flat_surface(v3 p, vf width_m)
     s.rim = splat(0.0f);
     s.sun_visibility = splat(1.0f);
     s.water = NO_LANES;
+    s.map = bare_drape(splat(0.0f));
     return s;
 }
 
@@ -89,6 +91,7 @@ FN surface surface_at(ray r, vf t_m, vf width_m, vm live)
     s.ground = smooth_slope(at, s.cell_m);
     s.kind = traits_between(at);
     s.water = both(live, s.kind.wet > 0.5f);
+    s.map = bare_drape(pick(s.water, 1.0f, 0.0f));
     p.z = vmax(p.z, s.ground.value);
     s.sun_visibility = terrain_sunlight(p, s.cell_m, live);
     return s;

@@ -4,6 +4,7 @@
 #ifndef WK_KERNELS_TERRAIN_TREES_H
 #define WK_KERNELS_TERRAIN_TREES_H
 
+#include "kernels/map/drape.h"
 #include "kernels/terrain/trace.h"
 #include "kernels/terrain/woods.h"
 #include "kernels/view/camera.h"
@@ -188,6 +189,8 @@ FN vf tree_walk(ray r, stretch part, vf width_m, float widening, int most_steps,
             /* A crown that bulges out of its cell is cut off at the side. */
             vm hit =
                 both(wooded, both(entry_m > (i > 0 ? -1.5f : 0.0f) - behind_m, entry_m < exit_m));
+            if (uses(FEATURE_MAP) && some(hit))
+                hit = unless(hit, is_cleared(here.foot, hit));
             entry_m = vmax(entry_m, 0.05f - behind_m);
             hit_m = pick(both(hit, t_m + entry_m < part.to_m), t_m + entry_m, hit_m);
             live = unless(live, hit);

@@ -4,6 +4,7 @@
 
 #include "kernels/light/ground.h"
 #include "kernels/lightning/light.h"
+#include "kernels/map/facades.h"
 #include "kernels/terrain/cover.h"
 
 /* What the slopes that hide part of the sky send instead, as irradiance from a whole hemisphere. */
@@ -55,6 +56,7 @@ FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, 
     vm in_tree =
         both(live, both(shown * (s.kind.woods + 0.5f - 0.5f * steepness_of(s.ground)) > 0.0f,
                         p.z - s.ground.value > 0.6f + 0.05f * s.cell_m));
+    in_tree = both(in_tree, s.map.cleared < 0.5f);
     if (some(in_tree)) {
         cover crown = crown_cover(c, p, tint, width_m, shown);
         c.albedo = pick3(in_tree, crown.albedo, c.albedo);
@@ -81,6 +83,40 @@ FN v3 land_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, 
     return with_sheen(matt, c, p, view, sun, light, footprint_m, live);
 }
 
+FN drape drape_on(surface s, v3 view, vf width_m, vm live)
+{
+    glance g = pinpoint(s.position, 0.0f);
+    g.view = view;
+    g.normal = normal_of(s.ground);
+    g.slant = vmax(-dot3(view, g.normal), 0.06f);
+    g.width_m = 0.8f * width_m + 1.0e-3f;
+    return drape_at(g, s.map.water, live);
+}
+
+/* Of land and water. */
+FN v3 open_radiance(surface s, v3 view, v3 sun, ground_light light, vf width_m, vm live)
+{
+    /* A pixel covers a strip of slanting ground: take the side of a square as large. */
+    vf footprint_m =
+        vmax(width_m, 1.0e-4f) / vsqrt(vmax(vabs(dot3(view, normal_of(s.ground))), 0.02f));
+    if (uses(FEATURE_MAP))
+        s.map = drape_on(s, view, width_m, live);
+    v3 radiance = grey(splat(0.0f));
+    vm land = both(live, s.map.water < 1.0f);
+    if (some(land))
+        radiance =
+            pick3(land, land_radiance(s, view, sun, light, width_m, footprint_m, land), radiance);
+    vm water = both(live, s.map.water > 0.0f);
+    if (some(water)) {
+        light.sun = scaled(light.sun, s.sun_visibility);
+        vf shallow = saturate(2.0f - 2.0f * s.kind.wet) * saturate(1.0f - 0.01f * s.cell_m);
+        v3 wet = water_radiance(s.position, view, sun, light, pick(s.water, shallow, 0.4f),
+                                footprint_m, water);
+        radiance = pick3(water, lerp3(radiance, wet, s.map.water), radiance);
+    }
+    return radiance;
+}
+
 FN v3 ground_radiance(ray r, vf t_m, vf width_m, vf jitter, vm live)
 {
     surface s = surface_at(r, t_m, width_m, live);
@@ -88,26 +124,24 @@ FN v3 ground_radiance(ray r, vf t_m, vf width_m, vf jitter, vm live)
     if (uses(FEATURE_LIGHTNING))
         light.sky = add(light.sky, flash_on_ground(s.position, normal_of(s.ground)));
     v3 sun = sun_direction_at(s.position);
+    v3 view = unit(v3_of(r.direction.x, r.direction.y, climb_along(r, t_m)));
+    v3 normal = normal_of(s.ground);
+    v3 radiance = grey(splat(0.0f));
+    if (uses(FEATURE_MAP)) {
+        building_hit hit = building_at(r, t_m, live);
+        s.sun_visibility *= building_sunlight(hit, s.position, both(live, s.sun_visibility > 0.0f));
+        if (some(hit.is_met))
+            radiance = building_radiance(hit, s, view, sun, light, width_m);
+        normal = pick3(hit.is_met, building_normal(hit), normal);
+        live = unless(live, hit.is_met);
+    }
     if (P.light.is_ground_grey != 0) {
-        vf facing = vmax(dot3(normal_of(s.ground), sun), 0.0f) * s.sun_visibility;
+        vf facing = vmax(dot3(normal, sun), 0.0f) * s.sun_visibility;
         return scaled(add_scaled(light.sky, light.sun, facing), P.light.ground_albedo / PI);
     }
-    v3 view = unit(v3_of(r.direction.x, r.direction.y, climb_along(r, t_m)));
-    /* A pixel covers a strip of slanting ground: take the side of a square as large. */
-    vf footprint_m =
-        vmax(width_m, 1.0e-4f) / vsqrt(vmax(vabs(dot3(view, normal_of(s.ground))), 0.02f));
-    v3 radiance = grey(splat(0.0f));
-    vm land = unless(live, s.water);
-    if (some(land))
-        radiance = land_radiance(s, view, sun, light, width_m, footprint_m, land);
-    if (some(s.water)) {
-        light.sun = scaled(light.sun, s.sun_visibility);
-        vf shallow = saturate(2.0f - 2.0f * s.kind.wet) * saturate(1.0f - 0.01f * s.cell_m);
-        radiance = pick3(
-            s.water, water_radiance(s.position, view, sun, light, shallow, footprint_m, s.water),
-            radiance);
-    }
-    return radiance;
+    if (!some(live))
+        return radiance;
+    return pick3(live, open_radiance(s, view, sun, light, width_m, live), radiance);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #define WK_KERNELS_VIEW_PASSES_H
 
 #include "kernels/clouds/medium.h"
+#include "kernels/map/buildings.h"
 #include "kernels/precipitation/curtain.h"
 #include "kernels/sky/air.h"
 #include "kernels/terrain/surface.h"
@@ -12,6 +13,7 @@
 #define CLASS_SKY 0
 #define CLASS_LAND 1
 #define CLASS_WATER 2
+#define CLASS_BUILDING 3
 #define CLASS_CLOUD 10
 #define CLASS_NONE 255
 
@@ -63,11 +65,19 @@ FN void trace_passes(vi column, vi row)
 {
     vm seen = camera_sees(column, row);
     ray r = camera_ray(to_float(column), to_float(row));
-    vf ground_m = terrain_trace(r, splat(0.0f), seen);
+    vf ground_m = with_buildings_m(r, terrain_trace(r, splat(0.0f), seen), seen);
     vm grounded = both(seen, ground_m < FAR_M);
     vf end_m = pick(grounded, ground_m, air_end_m(r));
     vf at_m = pick(grounded, ground_m, 0.0f);
     surface ground = surface_at(r, at_m, pixel_width_m(at_m), grounded);
+    vi id = pick_i(ground.water, CLASS_WATER, CLASS_LAND);
+    if (uses(FEATURE_MAP)) {
+        building_hit hit = building_at(r, at_m, grounded);
+        ground.sun_visibility *= building_sunlight(hit, ground.position, grounded);
+        vm water =
+            drape_at(pinpoint(ground.position, 0.0f), ground.map.water, grounded).water > 0.5f;
+        id = pick_i(hit.is_met, CLASS_BUILDING, pick_i(water, CLASS_WATER, CLASS_LAND));
+    }
     sounding clouds = sound_clouds(r, end_m, seen);
     vf air_depth_550 = air_depth_along(r, end_m).extinction.y + curtain_depth_along(r, end_m, seen);
 
@@ -80,7 +90,7 @@ FN void trace_passes(vi column, vi row)
     vi owner = splat_i(0);
     for (int index = 0; index < P.medium.layer_count; index++)
         owner = pick_i(clouds.layer == index, LAYER.owner, owner);
-    vi id = pick_i(grounded, pick_i(ground.water, CLASS_WATER, CLASS_LAND), CLASS_SKY);
+    id = pick_i(grounded, id, CLASS_SKY);
     id = pick_i(clouds.depth >= pick(grounded, 1.0f, CLASS_DEPTH), CLASS_CLOUD + owner, id);
     store_i(picture, picture_index(PLANE_CLASS, column, row), pick_i(seen, id, CLASS_NONE));
     store_pass(PLANE_DEPTH, column, row, pick(grounded, ground_m, INFINITE));

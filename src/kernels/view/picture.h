@@ -69,7 +69,8 @@ FN void meet_ground(vi column, vi row)
         return;
     vf ground_m = splat(FAR_M);
     if (P.view.projection != VIEW_MIRROR)
-        ground_m = scenery_trace(s.r, planned(PLANE_NEAREST, column, row), s.live);
+        ground_m = with_buildings_m(
+            s.r, scenery_trace(s.r, planned(PLANE_NEAREST, column, row), s.live), s.live);
     store_f(picture, picture_index(PLANE_DEPTH, column, row), ground_m);
 }
 
