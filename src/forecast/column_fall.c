@@ -99,7 +99,10 @@ static double snow_share(const wk_cell *cell, const wk_weather *weather, wk_note
         stated = !(cell->coded & WK_WX_SNOW) ? 0 : cell->coded & WK_WX_RAIN ? 0.5 : 1;
     if (isfinite(stated)) {
         const double melted = unmelted(model_c, profile->dewpoint_k - WK_FREEZING_K) - here;
-        return wk_clamp(stated - melted, 0, 1);
+        /* A mean over hours, or over a wide cell, may tell of snow that cannot lie here and now. */
+        return wk_clamp(stated - melted, 0,
+                        profile->has_temperature ? unmelted(here_c - 3, weather->dewpoint_c - 3)
+                                                 : 1);
     }
     wk_note(assumed, "precipitation type: from the temperature%s",
             profile->has_temperature ? "" : " that is typical for the latitude and season");

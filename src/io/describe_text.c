@@ -75,7 +75,7 @@ static void print_present_weather(FILE *out, const wk_weather *weather)
     print_label(out, "Precipitation");
     fputs(wk_precipitation_name(weather->precipitation), out);
     if (weather->precipitation_mm_h > 0.0)
-        fprintf(out, ", %g mm/h, %s%s", weather->precipitation_mm_h,
+        fprintf(out, ", %.3g mm/h, %s%s", weather->precipitation_mm_h,
                 wk_fall_manner_name(fall->manner), fall->is_freezing ? ", freezing" : "");
     else if (fall->manner != WK_FALL_NONE)
         fprintf(out, "; %s in sight",

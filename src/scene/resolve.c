@@ -35,6 +35,19 @@ wk_weather_query wk_scene_weather_query(const wk_scene *scene)
     };
 }
 
+/* Without terrain, the ground is the data's own at the camera. */
+static double outlook_ground_m(const wk_scene *scene, wk_place at)
+{
+    const wk_outlook *outlook = &scene->outlook;
+    const wk_outlook_site site = {isnan(at.lat_deg) ? outlook->place : at, NAN, 0};
+    wk_weather weather;
+    if (scene->terrain.read || outlook->cell_m == 0.0 ||
+        (isnan(at.lat_deg) && !outlook->has_place) ||
+        outlook->read(outlook->user, outlook->usual_time, site, &weather, NULL, NULL) != WK_OK)
+        return outlook->elevation_m;
+    return weather.surface_m;
+}
+
 /* The middle of a grid is no place to stand if there is terrain. The scene keeps the outlook. */
 static void choose_outlook(const wk_scene *scene, wk_resolver *resolver)
 {
@@ -42,7 +55,7 @@ static void choose_outlook(const wk_scene *scene, wk_resolver *resolver)
     resolver->choice = (wk_weather_choice){
         .has_place = outlook->has_place && (outlook->cell_m == 0.0 || !scene->terrain.read),
         .place = outlook->place,
-        .elevation_m = outlook->elevation_m,
+        .elevation_m = outlook_ground_m(scene, resolver->settings.at.place),
         .has_time = !isnan(outlook->times_s[outlook->usual_time]),
         .time_s = outlook->times_s[outlook->usual_time],
         .outlook = *outlook};
@@ -111,13 +124,17 @@ static wk_terrain_kind terrain_kind(const wk_scene *scene, const wk_resolver *re
         return WK_TERRAIN_FILE;
     if (name)
         return wk_terrain_kind_of(name);
-    if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place &&
+    /* A sounding may know its ground, though not its place. */
+    const bool has_ground = scene->outlook.read && !isnan(resolver->choice.elevation_m);
+    if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place && !has_ground &&
         !has_low_volume(&resolver->settings.clouds)) {
         wk_note(&resolver->notes->assumed, "terrain: built-in mountains, as no place is known");
         return WK_TERRAIN_BUILTIN;
     }
     wk_note(&resolver->notes->assumed, "terrain: flat, at %s",
-            isnan(resolver->choice.elevation_m) ? "sea level" : "the station's elevation");
+            isnan(resolver->choice.elevation_m) ? "sea level"
+            : scene->outlook.read               ? "the height of the data's ground"
+                                                : "the station's elevation");
     return WK_TERRAIN_FLAT;
 }
 

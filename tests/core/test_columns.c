@@ -64,7 +64,7 @@ static wk_weather weather_at(const wk_column *column, double lat_deg, double gro
                              double time_s)
 {
     wk_weather weather;
-    wk_column_weather(column, (wk_outlook_site){{lat_deg, 0}, ground_m}, time_s, 25e3, &weather,
+    wk_column_weather(column, (wk_outlook_site){{lat_deg, 0}, ground_m, 0}, time_s, 25e3, &weather,
                       NULL);
     return weather;
 }
@@ -197,7 +197,7 @@ static void test_rain_without_cloud_gets_showers(void **state)
     column.fall_mm_h = 1.4f;
     wk_weather weather;
     wk_notes notes = {0};
-    wk_column_weather(&column, (wk_outlook_site){{45, 0}, NAN}, JUNE_NOON_S, 25e3, &weather,
+    wk_column_weather(&column, (wk_outlook_site){{45, 0}, NAN, 0}, JUNE_NOON_S, 25e3, &weather,
                       &notes);
     assert_int_equal(weather.layer_count, 1);
     assert_int_equal(weather.fall.manner, WK_FALL_SHOWERS);

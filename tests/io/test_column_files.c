@@ -3,6 +3,8 @@
 #include "io/sounding.h"
 #include "support/scene.h"
 
+#include <welkin/io.h>
+
 #define NOON_S 1750507200.0 /* 2025-06-21T12:00Z */
 
 #define HEADING                                                                                    \
@@ -38,8 +40,8 @@ static wk_weather weather_in(const char *text, double time_s, double lat_deg, do
     while (!isnan(time_s) && outlook.times_s[time] != time_s)
         assert_true(++time < outlook.time_count);
     wk_weather weather;
-    CHECK_OK(outlook.read(outlook.user, time, (wk_outlook_site){{lat_deg, lon_deg}, NAN}, &weather,
-                          NULL, &err),
+    CHECK_OK(outlook.read(outlook.user, time, (wk_outlook_site){{lat_deg, lon_deg}, NAN, 0},
+                          &weather, NULL, &err),
              &err);
     wk_outlook_release(&outlook);
     return weather;
@@ -157,8 +159,8 @@ static void test_locations_blend_and_end(void **state)
     wk_weather weather;
     CHECK_OK(try_text(text, &outlook, &err), &err);
     check_failure(
-        outlook.read(outlook.user, 0, (wk_outlook_site){{40, 13}, NAN}, &weather, NULL, &err), &err,
-        "52.500,13.400");
+        outlook.read(outlook.user, 0, (wk_outlook_site){{40, 13}, NAN, 0}, &weather, NULL, &err),
+        &err, "52.500,13.400");
     wk_outlook_release(&outlook);
 }
 
@@ -177,6 +179,35 @@ static void test_bad_replies_name_the_cause(void **state)
                   "is in okta");
 }
 
+/* The temperatures are those of each file's first full row, and flat ground lies at its height. */
+static void test_real_files_become_scenes(void **state)
+{
+    static const struct {
+        const char *name;
+        double ground_m, temperature_c;
+    } files[] = {
+        {"soundings/14061619.OAX", 350, 27.8},
+        {"soundings/boi_20101209_12z_uwyo.csv", 874, -0.1},
+        {"soundings/dec9_sounding.txt", 874, -0.1},
+        {"soundings/jan20_sounding.txt", 345, 7.8},
+        {"soundings/may22_sounding.txt", 790, 24.4},
+        {"soundings/may4_sounding.txt", 345, 22.2},
+        {"soundings/oun_uwyo.html", 345, 3.6},
+        {"reports/openmeteo_berlin_all_params.json", 38, 17.4},
+        {"reports/openmeteo_veneto_multimodel.json", 5, 2.0},
+    };
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        wk_error err;
+        clear_scene(*state);
+        CHECK_OK(wk_scene_set(*state, "weather", test_data(files[i].name), &err), &err);
+        CHECK_OK(wk_scene_load(*state, &err), &err);
+        const wk_world world = resolved(*state);
+        assert_null(world.terrain);
+        CHECK_NEAR(world.weather.surface_m, files[i].ground_m, 0.01);
+        CHECK_NEAR(world.weather.temperature_c, files[i].temperature_c, 0.01);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +219,7 @@ int main(void)
         cmocka_unit_test(test_the_fullest_model_and_its_levels_are_taken),
         cmocka_unit_test(test_locations_blend_and_end),
         cmocka_unit_test(test_bad_replies_name_the_cause),
+        SCENE_TEST(test_real_files_become_scenes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
