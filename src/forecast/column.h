@@ -7,6 +7,10 @@
 
 #define WK_MAX_LEVELS 160
 
+/* The effective radii that turn a model's water and ice into extinction. */
+#define WK_MODEL_DROPLET_UM 10.0
+#define WK_MODEL_CRYSTAL_UM 35.0
+
 typedef struct wk_level {
     float altitude_m, pressure_pa; /* at least one is known */
     float temperature_k;

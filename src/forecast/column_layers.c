@@ -6,8 +6,6 @@
 #define MOST_LAYERS (WK_MAX_LAYERS - 3)
 #define LEAST_HEIGHT_M 30.0 /* cloud on the ground is fog, which the visibility tells of */
 #define LEAST_PART_M 900.0  /* of a deep cloud, on either side of where it turns to ice */
-#define DROPLET_UM 10.0
-#define CRYSTAL_UM 35.0
 #define SPARE_COVER 0.02
 
 /* Slabs in a row that make one layer. */
@@ -236,9 +234,10 @@ static void fill(const body *b, bool has_water, wk_layer *layer)
         return;
     }
     if (water_kg_m2 > 0)
-        layer->radius_um =
-            wk_clamp(water_kg_m2 / (b->liquid_kg_m2 / DROPLET_UM + b->ice_kg_m2 / CRYSTAL_UM),
-                     is_ice ? 20 : DROPLET_UM, is_ice ? CRYSTAL_UM : WK_MOST_DROPLET_UM);
+        layer->radius_um = wk_clamp(water_kg_m2 / (b->liquid_kg_m2 / WK_MODEL_DROPLET_UM +
+                                                   b->ice_kg_m2 / WK_MODEL_CRYSTAL_UM),
+                                    is_ice ? 20 : WK_MODEL_DROPLET_UM,
+                                    is_ice ? WK_MODEL_CRYSTAL_UM : WK_MOST_DROPLET_UM);
     layer->has_water = true;
     layer->optical_depth =
         wk_optical_depth_of_water(layer, 1000 * water_kg_m2 / (layer->cover * depth_m));

@@ -3,12 +3,14 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
+#include "clouds/series.h"
 #include "forecast/blend.h"
 #include "forecast/cloudscape.h"
 #include "terrain/weathering.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,6 +87,26 @@ static wk_status blend_at_camera(const wk_source *source, wk_when when, wk_world
     return WK_OK;
 }
 
+/* As if it were a --cloud file, but on the outlook's clock and with the base that it has now. */
+static wk_status add_resolved_cloud(const wk_outlook *outlook, const wk_weather_setting *setting,
+                                    double time_s, wk_weather *weather, wk_notes *notes,
+                                    wk_error *err)
+{
+    wk_cloud_spec spec;
+    WK_TRY(wk_cloud_spec_parse(WK_GIVEN_VOLUME ":", &spec, err));
+    snprintf(spec.volume.name, sizeof spec.volume.name, "%s", outlook->name);
+    spec.volume.series = outlook->volumes;
+    spec.volume.data = wk_series_first(outlook->volumes);
+    spec.volume.age_s = time_s - setting->elapsed_s - outlook->volumes_start_s;
+    wk_layer layer;
+    WK_TRY(wk_volume_spec_layer(&spec, setting, weather, &layer, notes, err));
+    const wk_volume *now = layer.volume.data;
+    layer.base_m = wk_volume_face_m(&now->desc, now->first[2]);
+    if (now->most_per_m > 0.0)
+        wk_add_layer(weather, layer);
+    return WK_OK;
+}
+
 /* They take the wind and the air of the epoch, since any change in those would make other clouds.
  */
 static wk_status add_stated_clouds(const wk_source *source, int epoch, wk_world *world, int *count,
@@ -95,6 +117,8 @@ static wk_status add_stated_clouds(const wk_source *source, int epoch, wk_world 
     wk_weather stated;
     WK_TRY(wk_source_read(source, epoch, setting.place, &stated, NULL, err));
     stated.layer_count = 0;
+    if (source->outlook->volumes)
+        WK_TRY(add_resolved_cloud(source->outlook, &setting, world->time_s, &stated, notes, err));
     WK_TRY(wk_add_stated_clouds(&setting, &stated, notes, err));
     wk_complete_layers(&stated);
     *count = stated.layer_count;
@@ -130,7 +154,7 @@ wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *no
     WK_TRY(wk_travel_to(&forecast->travel, source, epoch, when, &now, err));
     WK_TRY(blend_at_camera(source, when, world, notes, err));
     int added = 0;
-    if (source->setting.cloud_count > 0)
+    if (source->setting.cloud_count > 0 || source->outlook->volumes)
         WK_TRY(add_stated_clouds(source, epoch, world, &added, notes, err));
 
     const wk_camera *camera = &world->camera;

@@ -39,6 +39,11 @@ typedef struct wk_outlook {
     bool has_place;
     wk_place place;     /* its station, or the middle of its grid */
     double elevation_m; /* there; NaN if unknown */
+
+    /* NULL, or the cloud of a model that resolves it, from a Unix time on. read then gives no
+     * layers. */
+    struct wk_series *volumes;
+    double volumes_start_s;
 } wk_outlook;
 
 /* Leaves it all zeros, which it accepts too. */

@@ -126,6 +126,32 @@ static void test_wrf_wind_is_turned_to_true_north(void **state)
                0.1);
 }
 
+/* 0.2 g/kg in 1000 m of air at 850 hPa, as droplets of 10 um, in the north-east cell alone. */
+static void test_small_cells_are_drawn_as_they_are(void **state)
+{
+    const int id = create_wrf("les", VALUES(47, 47, 47.005, 47.005), VALUES(8, 8.007));
+    put(id, "QCLOUD", SOLID, "", VALUES(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2e-4, 0, 0, 0, 0));
+    nc_close(id);
+    open_files(*state, OPTIONS("les"));
+    wk_world world = resolved(*state);
+    assert_int_equal(world.weather.layer_count, 0);
+    CHECK_NEAR(world.camera.ground_m, 1000, 0.01);
+
+    world = world_with(*state, OPTIONS("time=2024-06-01T01:00Z"));
+    const wk_layer *layer = world.weather.layers;
+    const double air_kg_m3 = 85000 / (287.05 * 295 * pow(0.85, 2.0 / 7));
+    assert_int_equal(world.weather.layer_count, 1);
+    CHECK_NEAR(layer->base_m, 1000, 0.1);
+    CHECK_NEAR(layer->top_m, 2000, 0.1);
+    CHECK_NEAR(layer->cover, 0.25, 1e-9);
+    CHECK_NEAR(layer->optical_depth, 1.5 * 2e-4 * air_kg_m3 * 1000 / (1000 * 10e-6), 0.01);
+    const wk_volume_desc *desc = wk_volume_contents(layer->volume.data);
+    assert_true(desc->extinction_per_m[3] > 0);
+    CHECK_NEAR(desc->lat_deg, 47.0025, 1e-5);
+    CHECK_NEAR(desc->cell_m[1], 556, 1);
+    CHECK_NEAR(desc->turn_deg, 0, 0.1);
+}
+
 static int create_era5(const char *path, const char *dimensions)
 {
     const int id = create(path, dimensions);
@@ -328,6 +354,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCENE_TEST(test_wrf_is_read_at_the_centres_of_its_cells),
         SCENE_TEST(test_wrf_wind_is_turned_to_true_north),
+        SCENE_TEST(test_small_cells_are_drawn_as_they_are),
         SCENE_TEST(test_levels_and_surface_come_from_two_files),
         SCENE_TEST(test_thredds_has_projections_and_intervals),
         SCENE_TEST(test_hybrid_levels_follow_their_formula),

@@ -138,6 +138,7 @@ struct wk_grid_index {
     wk_room room; /* of the fields */
     int field_count;
     int threads;
+    double reach_m; /* about the camera, of what is loaded */
 
     wk_notes *notes;  /* while files are surveyed */
     bool is_listing;  /* the readers are to name every variable, for a message */

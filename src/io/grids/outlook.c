@@ -4,12 +4,17 @@
 #include "base/numbers.h"
 #include "base/timestamp.h"
 #include "io/grids/column.h"
+#include "io/grids/resolved.h"
 #include "io/grids/window.h"
+#include "scene/scene.h"
+#include "weather/rules.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define KEPT_TIMES 3
+#define LOWEST_GROUND_M (-450.0)
+#define HIGHEST_GROUND_M 9000.0
 
 typedef struct grids {
     wk_grid_index index;
@@ -17,7 +22,7 @@ typedef struct grids {
     int recent[KEPT_TIMES]; /* the times last read, from the latest */
     wk_grid_field **fields; /* that the latest needs */
     int field_count;
-    double model_cell_m;
+    wk_series *volumes;
 } grids;
 
 static void want(grids *g, const wk_grid_sample *sample)
@@ -104,28 +109,36 @@ wk_status wk_grids_column(const wk_outlook *outlook, int time, wk_place place, w
     return read_column(outlook->user, time, place, column, notes, err);
 }
 
+static double cell_of(const grids *g, const wk_grid_field *field)
+{
+    return field->map->cell_m * wk_grid_block(&g->index, field);
+}
+
 static wk_status read_weather(void *user, int time, wk_outlook_site site, wk_weather *weather,
                               wk_notes *notes, wk_error *err)
 {
     grids *g = user;
+    wk_grid_set_reach(&g->index, site.reach_m);
     wk_column column;
     WK_TRY(read_column(g, time, site.place, &column, notes, err));
-    wk_column_weather(&column, site, g->timeline.times_s[time], g->model_cell_m, weather, notes);
-    return WK_OK;
+    const double cell_m = cell_of(g, g->timeline.lead->samples->field);
+    wk_column_weather(&column, site, g->timeline.times_s[time], cell_m, weather,
+                      g->volumes ? NULL : notes);
+    if (!g->volumes)
+        return WK_OK;
+    /* With no layer to fall from, rain only dims the air. */
+    weather->layer_count = 0;
+    return wk_find_sources(false, weather, notes ? &notes->assumed : NULL, err);
 }
 
 static void release(void *user)
 {
     grids *g = user;
+    wk_series_destroy(g->volumes);
     wk_grid_timeline_free(&g->timeline);
     wk_grid_index_free(&g->index);
     free(g->fields);
     free(g);
-}
-
-static double cell_of(const wk_grid_field *field)
-{
-    return field->map->cell_m * wk_grid_block(field);
 }
 
 static void append(char *text, size_t size, const char *separator, const char *more)
@@ -144,8 +157,8 @@ static void name_sources(const grids *g, wk_outlook *outlook)
     if (lead->quantity >= WK_GRID_ECHO)
         snprintf(outlook->name, sizeof outlook->name, "%s", source);
     else if (map->mesh || map->projection)
-        snprintf(outlook->name, sizeof outlook->name, "%s %.2g km", source,
-                 fmin(map->cell_m / 1000, 99));
+        snprintf(outlook->name, sizeof outlook->name, "%s %.*g km", source,
+                 map->cell_m < 99e3 ? 2 : 4, map->cell_m / 1000);
     else
         snprintf(outlook->name, sizeof outlook->name, "%s %.3g\u00b0", source,
                  fabs(map->axes[1].step));
@@ -156,8 +169,49 @@ static void name_sources(const grids *g, wk_outlook *outlook)
             continue;
         append(outlook->name, sizeof outlook->name, " + ", g->index.files[field->file].source);
         append(outlook->credit, sizeof outlook->credit, "; ", g->index.files[field->file].credit);
-        outlook->cell_m = fmin(outlook->cell_m, cell_of(field));
+        outlook->cell_m = fmin(outlook->cell_m, cell_of(g, field));
     }
+}
+
+/* Flat ground at sea level would lie far beneath a model's weather. */
+static wk_status find_elevation(grids *g, wk_place place, wk_outlook *outlook, wk_error *err)
+{
+    for (int i = 0; i < g->timeline.series_count; i++) {
+        const wk_grid_series *series = &g->timeline.series[i];
+        if (series->quantity != WK_GRID_ALTITUDE || series->level >= 0)
+            continue;
+        wk_grid_field *field = series->samples->field;
+        double ground_m;
+        WK_TRY(wk_grid_load(&g->index, &field, 1, place, err));
+        wk_grid_value(field, place, &ground_m);
+        if (ground_m > LOWEST_GROUND_M && ground_m < HIGHEST_GROUND_M)
+            outlook->elevation_m = ground_m;
+    }
+    return WK_OK;
+}
+
+static wk_status fit_to_scene(grids *g, const wk_weather_files *files, wk_outlook *outlook,
+                              wk_error *err)
+{
+    const wk_settings settings = wk_scene_settings(files->scene);
+    const bool has_at = !isnan(settings.at.place.lat_deg);
+    const bool is_flat =
+        !settings.terrain.name || wk_terrain_kind_of(settings.terrain.name) == WK_TERRAIN_FLAT;
+    const wk_place place = has_at ? settings.at.place : outlook->place;
+    g->index.threads = (int)settings.threads;
+    if (is_flat && (has_at || outlook->has_place))
+        WK_TRY(find_elevation(g, place, outlook, err));
+    WK_TRY(wk_grid_resolve(&g->index, &g->timeline, place, outlook, files->notes, err));
+    g->volumes = outlook->volumes;
+    const wk_grid_field *lead = g->timeline.lead->samples->field;
+    if (g->volumes) {
+        outlook->cell_m = 0;
+        outlook->has_place &= is_flat;
+    } else if (wk_grid_block(&g->index, lead) > 1) {
+        wk_note(&files->notes->assumed, "cells: merged into means over %.1f km",
+                cell_of(g, lead) / 1000);
+    }
+    return WK_OK;
 }
 
 static wk_status open_grids(grids *g, const wk_weather_files *files, wk_outlook *outlook,
@@ -166,7 +220,7 @@ static wk_status open_grids(grids *g, const wk_weather_files *files, wk_outlook 
     WK_TRY(wk_grid_index_open(files, &g->index, err));
     WK_TRY(wk_grid_timeline_make(&g->index, &g->timeline, err));
     g->index.notes = NULL;
-    g->index.threads = files->scene ? wk_scene_renderer_desc(files->scene).threads : 0;
+    wk_grid_set_reach(&g->index, 0);
     g->fields = calloc(4 * (size_t)g->timeline.series_count + 1, sizeof(wk_grid_field *));
     if (!g->fields)
         return WK_FAIL_MEMORY(err);
@@ -178,10 +232,7 @@ static wk_status open_grids(grids *g, const wk_weather_files *files, wk_outlook 
     const wk_grid_axis *axes = lead->map->axes;
     const wk_place middle =
         wk_grid_map_place(lead->map, (axes[0].count - 1) / 2.0, (axes[1].count - 1) / 2.0);
-    g->model_cell_m = cell_of(lead);
-    if (wk_grid_block(lead) > 1)
-        wk_note(&files->notes->assumed, "cells: merged into means over %.1f km",
-                cell_of(lead) / 1000);
+
     *outlook = (wk_outlook){
         .read = read_weather,
         .release = release,
@@ -191,14 +242,14 @@ static wk_status open_grids(grids *g, const wk_weather_files *files, wk_outlook 
         .times_s = g->timeline.times_s,
         .usual_time = g->timeline.usual_time,
         .is_slow = true,
-        .cell_m = g->model_cell_m,
+        .cell_m = cell_of(g, lead),
         /* The middle of the globe or of a hemisphere is no place to stand. */
         .has_place = !lead->map->period && fabs(middle.lat_deg) < 85,
         .place = middle,
         .elevation_m = NAN,
     };
     name_sources(g, outlook);
-    return WK_OK;
+    return fit_to_scene(g, files, outlook, err);
 }
 
 wk_status wk_grids_open(const wk_weather_files *files, wk_outlook *outlook, wk_error *err)

@@ -7,18 +7,33 @@
 
 #include <unistd.h>
 
-#define REACH_M 360e3
+#define LEAST_REACH_M 360e3
 #define MOST_SIDE 256           /* of what is kept of a model's field; finer cells are merged */
 #define MOST_PICTURE_SIDE 2048  /* and of a satellite's or radar's */
 #define CLEAR_SKY_BLOCK_M 150e3 /* likely to have a gap in its cloud */
 #define NO_RADAR_DBZ (-900.0f)  /* MRMS has -999 out of its sight, and -99 for no echo */
 #define MOST_THREADS 4          /* each holds a whole field */
 
-int wk_grid_block(const wk_grid_field *field)
+void wk_grid_set_reach(wk_grid_index *index, double reach_m)
+{
+    /* The view's square may be turned on the grid. */
+    reach_m = fmax(LEAST_REACH_M, 1.3 * reach_m);
+    if (reach_m == index->reach_m)
+        return;
+    index->reach_m = reach_m;
+    for (wk_grid_map *map = index->maps; map; map = map->next)
+        map->reach_m = 0;
+    for (int i = 0; i < index->field_count; i++) {
+        free(wk_grid_fields(index)[i].values);
+        wk_grid_fields(index)[i].values = NULL;
+    }
+}
+
+int wk_grid_block(const wk_grid_index *index, const wk_grid_field *field)
 {
     const wk_grid_map *map = field->map;
     const double side =
-        fmin(2 * REACH_M / map->cell_m, fmax(map->axes[0].count, map->axes[1].count));
+        fmin(2 * index->reach_m / map->cell_m, fmax(map->axes[0].count, map->axes[1].count));
     int block = (int)ceil(field->quantity == WK_GRID_CLEAR_SKY ? CLEAR_SKY_BLOCK_M / map->cell_m
                           : field->quantity >= WK_GRID_ECHO    ? side / MOST_PICTURE_SIDE
                                                                : side / MOST_SIDE);
@@ -193,13 +208,13 @@ static void run_load(void *loads, int number)
 }
 
 /* A camera that has left what was loaded is on the move, so it gets more. */
-static void aim(wk_grid_field *field, wk_place place)
+static void aim(const wk_grid_index *all, wk_grid_field *field, wk_place place)
 {
     wk_grid_map *map = field->map;
     const double *index = wk_grid_map_locate(map, place)->index;
     free(field->values);
     field->values = NULL;
-    field->block = wk_grid_block(field);
+    field->block = wk_grid_block(all, field);
     if (map->reach_m > 0) {
         int pair[2];
         double share;
@@ -208,7 +223,7 @@ static void aim(wk_grid_field *field, wk_place place)
             find_pair(field, 1, index[1], pair, &share))
             return;
     }
-    map->reach_m = map->reach_m > 0 ? 2 * REACH_M : REACH_M;
+    map->reach_m = all->reach_m * (map->reach_m > 0 ? 2 : 1);
     map->focus[0] = index[0];
     map->focus[1] = index[1];
     field->part = part_about_focus(map, field->block);
@@ -226,7 +241,7 @@ wk_status wk_grid_load(wk_grid_index *index, wk_grid_field *const *fields, int c
         double value;
         if (wk_grid_value(fields[i], place, &value))
             continue;
-        aim(fields[i], place);
+        aim(index, fields[i], place);
         loads[needed++] = (load){.index = index, .field = fields[i]};
         const wk_grid_axis *axes = fields[i]->map->axes;
         if (!index->files[fields[i]->file].reader->is_reentrant ||

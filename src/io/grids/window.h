@@ -4,8 +4,11 @@
 
 #include "io/grids/field.h"
 
+/* Of the view; 0 if it is unknown. A change drops what is loaded. */
+void wk_grid_set_reach(wk_grid_index *index, double reach_m);
+
 /* How many points a side of the field are merged into one. */
-int wk_grid_block(const wk_grid_field *field);
+int wk_grid_block(const wk_grid_index *index, const wk_grid_field *field);
 
 /* Bilinear; NaN outside the grid, and where values are missing. False if it is not loaded there. */
 bool wk_grid_value(const wk_grid_field *field, wk_place place, double *value);
