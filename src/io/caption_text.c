@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/timestamp.h"
+#include "forecast/source.h"
 #include "scene/resolve.h"
 
 #include <stdio.h>
@@ -181,11 +182,21 @@ static int first_sentence_length(const char *credit)
     return (int)(end ? (size_t)(end - credit) : strlen(credit));
 }
 
+static double last_report_s(const wk_outlook *outlook, double time_s)
+{
+    wk_when when = {0};
+    wk_find_when(outlook, time_s, &when, NULL);
+    return outlook->times_s[when.time];
+}
+
 static void write_source(const wk_scene *scene, wk_caption_text *text)
 {
     const wk_weather_source *source = &scene->world.source;
     const wk_weather_choice *choice = wk_scene_weather_choice(scene);
-    if (*source->name && isnan(source->issued_s))
+    if (strncmp(source->name, "METAR", 5) == 0 && isnan(source->issued_s))
+        WRITE(text->source, "%s, observed %s", source->name,
+              time_phrase(last_report_s(&choice->outlook, scene->world.time_s), 0, true).text);
+    else if (*source->name && isnan(source->issued_s))
         WRITE(text->source, "%s", source->name);
     else if (*source->name)
         WRITE(text->source, "%s, issued %s", source->name,

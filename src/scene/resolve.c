@@ -261,6 +261,9 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
         return "--projection perspective";
     if (wk_entry_is(entry, "extent") && projection != WK_MAP && !is_export(&resolver->settings))
         return "--projection map";
+    if (wk_entry_is(entry, "caption") && resolver->settings.has_caption &&
+        !(resolver->settings.passes & 1u << WK_PASS_COLOR))
+        return "--pass color";
     if (wk_entry_is(entry, "title") && !resolver->settings.has_caption)
         return "--caption";
     if (wk_entry_is(entry, "interval") && !is_export(&resolver->settings))

@@ -176,6 +176,9 @@ static wk_status choose_timed(chooser *c, wk_weather_choice *choice, wk_notes *n
     const wk_moment *first = timeline->moments, *last = first + timeline->count - 1;
     if (!first->is_forecast)
         add_neighbours(c, moment->time_s);
+    /* Flat ground lies there, and must not be far below the neighbours' clouds. */
+    for (int i = 1; i < c->count; i++)
+        choice->elevation_m = wk_given_or(choice->elevation_m, c->timelines[i].site.elevation_m);
     if (c->count == 1 && timeline->count == 1)
         return WK_OK;
     const char *kinds = first->is_forecast ? "TAF" : last->is_forecast ? "METAR and TAF" : "METAR";

@@ -9,8 +9,10 @@
 #include <string.h>
 
 /* A station has no weight where another is this much nearer. So each has its own sky for a third of
- * the way to the next, and they pass into each other over the middle third. */
+ * the way to the next, and they pass into each other over the middle third. Nor has it any
+ * where it is this much farther, so that few are blended far outside the network. */
 #define SILENT_RATIO 0.5
+#define SILENT_BEYOND_M 40e3
 
 typedef struct built {
     const wk_moment *moment; /* NULL if there is none */
@@ -85,7 +87,8 @@ static wk_status read_weather(void *user, int time, wk_outlook_site site, wk_wea
 
     double sum = 0;
     for (int i = 0; i < count; i++) {
-        const double weight = wk_smooth_step(SILENT_RATIO, 1.0, least_m / distances_m[i]);
+        const double weight = wk_smooth_step(SILENT_RATIO, 1.0, least_m / distances_m[i]) *
+                              wk_smooth_step(SILENT_BEYOND_M, 0.0, distances_m[i] - least_m);
         if (weight == 0)
             continue;
         const wk_weather *own;

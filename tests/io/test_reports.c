@@ -229,6 +229,11 @@ static void test_a_caption_says_what_the_report_does(void **state)
     assert_string_equal(text.wind, "Wind WSW 12 kt · Visibility 8 km");
     assert_string_equal(text.source, "METAR LSZH, observed 21 Jun 14:20 UTC");
 
+    loaded(*state,
+           OPTIONS("weather=LSZH 211450Z CAVOK", "weather=" ZURICH, "time=2024-06-21T14:49Z"));
+    text = wk_caption_text_of(*state);
+    assert_string_equal(text.source, "METAR LSZH, observed 21 Jun 14:20 UTC");
+
     write_text("saved", ZURICH_TAF);
     loaded(*state, OPTIONS("weather=saved", "title=<b>Kloten</b>"));
     wk_scene_seek(*state, 12 * 3600);
