@@ -14,9 +14,10 @@
 #define LEAST_EM_PX 10.5
 #define LEAST_SMALL_PX 8.0
 #define SMALL_LEADING 1.35
-#define WIDE_EMS 56.0 /* from this width on, the source has a column of its own */
-#define MOST_EMS 72.0 /* that the columns take, in a panorama */
-#define TIGHTEST 0.8  /* a long line shrinks to this before it is cut */
+#define FOOTER_GAP 0.2 /* of a row */
+#define WIDE_EMS 56.0  /* from this width on, the source has a column of its own */
+#define MOST_EMS 72.0  /* that the columns take, in a panorama */
+#define TIGHTEST 0.8   /* a long line shrinks to this before it is cut */
 
 static const wk_ink backing = {{10, 15, 24}, 0.74}, rule = {{255, 255, 255}, 0.2};
 static const wk_ink bright = {{255, 255, 255}, 1.0}, quiet = {{208, 217, 228}, 1.0};
@@ -74,7 +75,7 @@ static void wrap_footer(layout *l, const wk_caption_text *text, double room_px)
 {
     snprintf(l->footer, sizeof l->footer, "%s%s%s", text->source, *text->credit ? " · " : "",
              text->credit);
-    const int most_rows = (int)wk_clamp(l->canvas.height / (8 * l->small.size_px), 1, 8);
+    const int most_rows = (int)wk_clamp(l->canvas.height / (5.5 * l->small.size_px), 1, 8);
     char *row = l->footer;
     for (l->footer_rows = 1; l->footer_rows < most_rows; l->footer_rows++) {
         char *cut = NULL;
@@ -101,8 +102,8 @@ static void plan(layout *l, const wk_caption_text *text)
     const double source_px =
         fmax(width_px(l, text->source, &l->small), width_px(l, text->credit, &l->small));
     const bool is_wide = width >= WIDE_EMS * em_px;
-    const double used_px = is_wide ? 0.67 * span_px : fmin(span_px, 42 * em_px);
-    if (!is_wide || source_px + em_px > inner_px - used_px)
+    const double used_px = is_wide ? 0.64 * span_px : fmin(span_px, 42 * em_px);
+    if (!is_wide || 0.9 * source_px > inner_px - used_px)
         wrap_footer(l, text, inner_px);
     l->columns_px[0] = l->margin_px;
     l->columns_px[1] = round(l->margin_px + 0.41 * used_px);
@@ -110,8 +111,9 @@ static void plan(layout *l, const wk_caption_text *text)
     l->columns_px[3] = l->footer_rows ? width - l->margin_px : l->margin_px + used_px;
 
     const double padding_px = (is_wide ? 0.7 : 0.42) * em_px;
-    l->lower_px = round(height - padding_px - 0.15 * em_px -
-                        l->footer_rows * SMALL_LEADING * l->small.size_px);
+    const double footer_px =
+        l->footer_rows ? (l->footer_rows + FOOTER_GAP) * SMALL_LEADING * l->small.size_px : 0;
+    l->lower_px = round(height - padding_px - 0.15 * em_px - footer_px);
     l->upper_px = round(l->lower_px - 1.2 * em_px);
     l->top_px = round(l->upper_px - 0.75 * em_px - padding_px - 0.1 * em_px);
 }
@@ -138,7 +140,8 @@ static wk_status write_source(const layout *l, const wk_caption_text *text, wk_e
     const double step_px = SMALL_LEADING * l->small.size_px;
     const char *row = l->footer;
     for (int i = 1; i <= l->footer_rows; i++, row += strlen(row) + 1)
-        WK_TRY(write_line(l, row, l->small, edges_px, 0, l->lower_px + (i + 0.1) * step_px, err));
+        WK_TRY(write_line(l, row, l->small, edges_px, 0, l->lower_px + (i + FOOTER_GAP) * step_px,
+                          err));
     if (l->footer_rows > 0)
         return WK_OK;
     const double source_px = l->lower_px - (*text->credit ? step_px : 0);

@@ -62,8 +62,8 @@ static void write_place(const wk_scene *scene, wk_caption_text *text)
 {
     const wk_camera *camera = &scene->world.camera;
     const wk_weather_choice *choice = wk_scene_weather_choice(scene);
-    const bool is_at_station =
-        choice->has_place && wk_distance_m(choice->place, wk_camera_place(camera)) < AT_STATION_M;
+    const bool is_at_station = *choice->station && choice->has_place &&
+                               wk_distance_m(choice->place, wk_camera_place(camera)) < AT_STATION_M;
     const double lon_deg = remainder(camera->lon_deg, 360.0);
     const long lat = lround(100 * fabs(camera->lat_deg)), lon = lround(100 * fabs(lon_deg));
     if (wk_scene_get(scene, "title", 0))
