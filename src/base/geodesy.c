@@ -89,6 +89,11 @@ double wk_distance_m(wk_place a, wk_place b)
     return hypot(offset.east_m, offset.north_m);
 }
 
+double wk_horizon_m(double height_m)
+{
+    return sqrt(2.0 * WK_EARTH_RADIUS_M / (1.0 - WK_REFRACTION) * fmax(height_m, 0.0));
+}
+
 double wk_ring_area_m2(const double *points_m, int edges)
 {
     double area_m2 = 0.0;

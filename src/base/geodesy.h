@@ -26,6 +26,9 @@ double wk_plane_turn_deg(wk_place anchor, wk_place place);
 
 double wk_distance_m(wk_place a, wk_place b);
 
+/* How far one sees from a height above level ground, with standard refraction. */
+double wk_horizon_m(double height_m);
+
 /* Of a ring of points, east and north in turn, that ends where it begins. Negative if it runs
  * clockwise. */
 double wk_ring_area_m2(const double *points_m, int edges);

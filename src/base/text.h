@@ -3,11 +3,15 @@
 #define WK_BASE_TEXT_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* vsnprintf that turns control characters into spaces: messages quote input, which must neither
  * break the line nor drive a terminal. */
 void wk_format_line(char *line, size_t size, const char *format, va_list args)
     __attribute__((format(printf, 3, 0)));
+
+/* Whether a word is in a list like "x xt east", in any letter case. */
+bool wk_is_listed(const char *word, const char *list);
 
 #endif

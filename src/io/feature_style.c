@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/quantity.h"
 #include "base/random.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@
 
 typedef struct {
     const char *keys;
-    const char *values; /* if they end in " *", any value of those keys */
+    const char *values; /* if they end in *, any value of those keys */
     const char *layers; /* parts of a layer's name that stand for it */
     wk_finish finish;
     uint32_t colour;
@@ -40,12 +41,12 @@ static const rule lines[] = {
     {"aeroway", "taxiway", "", WK_FINISH_PAVED, ASPHALT, 18.0},
     {"waterway", "river canal", "river", WK_FINISH_WATER, 0, 18.0},
     {"waterway", "stream ditch drain", "stream water", WK_FINISH_WATER, 0, 3.0},
-    {"boundary route power barrier aerialway natural man_made waterway admin_level", " *", "", .number = 0.0},
+    {"boundary route power barrier aerialway natural man_made waterway admin_level", "*", "", .number = 0.0},
 };
 
 static const rule areas[] = {
     {"natural landuse waterway", "water lake pond reservoir basin riverbank river dock", "water lake river", WK_FINISH_WATER, 0, 1.0},
-    {"water", " *", "", WK_FINISH_WATER, 0, 1.0},
+    {"water", "*", "", WK_FINISH_WATER, 0, 1.0},
     {"leisure", "swimming_pool", "", WK_FINISH_OPEN, 0x58b0c8, 1.0},
     {"natural landuse", "wood forest", "wood forest", WK_FINISH_WOOD, 0, 1.0},
     {"natural", "glacier", "glacier", WK_FINISH_OPEN, 0xd8dee6, 0.95},
@@ -58,7 +59,7 @@ static const rule areas[] = {
     {"landuse", "residential farmyard", "", WK_FINISH_OPEN, 0x62645a, 0.6},
     {"landuse", "industrial commercial retail railway", "", WK_FINISH_PAVED, 0x7a7874, 0.8},
     {"amenity aeroway highway man_made", "parking apron runway pedestrian pier breakwater", "", WK_FINISH_PAVED, 0x7a7874, 1.0},
-    {"boundary place natural landuse leisure amenity tourism aeroway man_made military admin_level", " *", "", .number = 0.0},
+    {"boundary place natural landuse leisure amenity tourism aeroway man_made military admin_level", "*", "", .number = 0.0},
 };
 
 /* The first is for peaks. */
@@ -69,7 +70,7 @@ static const rule points[] = {
     {"place", "village suburb island", "", .number = 30.0},
     {"place", "continent country state region county", "", .number = 0.0},
     {"place natural tourism historic", "hamlet neighbourhood locality *", "", .number = 8.0},
-    {"amenity shop highway railway office craft leisure public_transport power man_made", " *", "", .number = 0.0},
+    {"amenity shop highway railway office craft leisure public_transport power man_made", "*", "", .number = 0.0},
 };
 /* clang-format on */
 
@@ -86,7 +87,7 @@ static const struct {
 static const uint32_t wall_colours[] = {0xbcb098, 0xc0baac, 0xb89c74, 0xb89884,
                                         0xa8a49c, 0xc4b89c, 0xac8864, 0xc4c0b8};
 static const uint32_t tile_colours[] = {0x9a6246, 0xa46e50, 0x8c5a44, 0xa87c60};
-static const uint32_t slab_colours[] = {0x9c9890, 0xaca498, 0x848280, 0xb4aa9c};
+static const uint32_t slab_colours[] = {0x848078, 0x948a7c, 0x706e6c, 0x987c68};
 
 static bool names_layer(const char *layer, const char *parts)
 {
@@ -101,7 +102,7 @@ static bool names_layer(const char *layer, const char *parts)
 static bool has_listed_tag(const wk_tags *tags, const char *keys, const char *values)
 {
     for (int i = 0; i < tags->count; i++)
-        if (wk_is_tag_word(tags->keys[i], keys) && wk_is_tag_word(tags->values[i], values))
+        if (wk_is_listed(tags->keys[i], keys) && wk_is_listed(tags->values[i], values))
             return true;
     return false;
 }
@@ -206,7 +207,7 @@ static void style_building(const wk_feature_facts *facts, wk_feature_style *styl
         look->height_m = usual_height_m(facts, &chance);
     const char *roof = wk_tag(facts->tags, "roof:shape roof_shape");
     look->is_roof_pitched =
-        roof ? !wk_is_tag_word(roof, "flat")
+        roof ? !wk_is_listed(roof, "flat")
              : look->height_m < 12.0 + 16.0 * wk_random(&chance) && facts->area_m2 < 2500.0;
     look->colour = wall_colours[wk_random_bits(&chance) % WK_COUNT(wall_colours)];
     look->roof_colour =

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/quantity.h"
+#include "base/text.h"
 
 #include <cpl_conv.h>
 #include <string.h>
@@ -67,34 +68,12 @@ void wk_tags_read(OGRFeatureH feature, wk_tags *tags)
     }
 }
 
-static bool is_word(const char *word, const char *text, size_t length)
-{
-    return EQUALN(word, text, length) && word[length] == '\0';
-}
-
-static const char *next_word(const char *list, size_t *length)
-{
-    list += *length + (list[*length] == ' ');
-    *length = strcspn(list, " ");
-    return list;
-}
-
-bool wk_is_tag_word(const char *word, const char *list)
-{
-    size_t length = 0;
-    while (word && *(list = next_word(list, &length)))
-        if (is_word(word, list, length))
-            return true;
-    return false;
-}
-
 const char *wk_tag(const wk_tags *tags, const char *keys)
 {
-    size_t length = 0;
-    while (*(keys = next_word(keys, &length)))
+    for (size_t length; (length = strcspn(keys, " ")); keys += length + (keys[length] == ' '))
         for (int i = 0; i < tags->count; i++)
-            if (is_word(tags->keys[i], keys, length) &&
-                !wk_is_tag_word(tags->values[i], "no false F"))
+            if (EQUALN(tags->keys[i], keys, length) && tags->keys[i][length] == '\0' &&
+                !wk_is_listed(tags->values[i], "no false F"))
                 return tags->values[i];
     return NULL;
 }

@@ -25,7 +25,4 @@ const char *wk_tag(const wk_tags *tags, const char *keys);
 /* Reads "12", "12,5 m", "1,250 ft" or "40'" as metres. NaN unless it is from low to high. */
 double wk_tag_number(const wk_tags *tags, const char *keys, double low, double high);
 
-/* Whether a word is in a list between spaces, in any letter case. */
-bool wk_is_tag_word(const char *word, const char *list);
-
 #endif

@@ -159,14 +159,6 @@ double wk_netcdf_number(const wk_netcdf *file, int variable, const char *name, d
     return otherwise;
 }
 
-bool wk_is_listed(const char *word, const char *list)
-{
-    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' '))
-        if (length == strlen(word) && strncasecmp(word, list, length) == 0)
-            return true;
-    return false;
-}
-
 int wk_netcdf_find(const wk_netcdf *file, const char *names)
 {
     int count = 0;

@@ -2,6 +2,8 @@
 #ifndef WK_IO_NETCDF_FILE_H
 #define WK_IO_NETCDF_FILE_H
 
+#include "base/text.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -46,9 +48,6 @@ wk_status wk_netcdf_check(const wk_netcdf *file, int variable, int result);
 wk_netcdf_text wk_netcdf_name(const wk_netcdf *file, int variable);
 wk_netcdf_text wk_netcdf_attribute(const wk_netcdf *file, int variable, const char *name);
 double wk_netcdf_number(const wk_netcdf *file, int variable, const char *name, double otherwise);
-
-/* Whether a word is in a list like "x xt east", in any letter case. */
-bool wk_is_listed(const char *word, const char *list);
 
 /* The first variable whose name or standard name is listed, or -1. */
 int wk_netcdf_find(const wk_netcdf *file, const char *names);

@@ -28,11 +28,6 @@ static double eye_m(const wk_params *params, int axis)
     return axis ? params->terrain.nest.eye_y_m : params->terrain.nest.eye_x_m;
 }
 
-static double horizon_m(double height_m)
-{
-    return sqrt(2.0 * WK_EARTH_RADIUS_M / (1.0 - WK_REFRACTION) * fmax(height_m, 0.0));
-}
-
 static double reach_m(const wk_footprint *view, const wk_params *params)
 {
     if (view->map_radius_m > 0.0) {
@@ -40,8 +35,8 @@ static double reach_m(const wk_footprint *view, const wk_params *params)
         return view->map_radius_m * (fabs(cos(turn)) + fabs(sin(turn))) + 2.0 * view->pixel_m;
     }
     const wk_terrain_params *terrain = &params->terrain;
-    return horizon_m(params->view.eye_altitude_m - terrain->lowest_m) +
-           horizon_m(terrain->highest_m - terrain->lowest_m) + 10e3;
+    return wk_horizon_m(params->view.eye_altitude_m - terrain->lowest_m) +
+           wk_horizon_m(terrain->highest_m - terrain->lowest_m) + 10e3;
 }
 
 static lookout look_out(const wk_world *world, const wk_footprint *view, const wk_params *params)

@@ -42,16 +42,11 @@ static size_t extra_words(const wk_nest *nest)
     return nest->levels * (level_points(nest) + 2 * (size_t)blocks_of(nest) * blocks_of(nest));
 }
 
-static double horizon_m(double height_m)
-{
-    return sqrt(2.0 * WK_EARTH_RADIUS_M / (1.0 - WK_REFRACTION) * fmax(height_m, 0.0));
-}
-
 /* Beyond this, all ground is beneath the horizon. */
 static double sight_m(const wk_footprint *view, const wk_surround *surround)
 {
     const double low_m = surround->has_sea ? 0.0 : surround->low_m;
-    return horizon_m(view->altitude_m - low_m) + horizon_m(surround->peak_m - low_m) + 30e3;
+    return wk_horizon_m(view->altitude_m - low_m) + wk_horizon_m(surround->peak_m - low_m) + 30e3;
 }
 
 /* Cells span one to three pixels, down to a size below which shading alone carries the relief. */

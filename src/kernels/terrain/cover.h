@@ -117,7 +117,7 @@ FN vf paint_grain(drape d, mottle m, vf gathers, vf footprint_m)
                  saturate(1.0f - footprint_m / (P.map.resolution_m + 0.01f));
     vf white = saturate(d.albedo.y / (IMAGERY_WHITE * d.painted + 1.0e-6f));
     vf noise = 0.6f * m.clumps + 0.4f * m.grain.value;
-    vf odds = vexp(lacking * lerp(1.0f, 5.0f, saturate(3.0f * white)) *
+    vf odds = vexp(lacking * lerp(0.7f, 6.0f, smooth_step(0.1f, 0.45f, white)) *
                        vclamp(noise + gathers, -0.7f, 0.7f) +
                    0.7f * plain * noise);
     return odds / (1.0f + white * (odds - 1.0f));
@@ -165,27 +165,32 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
               pick3(s.ground.value < 30.0f, xyz(0.24f, 0.21f, 0.15f), xyz(0.09f, 0.085f, 0.07f)),
               beach * (1.0f - cliff));
 
-    /* Snow slides off steep ground and blows off ribs, but less so where there is more of it. */
-    vf above_m = above_snow_line_m(s, normal_of(s.ground), m);
-    vf holds = 0.72f + vmin(above_m * (1.0f / 3000.0f), 0.55f) - steep * (1.0f + 1.7f * crest) -
-               0.05f * fine.value + 0.15f * ragged + 0.45f * land_noise(p, 10, SALT_MOTTLE);
-    /* Tussocks show through it where grass grows. */
-    vf deep = 0.65f + 2.0f * bare + m.grain.value + 0.4f * m.clumps;
-    vf snow = edge_share(vmin(vmin(above_m * (1.0f / 600.0f), holds), deep), footprint_m);
-    if (some(both(live, snow > 0.0f)))
-        c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
+    vf keeps_snow = splat(1.0f);
     if (uses(FEATURE_MAP)) {
         vf natural = 1.0f - s.map.painted;
         vf gathers = 0.3f * (broad_steep - steep) - 0.12f * fine.value;
         c.albedo = add_scaled(scaled(c.albedo, natural), s.map.albedo,
                               paint_grain(s.map, m, gathers, footprint_m));
         bare = vmax(bare * natural, s.map.paved);
-        snow *= natural;
         hedge *= natural;
         beach *= natural;
-        /* Traffic wears it away. */
+        /* Traffic wears snow away. Imagery has the snow that outlasts winter. */
         c.burial *= 1.0f - 0.75f * s.map.paved;
+        keeps_snow =
+            (1.0f - 0.85f * s.map.paved) *
+            (1.0f - s.map.pictured * smooth_step(0.1f, 0.5f, splat(P.terrain.climate.leaf)));
     }
+
+    /* Snow slides off steep ground and blows off ribs, but less so where there is more of it. */
+    vf above_m = above_snow_line_m(s, normal_of(s.ground), m);
+    vf holds = 0.72f + vmin(above_m * (1.0f / 3000.0f), 0.55f) - steep * (1.0f + 1.7f * crest) -
+               0.05f * fine.value + 0.15f * ragged + 0.45f * land_noise(p, 10, SALT_MOTTLE);
+    /* Tussocks show through it where grass grows. */
+    vf deep = 0.65f + 2.0f * bare + m.grain.value + 0.4f * m.clumps;
+    vf snow =
+        keeps_snow * edge_share(vmin(vmin(above_m * (1.0f / 600.0f), holds), deep), footprint_m);
+    if (some(both(live, snow > 0.0f)))
+        c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
     if (P.terrain.climate.fresh_snow_m > 0.0f) {
         vf grassy = 1.0f - vmax(bare, snow);
         vf fresh =

@@ -55,7 +55,7 @@ FN vf skyline_ahead(v3 p, v3 view)
     v3 ahead = unit(xyz(view.x, view.y + 1.0e-6f, 0.0f));
     vf rise = splat(0.0f);
     float away_m = 40.0f;
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < 9 && !TERRAIN_IS_FLAT; i++) {
         rise = vmax(rise, (terrain_height_m(add_scaled(p, ahead, away_m)) - p.z) * (1.0f / away_m));
         away_m *= 1.9f;
     }

@@ -35,7 +35,7 @@ FN sheen sheen_of(v3 p, v3 normal, vf roughness, v3 view, v3 sun, ground_light l
     normal = unit(add_scaled(normal, view, -vmax(roughness + 0.5f * dot3(view, normal), 0.0f)));
     vf cosine = vmax(-dot3(view, normal), 0.02f);
     v3 onward = add_scaled(view, normal, 2.0f * cosine);
-    vf skyline = TERRAIN_IS_FLAT ? splat(0.0f) : skyline_ahead(p, view);
+    vf skyline = skyline_ahead(p, view);
     vf hidden = saturate(0.5f + (skyline - onward.z) / (0.01f + roughness));
     v3 land = multiply(add_scaled(light.sky, light.sun, vmax(sun.z, 0.0f)),
                        xyz(0.07f / PI, 0.095f / PI, 0.075f / PI));
