@@ -167,7 +167,7 @@ static wk_status fill_block(block *b, wk_error *err)
 wk_status wk_mosaic_fill_grid(wk_mosaic *mosaic, const wk_grid *grid, bool is_level,
                               float *heights_m, wk_error *err)
 {
-    block *b = malloc(sizeof *b);
+    block *b = calloc(1, sizeof *b);
     if (!b)
         return WK_FAIL_MEMORY(err);
     b->mosaic = mosaic;
