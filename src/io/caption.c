@@ -14,7 +14,7 @@
 #define LEAST_EM_PX 10.5
 #define LEAST_SMALL_PX 8.0
 #define SMALL_LEADING 1.35
-#define FOOTER_GAP 0.2 /* of a row */
+#define FOOTER_GAP 0.3 /* of a row */
 #define WIDE_EMS 56.0  /* from this width on, the source has a column of its own */
 #define MOST_EMS 72.0  /* that the columns take, in a panorama */
 #define TIGHTEST 0.8   /* a long line shrinks to this before it is cut */

@@ -61,10 +61,11 @@ void wk_iowa_report(char **header, char **row, char report[WK_MAX_REPORT])
 {
     const char *station = cell(header, row, "station"), *valid = cell(header, row, "valid");
     *report = '\0';
-    if (!wk_matches(station, "&&&(&|)") || !wk_matches(valid, "####-##-## ##:##(:##|)"))
+    if (!wk_matches(station, "&&&(&|)"))
         return;
-    APPEND(report, "%s%s %.2s%.2s%.2sZ", station[3] ? "" : "K", station, valid + 8, valid + 11,
-           valid + 14);
+    APPEND(report, "%s%s", station[3] ? "" : "K", station);
+    if (strlen(valid) >= 16)
+        APPEND(report, " %.2s%.2s%.2sZ", valid + 8, valid + 11, valid + 14);
     const double from_deg = number(header, row, "drct", 360), kt = number(header, row, "sknt", 250);
     if (kt >= 0 && from_deg >= 0)
         APPEND(report, " %03ld%02ldKT", lround(from_deg), lround(kt));

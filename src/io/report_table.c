@@ -44,20 +44,26 @@ typedef struct table {
     const char *name;
     FILE *out;
     int row_count;
+    char odd_time[40]; /* the first that cannot be read */
 } table;
 
 static void write_row(table *t, const char *const cells[FIELDS])
 {
-    if (!cells[RAW] || strlen(cells[RAW]) < 4)
+    wk_report report;
+    const char *raw = cells[RAW];
+    if (!raw || !wk_next_report(&raw, &report))
         return;
     const char *time = cells[TIME] ? cells[TIME] : "";
     double value;
     const char *rest = wk_scan_number(time, &value);
-    const bool is_unix_time = rest && !*rest && value > 0 && value < 7e9;
+    const bool is_unix_time = rest && !*rest && value > 1e8 && value < 7e9;
     const wk_timestamp stamp = wk_format_timestamp(is_unix_time ? value : 0);
     time = is_unix_time ? stamp.text : time;
-    const int length = (int)strspn(time, "0123456789-/");
-    fprintf(t->out, WK_REPORT_LABEL "%.*s", length > 0 ? length : 1, length > 0 ? time : "?");
+    char date[11];
+    snprintf(date, sizeof date, "%.10s", *time ? time : "?");
+    if (*time && !wk_matches(date, "####(-|/)##(-|/)##") && !*t->odd_time)
+        snprintf(t->odd_time, sizeof t->odd_time, "%.39s", time);
+    fprintf(t->out, WK_REPORT_LABEL "%s", date);
     for (int i = LATITUDE; i < FIELDS && cells[i] && (rest = wk_scan_number(cells[i], &value)); i++)
         fprintf(t->out, " %.*s", (int)(rest - cells[i]), cells[i]);
     fputc('\n', t->out);
@@ -160,7 +166,7 @@ static header find_header(const char *text)
     header found = {.line = NULL};
     for (int line = 0; line < MOST_LINES_BEFORE_HEADER && *text && !found.line; line++) {
         const char *start = text, mark = text[strcspn(text, ",;\t\r\n")];
-        found.separator[0] = mark == ';' || mark == '\t' ? mark : ',';
+        found.separator[0] = (char)(mark == ';' || mark == '\t' ? mark : ',');
         char **cells = next_cells(&text, found.separator);
         for (int i = 0; i < FIELDS; i++) {
             found.columns[i] = -1;
@@ -228,7 +234,7 @@ wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_erro
 {
     *text = NULL;
     size_t size;
-    table t = {file->name, open_memstream(text, &size), 0};
+    table t = {file->name, open_memstream(text, &size), .odd_time = ""};
     if (!t.out)
         return WK_FAIL_MEMORY(err);
     const char *start = opening(file->bytes);
@@ -239,6 +245,13 @@ wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_erro
                                        : read_json(&t, start, err);
     if (fclose(t.out) != 0 && status == WK_OK)
         status = WK_FAIL_MEMORY(err);
+    if (status == WK_OK && strlen(file->bytes) < file->size)
+        status =
+            WK_FAIL(err, WK_ERR_INPUT, "%.200s has a zero byte; expected only text", file->name);
+    if (status == WK_OK && *t.odd_time)
+        status =
+            WK_FAIL(err, WK_ERR_INPUT, "%.200s has the time %s; expected one like 2025-06-21 19:53",
+                    file->name, t.odd_time);
     if (status == WK_OK && t.row_count == 0)
         status = WK_FAIL(err, WK_ERR_INPUT,
                          "%.200s is an empty table; expected a METAR or TAF in it", file->name);

@@ -35,7 +35,6 @@ typedef struct wk_route wk_route;
 typedef struct wk_settings {
     const char *weather; /* the last of them */
     const char *station;
-    int taf_is_worst;
     wk_cloud_list clouds;
     wk_stated_fall fall;
     wk_lightning_spec lightning;
@@ -54,6 +53,7 @@ typedef struct wk_settings {
 
     double duration_s, interval_s, fps, speed, first_frame, last_frame;
     int resumes;
+    int taf_is_worst;
     const char *flight;
     const wk_route *route; /* once that is loaded; `at` is then its first place */
 
@@ -75,8 +75,8 @@ typedef struct wk_settings {
     wk_dome dome;
     double dome_rings;
     double exposure_ev, shutter_s, aperture_m, drop_contrast;
-    int has_caption;
     const char *title;
+    int has_caption;
     unsigned passes;
     double seed;
 

@@ -212,9 +212,11 @@ static void drop_repeats(wk_timeline *timeline)
     qsort(timeline->moments, (size_t)timeline->count, sizeof *timeline->moments, compare_moments);
     int kept = 0;
     for (int i = 0; i < timeline->count; i++) {
-        if (kept > 0 && timeline->moments[kept - 1].time_s == timeline->moments[i].time_s)
-            free(timeline->moments[--kept].report);
-        timeline->moments[kept++] = timeline->moments[i];
+        const wk_moment *moment = &timeline->moments[i];
+        if (i + 1 < timeline->count && moment[1].time_s == moment->time_s)
+            free(moment->report);
+        else
+            timeline->moments[kept++] = *moment;
     }
     timeline->count = kept;
 }

@@ -75,10 +75,12 @@ static void test_a_table_gives_its_report_a_date_and_a_place(void **state)
         CHECK_NEAR(world.weather.temperature_c, -4, 0);
         assert_true(has_note(*state, wk_scene_credit, "public domain"));
     }
-    const char *const flawed[][2] = {{"[ ]", "empty table"},
-                                     {"[{\"rawOb\":\"" RAW, "whole JSON"},
-                                     {"<response><data><METAR>", "whole XML"},
-                                     {"station,valid,tmpf\nJFK,2020-01-01 00:51,40", "metar"}};
+    const char *const flawed[][2] = {
+        {"[ ]", "empty table"},
+        {"station,valid,metar\nZZZ,31/12/2019 23:50," RAW, "31/12/2019"},
+        {"[{\"rawOb\":\"" RAW, "whole JSON"},
+        {"<response><data><METAR>", "whole XML"},
+        {"station,valid,tmpf\nJFK,2020-01-01 00:51,40", "metar"}};
     for (size_t i = 0; i < sizeof flawed / sizeof *flawed; i++) {
         write_text("saved", flawed[i][0]);
         check_refused(*state, OPTIONS("weather=saved"), flawed[i][1]);
