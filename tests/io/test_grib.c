@@ -283,7 +283,7 @@ static void test_only_temperatures_are_kelvin_and_only_possible_ones(void **stat
     wk_weather weather;
     wk_error err;
     CHECK_OK(
-        outlook->read(outlook->user, 0, (wk_outlook_site){{47.5, 9}, NAN}, &weather, NULL, &err),
+        outlook->read(outlook->user, 0, (wk_outlook_site){{47.5, 9}, NAN, 0}, &weather, NULL, &err),
         &err);
     CHECK_NEAR(weather.wind_speed_m_s, 10, 1e-4);
     CHECK_NEAR(weather.temperature_c, 14.85, 1e-4);

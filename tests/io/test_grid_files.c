@@ -201,6 +201,32 @@ static void test_levels_and_surface_come_from_two_files(void **state)
     check_refused(*state, "levels", "cut short");
 }
 
+/* As cfgrib and xarray save a forecast. */
+static void test_steps_and_scalar_coordinates(void **state)
+{
+#define SCALARS ";coordinates=heightAboveGround time valid_time"
+    const int id = create("cfgrib", "step=2 isobaricInhPa=2 latitude=2 longitude=2");
+    put(id, "heightAboveGround", "", "units=m", VALUES(2));
+    put(id, "time", "",
+        "units=seconds since 1970-01-01T00:00:00;standard_name=forecast_reference_time",
+        VALUES(START_S));
+    put(id, "step", "step", "units=hours", VALUES(3, 6));
+    put(id, "valid_time", "step", "units=hours since 2024-06-01", VALUES(3, 6));
+    put(id, "isobaricInhPa", "isobaricInhPa", "units=hPa", VALUES(850, 500));
+    put(id, "latitude", "latitude", "", VALUES(48, 47));
+    put(id, "longitude", "longitude", "", VALUES(8, 9));
+    put(id, "r", "step latitude longitude isobaricInhPa", "units=%" SCALARS, VALUES(90, 40));
+    put(id, "tcc", "step latitude longitude", "units=%" SCALARS, VALUES(60));
+    put(id, "tp", "latitude longitude step", "units=kg m**-2" SCALARS, VALUES(3, 15));
+    nc_close(id);
+    const wk_outlook *outlook = open_files(*state, OPTIONS("cfgrib"));
+    const wk_column *column = column_at(outlook, time_at(outlook, START_S + 4.5 * HOUR_S), 47, 8);
+    CHECK_NEAR(outlook->issued_s, START_S, 0);
+    CHECK_NEAR(column->total_cover, 0.6, 1e-6);
+    CHECK_NEAR(column->fall_mm_h, 4, 1e-5);
+    CHECK_NEAR(level_at(column, 50000)->humidity, 0.4, 1e-6);
+}
+
 static void test_thredds_has_projections_and_intervals(void **state)
 {
     const int id = create("thredds", "time=2 bound=2 y=2 x=2");
@@ -356,6 +382,7 @@ int main(void)
         SCENE_TEST(test_wrf_wind_is_turned_to_true_north),
         SCENE_TEST(test_small_cells_are_drawn_as_they_are),
         SCENE_TEST(test_levels_and_surface_come_from_two_files),
+        SCENE_TEST(test_steps_and_scalar_coordinates),
         SCENE_TEST(test_thredds_has_projections_and_intervals),
         SCENE_TEST(test_hybrid_levels_follow_their_formula),
         SCENE_TEST(test_fine_grids_are_merged_and_read_by_parts),

@@ -32,7 +32,7 @@ typedef struct slices {
     int variable;
     const wk_nc_shape *shape;
     coordinate along[COORDINATES];
-    int level_position; /* -1 if the level is not a dimension */
+    int level_position; /* -1 unless it has several levels */
 } slices;
 
 /* Bounds have one more dimension, of two, at their end. */
@@ -170,34 +170,43 @@ static wk_grid_vertical vertical_of(const slices *s, int variable, double *scale
                : WK_GRID_HEIGHT_LEVELS;
 }
 
-/* A dimension that is neither a time nor an ensemble's members counts model levels. */
-static wk_grid_vertical find_levels(slices *s)
+/* The dimension that is neither a time nor an ensemble's members, or -1. */
+static int level_position_of(const slices *s)
 {
-    int count = 0;
-    nc_inq_nvars(s->file->id, &count);
-    for (int variable = 0; variable < count; variable++) {
-        double scale;
-        const wk_grid_vertical vertical =
-            is_coordinate(s, variable) ? vertical_of(s, variable, &scale) : WK_GRID_SURFACE;
-        if (!vertical || !take(s, LEVEL, variable, vertical == WK_GRID_MODEL_LEVELS ? 1 : scale, 0))
-            continue;
-        for (int d = 0; d < s->shape->rank; d++)
-            s->level_position = s->along[LEVEL].strides[d] ? d : s->level_position;
-        find_hybrid(s, variable);
-        return vertical;
-    }
     for (int d = 0; d < s->shape->rank; d++) {
         char name[NC_MAX_NAME + 1] = "";
         nc_inq_dimname(s->file->id, s->shape->dimensions[d], name);
-        if (d == s->shape->x || d == s->shape->y || s->along[TIME].strides[d] ||
-            s->shape->lengths[d] == 1 ||
-            wk_is_listed(name,
-                         "number expver member realization ens ensemble ensemble_member time step"))
-            continue;
-        s->level_position = d;
-        return WK_GRID_MODEL_LEVELS;
+        if (d != s->shape->x && d != s->shape->y && !s->along[TIME].strides[d] &&
+            s->shape->lengths[d] > 1 &&
+            !wk_is_listed(
+                name, "number expver member realization ens ensemble ensemble_member time step"))
+            return d;
     }
-    return WK_GRID_SURFACE;
+    return -1;
+}
+
+/* xarray lists a file's every scalar among the coordinates of each variable. Levels with no unit
+ * are a model's. */
+static wk_grid_vertical find_levels(slices *s, wk_grid_quantity quantity)
+{
+    const int position = s->level_position = level_position_of(s);
+    const bool is_of_air = quantity >= WK_GRID_HUMIDITY && quantity <= WK_GRID_WIND_Y;
+    int count = 0;
+    nc_inq_nvars(s->file->id, &count);
+    for (int variable = 0; variable < count; variable++) {
+        size_t strides[WK_NETCDF_MAX_RANK];
+        if (!is_coordinate(s, variable) || !fits(s, variable, false, strides) ||
+            (position >= 0 && !strides[position]))
+            continue;
+        double scale;
+        const wk_grid_vertical vertical = vertical_of(s, variable, &scale);
+        if (!vertical || (vertical == WK_GRID_HEIGHT_LEVELS && position < 0 && !is_of_air) ||
+            !take(s, LEVEL, variable, vertical == WK_GRID_MODEL_LEVELS ? 1 : scale, 0))
+            continue;
+        find_hybrid(s, variable);
+        return vertical;
+    }
+    return position < 0 ? WK_GRID_SURFACE : WK_GRID_MODEL_LEVELS;
 }
 
 /* A total with no bounds runs from the forecast's start. Without one, it is of the last hour if it
@@ -257,7 +266,7 @@ static wk_status add_slices(wk_grid_index *index, slices *s, wk_grid_field model
 {
     const wk_nc_shape *shape = s->shape;
     WK_TRY(find_times(s));
-    model.vertical = find_levels(s);
+    model.vertical = find_levels(s, model.quantity);
     double count = 1;
     for (int d = 0; d < shape->rank; d++)
         count *= d == shape->x || d == shape->y ? 1 : (double)shape->lengths[d];
@@ -266,7 +275,7 @@ static wk_status add_slices(wk_grid_index *index, slices *s, wk_grid_field model
                        "%s has %.0f times and levels; expected at most 2 million",
                        wk_netcdf_name(s->file, s->variable).text, count);
     const size_t spare = spare_stride(s);
-    const bool is_lone = s->level_position < 0 || shape->lengths[s->level_position] == 1;
+    const bool is_lone = s->level_position < 0;
     for (size_t slice = 0; slice < (size_t)count; slice++) {
         size_t indices[WK_NETCDF_MAX_RANK] = {0}, rest = slice;
         bool is_first_member = true;
@@ -282,15 +291,15 @@ static wk_status add_slices(wk_grid_index *index, slices *s, wk_grid_field model
                                               : (double)indices[s->level_position];
         field.hybrid_pa = (float)wk_given_or(value_at(&s->along[HYBRID_PA], indices, 0), 0);
         field.hybrid_share = (float)wk_given_or(value_at(&s->along[HYBRID_SHARE], indices, 0), 0);
-        const bool is_ground =
-            field.vertical == WK_GRID_HEIGHT_LEVELS && field.level == 0 && is_lone;
-        if ((!has_level && is_lone) || is_ground)
+        if (field.quantity == WK_GRID_TEMPERATURE && field.vertical == WK_GRID_HEIGHT_LEVELS &&
+            field.level == 0 && is_lone && has_level)
+            field.quantity = WK_GRID_SKIN_TEMPERATURE;
+        if (is_lone && (!has_level || field.quantity > WK_GRID_PRESSURE))
             field.vertical = WK_GRID_SURFACE;
         field.address[WK_NC_SLICE] = (int64_t)slice;
         field.address[WK_NC_SPARE_SLICE] = spare ? (int64_t)(slice + spare) : 0;
         set_interval(index, s, indices, &field);
-        if (is_first_member && !(is_ground && field.quantity == WK_GRID_TEMPERATURE) &&
-            (!s->along[TIME].values || isfinite(field.end_s)))
+        if (is_first_member && (!s->along[TIME].values || isfinite(field.end_s)))
             WK_TRY(wk_grid_index_add(index, field, s->file->err));
     }
     return WK_OK;

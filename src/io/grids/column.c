@@ -33,7 +33,8 @@ static void set_surface(const float *own, wk_column *column)
     column->ground_m = own[WK_GRID_ALTITUDE];
     column->pressure_pa =
         (float)wk_given_or(own[WK_GRID_PRESSURE], expf(own[WK_GRID_LOG_PRESSURE]));
-    column->temperature_k = own[WK_GRID_TEMPERATURE];
+    column->temperature_k =
+        (float)wk_given_or(own[WK_GRID_TEMPERATURE], own[WK_GRID_SKIN_TEMPERATURE]);
     column->dewpoint_k = own[WK_GRID_DEWPOINT];
     if (isnan(column->dewpoint_k)) {
         const double air_k = column->temperature_k;

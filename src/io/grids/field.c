@@ -13,6 +13,7 @@
 
 #define MOST_FIELDS 2000000
 #define TOP_PA 5000.0 /* no weather lies higher */
+#define HIGHEST_GROUND_PA 45000.0
 #define SCREEN_M 10.0 /* up to this height, air is the surface's */
 
 const wk_grid_meaning wk_grid_meanings[] = {
@@ -32,6 +33,7 @@ const wk_grid_meaning wk_grid_meanings[] = {
     [WK_GRID_FACE] = {"altitude", "m", -1500, 1e5f},
     [WK_GRID_PRESSURE] = {"pressure", "Pa", 0, 115000},
     [WK_GRID_LOG_PRESSURE] = {"logarithm of pressure", "1", 10, 11.7f},
+    [WK_GRID_SKIN_TEMPERATURE] = {"temperature", "K", 150, 360},
     [WK_GRID_LOW_COVER] = {"low cloud cover", "1", -0.05f, 1.05f},
     [WK_GRID_MIDDLE_COVER] = {"middle cloud cover", "1", -0.05f, 1.05f},
     [WK_GRID_HIGH_COVER] = {"high cloud cover", "1", -0.05f, 1.05f},
@@ -105,7 +107,9 @@ static bool is_useful(wk_grid_field *field)
     const double pressure_pa = field->vertical == WK_GRID_PRESSURE_LEVELS
                                    ? field->level
                                    : field->hybrid_pa + 1e5 * field->hybrid_share;
-    return quantity <= WK_GRID_PRESSURE && !(pressure_pa > 0 && pressure_pa < TOP_PA);
+    const bool is_falling = quantity == WK_GRID_RAIN_WATER || quantity == WK_GRID_SNOW_WATER;
+    return quantity <= WK_GRID_PRESSURE &&
+           !(pressure_pa > 0 && pressure_pa < (is_falling ? HIGHEST_GROUND_PA : TOP_PA));
 }
 
 wk_status wk_grid_index_add(wk_grid_index *index, wk_grid_field field, wk_error *err)

@@ -28,6 +28,7 @@ typedef enum wk_grid_quantity {
     WK_GRID_PRESSURE,
     /* The rest have no levels. */
     WK_GRID_LOG_PRESSURE,
+    WK_GRID_SKIN_TEMPERATURE,
     WK_GRID_LOW_COVER,
     WK_GRID_MIDDLE_COVER,
     WK_GRID_HIGH_COVER,

@@ -11,7 +11,16 @@
 #include <zlib.h>
 
 #define MOST_MESSAGE_BYTES ((int64_t)1 << 30)
-#define PNG_PACKING 41
+
+/* Code table 5.0. */
+enum {
+    SIMPLE = 0,
+    GROUPS = 2,
+    DIFFERENCES = 3,
+    JPEG_2000 = 40,
+    PNG = 41,
+    CCSDS = 42
+};
 
 wk_status wk_grib_open(const wk_grid_file *file, wk_grib_source *source, wk_error *err)
 {
@@ -159,6 +168,42 @@ static bool is_sound_png(const unsigned char *png, int64_t size, int64_t value_c
     return false;
 }
 
+/* One plain component, of the right size (ITU-T T.800, A.5.1). */
+static bool is_sound_jpeg(const unsigned char *bytes, int64_t size, int64_t value_count)
+{
+    const unsigned char *start = memmem(bytes, (size_t)size, "\xff\x4f\xff\x51", 4);
+    if (!start || start + 45 > bytes + size)
+        return size == 0;
+    return (double)wk_big_endian(start + 8, 4) * (double)wk_big_endian(start + 12, 4) ==
+               (double)value_count &&
+           wk_big_endian(start + 16, 4) + wk_big_endian(start + 20, 4) == 0 &&
+           wk_big_endian(start + 40, 2) == 1 && start[42] < 32 &&
+           wk_big_endian(start + 43, 2) == 0x101;
+}
+
+/* Templates 5.0 to 5.42: the widths in bits, and the number of groups. */
+static bool is_sound_packing(const unsigned char *packing, const unsigned char *data, int64_t count)
+{
+    const int64_t kind = wk_big_endian(packing + 9, 2), length = wk_big_endian(packing, 4);
+    const int64_t size = wk_big_endian(data, 4) - 5;
+    const int bits = length > 19 ? packing[19] : 255;
+    switch (kind) {
+    case SIMPLE:
+        return bits <= 64;
+    case GROUPS:
+    case DIFFERENCES:
+        return length >= (kind == GROUPS ? 47 : 49) && bits <= 32 &&
+               wk_big_endian(packing + 31, 4) <= count && packing[35] + packing[36] <= 32 &&
+               packing[46] <= 32 && (kind == GROUPS || packing[48] <= 4);
+    case JPEG_2000:
+        return bits == 0 || (bits <= 32 && is_sound_jpeg(data + 5, size, count));
+    case PNG:
+        return bits == 0 || (bits <= 32 && is_sound_png(data + 5, size, count));
+    default:
+        return kind != CCSDS || bits <= 32;
+    }
+}
+
 /* Whether the counts of points, of the bitmap's set bits and of packed values agree. */
 static bool is_consistent(const unsigned char *grid, const unsigned char *packing,
                           const unsigned char *bitmap, const unsigned char *data)
@@ -171,15 +216,8 @@ static bool is_consistent(const unsigned char *grid, const unsigned char *packin
         for (int64_t i = 0; i < points; i++)
             present -= !(bitmap[6 + i / 8] & 0x80 >> i % 8);
     }
-    const int64_t kind = wk_big_endian(packing + 9, 2), length = wk_big_endian(packing, 4);
-    const bool has_groups = (kind == 2 || kind == 3) && length >= 47;
     return (bitmap[5] == 0 || bitmap[5] == 255) && packed == present &&
-           (length < 20 || kind > 42 || kind == 4 || packing[19] <= 32 ||
-            (kind == 0 && packing[19] <= 64)) &&
-           (!has_groups || (wk_big_endian(packing + 31, 4) <= packed &&
-                            packing[35] + packing[36] <= 32 && packing[46] <= 32)) &&
-           (kind != 3 || (length >= 49 && packing[48] <= 4)) &&
-           (kind != PNG_PACKING || is_sound_png(data + 5, wk_big_endian(data, 4) - 5, packed));
+           is_sound_packing(packing, data, packed);
 }
 
 /* ecCodes may read on past damaged data, by as much as its values could take. Those pages of zeros

@@ -262,8 +262,10 @@ static bool find_level(const wk_grib_code *code, wk_grid_field *field)
             field->quantity = WK_GRID_FACE;
         return code->surface != SIGMA || (!is_layer && code->level > 0 && code->level <= 1);
     case GROUND:
-        /* Elsewhere the temperature of the ground is not the air's. */
-        return quantity != WK_GRID_TEMPERATURE || code->discipline == WK_GRIB_ECMWF_TABLES;
+        /* ECMWF's GRIB 1 has the air at 2 m there. */
+        if (quantity == WK_GRID_TEMPERATURE && code->discipline != WK_GRIB_ECMWF_TABLES)
+            field->quantity = WK_GRID_SKIN_TEMPERATURE;
+        return true;
     default:
         return quantity == WK_GRID_COVER &&
                (code->surface == ATMOSPHERE || code->surface == WHOLE_COLUMN ||

@@ -210,14 +210,12 @@ double wk_grid_map_step_m(const wk_grid_map *map, int axis, double i, double j)
 wk_status wk_grid_map_finish(wk_grid_map *map, wk_error *err)
 {
     wk_grid_axis *x = &map->axes[0], *y = &map->axes[1];
-    const int least = map->mesh ? 2 : 1;
-    if (x->count < least || y->count < least || (double)x->count * y->count > WK_GRID_MOST_POINTS)
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "its grid is %d by %d; expected at least %d a side, and 100 million in all "
-                       "at most",
-                       x->count, y->count, least);
+
+    if (x->count < 1 || y->count < 1 || (double)x->count * y->count > WK_GRID_MOST_POINTS)
+        return WK_FAIL(err, WK_ERR_INPUT, "its grid is %d by %d; expected 1 to 100 million points",
+                       x->count, y->count);
     for (wk_grid_axis *axis = x; axis <= y; axis++)
-        if (axis->count == 1 && !map->is_metric && !(fabs(axis->step) > 0))
+        if (axis->count == 1 && !map->is_metric && !(fabs(axis->step) > LONE_STEP_DEG / 1000))
             axis->step = LONE_STEP_DEG;
     const double around = 360 / fabs(x->step);
     if (!map->is_metric && !map->mesh && around >= 2 && around < x->count + 0.1 &&

@@ -142,9 +142,12 @@ wk_status wk_nc_read_mesh(wk_grid_index *index, const wk_netcdf *file, const int
     WK_TRY(wk_grid_index_map(index, WK_HASH(WK_HASH_START, key), map, &is_new, file->err));
     if (!is_new)
         return WK_OK;
-    (*map)->axes[0].count = columns;
-    (*map)->axes[1].count = rows;
-    return fill_mesh(file, variables, &shape, slice, *map);
+    (*map)->axes[0] =
+        (wk_grid_axis){columns, key[3], (key[5] - key[3]) / fmax(columns - 1, 1), NULL};
+    (*map)->axes[1] = (wk_grid_axis){rows, key[2], (key[4] - key[2]) / fmax(rows - 1, 1), NULL};
+    /* One row of points makes no cells, and is taken to lie along its parallel or meridian. */
+    return columns > 1 && rows > 1 ? fill_mesh(file, variables, &shape, slice, *map)
+                                   : wk_grid_map_finish(*map, file->err);
 }
 
 static bool recognises(const wk_weather_file *file)

@@ -9,6 +9,8 @@
 
 #define LONG_TOTAL_S (3 * 3600.0)
 
+#define LONE_LEVEL 11.0 /* the most that one level of cloud is worth */
+
 #define NEED_CLOUD                                                                                 \
     "cloud cover, or cloud water or humidity on levels, or precipitation, radar reflectivity or "  \
     "an infrared picture"
@@ -121,6 +123,7 @@ static void find_wanted(const wk_grid_index *index, const census *counts, wk_gri
     for (int quantity = WK_GRID_FALL; quantity <= WK_GRID_SNOW_FALL; quantity++)
         flat[quantity] = !(needs_rate && has_drops);
     flat[WK_GRID_STEADY_FALL] &= !surface[WK_GRID_FALL];
+    flat[WK_GRID_SKIN_TEMPERATURE] = !surface[WK_GRID_TEMPERATURE] && !aloft[WK_GRID_TEMPERATURE];
     flat[WK_GRID_MODEL_ECHO] = needs_rate && !has_drops;
     flat[WK_GRID_HUMIDITY] = flat[WK_GRID_VAPOUR] = !surface[WK_GRID_DEWPOINT];
     /* Beside cloud on levels these go unused, and as means they would add times. */
@@ -178,7 +181,7 @@ wk_status wk_grid_select(wk_grid_index *index, wk_grid_timeline *timeline, wk_er
     const census counts = count_levels(index);
     timeline->vertical = best_vertical(&counts);
     const bool is_adrift =
-        worth_of(counts.levels[WK_GRID_MODEL_LEVELS]) > 1 && !has_heights(&counts);
+        worth_of(counts.levels[WK_GRID_MODEL_LEVELS]) > LONE_LEVEL && !has_heights(&counts);
     if (!tells_of_sky(&counts, timeline->vertical))
         return wk_grid_index_refuse(index,
                                     is_adrift ? "also the pressures, heights or hybrid "

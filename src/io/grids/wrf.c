@@ -139,7 +139,7 @@ wk_status wk_wrf_survey(wk_grid_index *index, int number, const wk_netcdf *file)
     int dimension;
     size_t count = 0;
     if (nc_inq_dimid(file->id, "Time", &dimension) || nc_inq_dimlen(file->id, dimension, &count) ||
-        !count || count > MOST_SLICES)
+        !count || (double)count > MOST_SLICES)
         return WK_FAIL(file->err, WK_ERR_INPUT,
                        "has %zu times; expected WRF output with the dimension Time", count);
     const double run_s =
