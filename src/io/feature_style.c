@@ -15,7 +15,7 @@
 #define STOREY_M 3.0
 #define LANE_M 3.3
 #define LARGEST_BARE_FOOTPRINT_M2 3000.0
-#define ASPHALT 0x84827f
+#define ASPHALT 0x767472
 
 typedef struct {
     const char *keys;
@@ -243,7 +243,10 @@ static bool style_area(const wk_feature_facts *facts, wk_feature_style *style)
 bool wk_style_feature(const wk_feature_facts *facts, wk_feature_style *style)
 {
     *style = (wk_feature_style){0};
-    return facts->dimension == 0   ? style_label(facts, style)
-           : facts->dimension == 1 ? style_line(facts, style)
-                                   : style_area(facts, style);
+    const bool is_seen = facts->dimension == 0   ? style_label(facts, style)
+                         : facts->dimension == 1 ? style_line(facts, style)
+                                                 : style_area(facts, style);
+    /* OpenStreetMap holds much that is not to be seen, so nothing is guessed of its own features.
+     */
+    return is_seen && !(style->is_kind_assumed && wk_tag(facts->tags, "osm_id osm_way_id"));
 }

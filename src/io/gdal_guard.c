@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define OSM_TAGS_FILE "/vsimem/welkin-osm.ini"
+
 enum {
     path_size = 4352,
     deepest_mosaic = 4,
@@ -283,13 +285,25 @@ static wk_status prepare(const char *path, char name[path_size], wk_error *err)
 
 wk_status wk_gdal_open_vectors(const char *path, GDALDatasetH *out, wk_error *err)
 {
+    /* GDAL's own list for OpenStreetMap drops the heights of peaks. */
+    static char osm_tags[] =
+        "closed_ways_are_polygons=amenity,building,building:part,landuse,"
+        "leisure,natural,place,tourism,water,aeroway=apron,waterway=riverbank\n"
+        "[points]\nosm_id=yes\n[lines]\nosm_id=yes\n[multipolygons]\nosm_id=yes\n"
+        "[multilinestrings]\nosm_id=yes\n[other_relations]\nosm_id=yes\n";
     static const char *const options[] = {"X_POSSIBLE_NAMES=lon,lng,long,longitude,x",
-                                          "Y_POSSIBLE_NAMES=lat,latitude,y", "WRITE_GFS=NO",
-                                          "DOWNLOAD_SCHEMA=NO", NULL};
+                                          "Y_POSSIBLE_NAMES=lat,latitude,y",
+                                          ("CONFIG_FILE=" OSM_TAGS_FILE),
+                                          "WRITE_GFS=NO",
+                                          "DOWNLOAD_SCHEMA=NO",
+                                          NULL};
     char file[path_size], name[path_size + 16];
     WK_TRY(prepare(path, file, err));
     snprintf(name, sizeof name, "%s%s", EQUAL(CPLGetExtension(path), "zip") ? "/vsizip/" : "",
              file);
+    if (!exists(OSM_TAGS_FILE))
+        VSIFCloseL(
+            VSIFileFromMemBuffer(OSM_TAGS_FILE, (GByte *)osm_tags, sizeof osm_tags - 1, FALSE));
     *out = GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_READONLY, vector_drivers, options, NULL);
     if (!*out)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: cannot be read: %s", path,

@@ -16,7 +16,7 @@ static wk_text_style style_of(const wk_label *label, double units)
     return (wk_text_style){.size_px = units * label->unit_px,
                            .most_width_px = WIDEST_NAME * label->unit_px,
                            .ink = label->look.is_peak ? white : cream,
-                           .halo = {{14, 22, 34}, 0.74 * label->opacity}};
+                           .halo = {{14, 22, 34}, 0.85 * label->opacity}};
 }
 
 static wk_text_style name_style(const wk_label *label)
