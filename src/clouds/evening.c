@@ -9,6 +9,8 @@
 
 /* Districts lie on a lattice that is fixed to the anchor. Each answers for the probes up to its
  * neighbours, which drift with the clouds. */
+#define DISTRICT_M 9e3
+#define STORM_DISTRICT_M 16e3 /* or towers would part from their anvils */
 #define DISTRICTS_SIDE 11
 #define DISTRICTS (DISTRICTS_SIDE * DISTRICTS_SIDE)
 #define PROBES_PER_DISTRICT 10
@@ -20,7 +22,6 @@
 
 #define COVER_ROUNDS 2
 #define WATER_ROUNDS 3
-#define PROBE_HEIGHTS 20
 #define MOST_ODDS 2.0 /* by which a cover is corrected, in logarithm */
 #define MOST_GAIN 1.5 /* in one round */
 
@@ -169,8 +170,8 @@ wk_status wk_even_out_stratum(wk_device *device, wk_params *params, const wk_foo
                               wk_error *err)
 {
     wk_pattern *pattern = &params->medium.pattern;
-    const double district_m =
-        fmax(fmin(0.8 * wk_even_m(&layer->recipe), 16e3), view->map_radius_m / 4.0);
+    const double district_m = fmax(layer->recipe.pattern.has_twins ? STORM_DISTRICT_M : DISTRICT_M,
+                                   view->map_radius_m / 4.0);
     const wk_moment eye = {view->eye_x_m + 0.5 * district_m, view->eye_y_m + 0.5 * district_m, 0.0};
     evening e = {.stratum = stratum,
                  .nodes = pattern->thresholds,
@@ -188,8 +189,6 @@ wk_status wk_even_out_stratum(wk_device *device, wk_params *params, const wk_foo
         return WK_FAIL_MEMORY(err);
     for (size_t n = 0; n < count; n++)
         waters[n] = stratum->cover[n] * stratum->optical_depth[n];
-    if (params->medium.layers[params->job.layer].form != FORM_VEIL)
-        pattern->heights = PROBE_HEIGHTS;
     const wk_status status = run_rounds(device, params, response, waters, &e, err);
     free(waters);
     return status;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COLUMNS_SIDE 80
+#define COLUMNS_SIDE 48
 #define COLUMNS (COLUMNS_SIDE * COLUMNS_SIDE)
 
 #define BINS_PER_OCTAVE 4.0f
@@ -19,7 +19,7 @@
 #define FADING_COVER 0.02f
 
 /* Of the pattern that lies above the threshold, until the gaps that are left are filled. */
-static const double shares[FIRST_CLOSING] = {0.0,  0.002, 0.01, 0.03, 0.06, 0.11, 0.18, 0.27,
+static const double shares[FIRST_CLOSING] = {0.0,  0.003, 0.01, 0.03, 0.06, 0.11, 0.18, 0.27,
                                              0.38, 0.5,   0.62, 0.74, 0.85, 0.93, 0.98};
 
 float wk_covering_depth(float optical_depth)

@@ -42,6 +42,11 @@ wk_recipe wk_varied_recipe(const wk_part *part)
     wk_layer whole;
     const wk_part model = model_of(part, &whole);
     wk_recipe recipe = wk_recipe_of(&model, 0.0);
+    /* A deep deck that is forming or breaking up must not end in walls. */
+    if (recipe.shape.form == FORM_DECK && whole.genus != WK_FOG && part->role == WK_ROLE_BODY)
+        recipe.shape.thickening_m = fmaxf(recipe.shape.thickening_m, 0.4f * recipe.shape.depth_m);
+    /* Fibres lie in a thin sheet. */
+    recipe.pattern.heights = recipe.shape.form == FORM_VEIL ? 24 : 16;
     wk_spread *spread = &recipe.shape.spread;
     spread->model_base_m = whole.genus == WK_FOG ? recipe.shape.base_m : (float)model.layer.base_m;
     spread->model_depth_m = recipe.shape.top_m - spread->model_base_m;
@@ -61,8 +66,14 @@ static span span_at(const wk_part *part, const wk_spread *spread, double floor_m
         const double root_m = fmin(floor_m, base_m) - FOG_ROOT_M;
         return (span){root_m, top_m - root_m};
     }
-    return (span){base_m, wk_clamp(top_m - base_m, LEAST_STRETCH * spread->model_depth_m,
-                                   MOST_STRETCH * spread->model_depth_m)};
+    /* What hangs beneath the base is stretched too, but must reach no lower for that. */
+    const double hanging_m = spread->model_base_m - spread->model_bottom_m;
+    const double stretch = wk_clamp(
+        (top_m - base_m + hanging_m) / (spread->model_depth_m + hanging_m), 1.0, MOST_STRETCH);
+    const double lift_m = (stretch - 1.0) * hanging_m;
+    return (span){base_m + lift_m,
+                  wk_clamp(top_m - base_m - lift_m, LEAST_STRETCH * spread->model_depth_m,
+                           MOST_STRETCH * spread->model_depth_m)};
 }
 
 void wk_varied_shape(const wk_world *world, const wk_footprint *view, const wk_part *part,
@@ -123,7 +134,7 @@ static wk_status find_response(wk_device *device, const wk_generated *layer,
     }
     wk_response *response = &responses->by_layer[responses->next];
     responses->next = (responses->next + 1) % WK_COUNT(responses->by_layer);
-    WK_TRY(wk_response_measure(device, params, wk_even_m(&layer->recipe) / 7.0, response, err));
+    WK_TRY(wk_response_measure(device, params, wk_even_m(&layer->recipe) / 5.0, response, err));
     WK_TRY(wk_device_finish(device, err));
     response->key = key;
     *found = response;

@@ -142,13 +142,9 @@ static wk_layer layer_of_tier(const wk_tier *tier, const wk_weather *a, const wk
 
 static void mix_layers(const wk_weather *a, const wk_weather *b, double share, wk_weather *out)
 {
-    wk_tier first[WK_MAX_LAYERS], second[WK_MAX_LAYERS], mixed[2 * WK_MAX_LAYERS];
-    for (int i = 0; i < WK_MAX_LAYERS; i++) {
-        first[i] = wk_tier_of(&a->layers[i]);
-        second[i] = wk_tier_of(&b->layers[i]);
-    }
-    const int count =
-        wk_mix_tiers(first, a->layer_count, second, b->layer_count, (float)share, mixed);
+    const wk_tiers first = wk_tiers_of(a), second = wk_tiers_of(b);
+    wk_tier mixed[2 * WK_MAX_LAYERS];
+    const int count = wk_mix_tiers(&first, &second, (float)share, mixed);
     out->layer_count = 0;
     for (int i = 0; i < count; i++) {
         if (out->layer_count == WK_MAX_LAYERS)

@@ -15,7 +15,12 @@
 #define LEAST_PROMINENCE 3e-4
 
 /* Bases and tops are smoothed over this, so that no model's levels show as steps. */
-#define LEVEL_BLUR_M 7e3
+#define LEVEL_BLUR_M 10e3
+
+/* About here they give way to those that are typical. No one can judge a height so far off, and a
+ * layer that spans less height is drawn sooner and lit more finely. */
+#define LEVEL_REACH_M 70e3
+#define LEAST_WEIGHT 2e-3 /* of cover, below which they do too */
 
 /* Fog forms all over at once, and then thickens. */
 #define FOG_SPREAD 3.0f
@@ -50,9 +55,9 @@ static wk_tier part_storm(wk_tier *tier)
     return wk_tier_of(&anvil);
 }
 
-static void fill_stack(const wk_node *a, const wk_node *b, double share, wk_stack *stack)
+static void fill_stack(const wk_tiers *a, const wk_tiers *b, double share, wk_stack *stack)
 {
-    stack->count = wk_mix_tiers(a->tiers, a->count, b->tiers, b->count, (float)share, stack->tiers);
+    stack->count = wk_mix_tiers(a, b, (float)share, stack->tiers);
     for (int i = 0, count = stack->count; i < count; i++) {
         wk_tier *tier = &stack->tiers[i];
         const wk_kind kind = wk_track_kind(tier->track);
@@ -78,10 +83,18 @@ static void fill_stacks(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *
         scape->corner_m[a] = first[a] * scape->spacing_m;
     for (int n = 0; n < side * side; n++) {
         const int place[2] = {first[0] + n % side, first[1] + n / side};
-        const wk_node *before = wk_node_at(nodes, source, time, place, centre);
+        const wk_tiers *before = wk_node_at(nodes, source, time, place, centre);
         fill_stack(before, wk_node_at(nodes, source, next, place, centre), prospect->when.share,
                    &scape->stacks[n]);
     }
+}
+
+static double from_eye_m2(const wk_cloudscape *scape, const wk_prospect *prospect, int node)
+{
+    const int column = node % scape->side, row = node / scape->side;
+    const double x_m = scape->corner_m[0] + column * scape->spacing_m - prospect->eye.east_m;
+    const double y_m = scape->corner_m[1] + row * scape->spacing_m - prospect->eye.north_m;
+    return x_m * x_m + y_m * y_m;
 }
 
 /* Sums over the nodes, by the share of the sky that each one's cloud fills. */
@@ -99,13 +112,11 @@ static void survey_tracks(const wk_cloudscape *scape, const wk_prospect *prospec
         scales_m[kind] =
             fmax(fmax(8.0 * wk_kind_model((wk_kind)kind).top_m, 20e3), prospect->breadth_m);
     for (int n = 0; n < scape->side * scape->side; n++) {
-        const int column = n % scape->side, row = n / scape->side;
-        const double x_m = scape->corner_m[0] + column * scape->spacing_m - prospect->eye.east_m;
-        const double y_m = scape->corner_m[1] + row * scape->spacing_m - prospect->eye.north_m;
+        const double apart_m2 = from_eye_m2(scape, prospect, n);
         for (int i = 0; i < scape->stacks[n].count; i++) {
             const wk_tier *tier = &scape->stacks[n].tiers[i];
             const double scale_m = scales_m[wk_track_kind(tier->track)];
-            const double far_m2 = scale_m * scale_m + x_m * x_m + y_m * y_m;
+            const double far_m2 = scale_m * scale_m + apart_m2;
             const double cover = tier->cover * scape->spacing_m * scape->spacing_m * scale_m /
                                  (2.0 * WK_PI * far_m2 * sqrt(far_m2));
             survey *sum = &surveys[tier->track];
@@ -188,7 +199,7 @@ static void gather_planes(const wk_cloudscape *scape, float presence, wk_stratum
     }
 }
 
-static void level_out(const wk_cloudscape *scape, wk_stratum *stratum)
+static void level_out(const wk_cloudscape *scape, const wk_prospect *prospect, wk_stratum *stratum)
 {
     const int side = scape->side, count = side * side;
     float *weights = scape->planes, *spare = scape->planes + count;
@@ -197,11 +208,13 @@ static void level_out(const wk_cloudscape *scape, wk_stratum *stratum)
     wk_plane_blur(weights, side, passes, spare);
     wk_plane_blur(stratum->base_m, side, passes, spare);
     wk_plane_blur(stratum->top_m, side, passes, spare);
-    const float typical = 1e-4f; /* the weight of what is typical, which holds far from cloud */
+    const double reach_m = LEVEL_REACH_M + 3.0 * prospect->breadth_m;
     const wk_layer *layer = &stratum->layer;
     stratum->highest_base_m = layer->base_m;
     stratum->highest_top_m = layer->top_m;
     for (int n = 0; n < count; n++) {
+        const double far = from_eye_m2(scape, prospect, n) / (reach_m * reach_m);
+        const float typical = (float)(weights[n] * far * far * far + LEAST_WEIGHT);
         const float weight = weights[n] + typical;
         stratum->base_m[n] = (stratum->base_m[n] + typical * (float)layer->base_m) / weight;
         stratum->top_m[n] = (stratum->top_m[n] + typical * (float)layer->top_m) / weight;
@@ -274,7 +287,7 @@ wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_sou
         wk_stratum *stratum = &scape->strata[scape->count];
         *stratum = describe_stratum(track, &surveys[track], prospect);
         gather_planes(scape, (float)presence, stratum);
-        level_out(scape, stratum);
+        level_out(scape, prospect, stratum);
         scape->count++;
     }
     close_seams(scape, false);

@@ -49,16 +49,16 @@ static double fall_per_m(const wk_source *source, const wk_weather *weather, int
 static void read_node(const wk_source *source, int time, wk_place place, wk_node *node)
 {
     wk_weather weather;
-    node->count = -1;
-    if (wk_source_read(source, time, place, &weather, NULL, NULL) != WK_OK)
+    node->sky.count = 0;
+    node->is_known = wk_source_read(source, time, place, &weather, NULL, NULL) == WK_OK;
+    if (!node->is_known)
         return;
-    node->count = 0;
+    node->sky = wk_tiers_of(&weather);
     for (int i = 0; i < weather.layer_count; i++) {
         const wk_layer *layer = &weather.layers[i];
+        wk_tier *tier = &node->sky.tiers[i];
         if (!(layer->cover > 0.0 && layer->optical_depth > 0.0 && layer->top_m > layer->base_m))
-            continue;
-        wk_tier *tier = &node->tiers[node->count++];
-        *tier = wk_tier_of(layer);
+            *tier = (wk_tier){.track = layer->track};
         tier->fall = (float)fall_per_m(source, &weather, i);
         if (!layer->has_water && (layer->genus == WK_CUMULUS || layer->genus == WK_CUMULONIMBUS))
             tier->optical_depth *= (float)HEAP_MEAN_SHARE;
@@ -83,25 +83,24 @@ static wk_node *kept_node(wk_nodes *nodes, const wk_source *source, int time, in
     return node;
 }
 
-const wk_node *wk_node_at(wk_nodes *nodes, const wk_source *source, int time, const int place[2],
-                          const int centre[2])
+const wk_tiers *wk_node_at(wk_nodes *nodes, const wk_source *source, int time, const int place[2],
+                           const int centre[2])
 {
     const int east = place[0] - centre[0], north = place[1] - centre[1];
     const int steps = source->outlook->cell_m > 0.0 ? (int)fmax(abs(east), abs(north)) : 0;
     for (int step = steps; step > 0; step--) {
         const wk_node *node = kept_node(nodes, source, time, centre[0] + east * step / steps,
                                         centre[1] + north * step / steps);
-        if (node->count >= 0)
-            return node;
+        if (node->is_known)
+            return &node->sky;
     }
     const wk_node *node = kept_node(nodes, source, time, centre[0], centre[1]);
-    if (node->count >= 0)
-        return node;
+    if (node->is_known)
+        return &node->sky;
     /* The data is so small, or the camera so near its edge, that the nearest node misses it. */
     wk_node *at_start = &nodes->at_start[time % WK_KEPT_TIMES];
     if (at_start->time != time + 1)
         read_node(source, time, source->setting.place, at_start);
     at_start->time = time + 1;
-    at_start->count = at_start->count > 0 ? at_start->count : 0;
-    return at_start;
+    return &at_start->sky;
 }

@@ -14,8 +14,8 @@
 /* A tier's optical depth is a mean here, and its fall is an extinction per metre, as liquid. */
 typedef struct wk_node {
     int column, row, time; /* the last from 1; 0 if nothing is kept here */
-    int count;             /* -1 outside the data */
-    wk_tier tiers[WK_MAX_LAYERS];
+    bool is_known;
+    wk_tiers sky;
 } wk_node;
 
 typedef struct wk_nodes {
@@ -30,8 +30,8 @@ wk_status wk_nodes_create(const wk_source *source, wk_nodes *nodes, wk_error *er
 
 /* Outside the data, the first node toward `centre` that has any. Valid until one is asked for that
  * is a whole side or three times away. */
-const wk_node *wk_node_at(wk_nodes *nodes, const wk_source *source, int time, const int place[2],
-                          const int centre[2]);
+const wk_tiers *wk_node_at(wk_nodes *nodes, const wk_source *source, int time, const int place[2],
+                           const int centre[2]);
 
 /* Whether a weather's visibility was seen or stated, rather than worked out. */
 bool wk_is_observed(const wk_source *source, const wk_weather *weather);

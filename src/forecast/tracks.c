@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "weather/genera.h"
+#include "weather/rules.h"
 
 #include <stddef.h>
 
@@ -15,13 +16,13 @@ static const struct {
     [WK_KIND_RAGS] = {WK_STRATUS, WK_FRACTUS, 0.35, 250},
     [WK_KIND_STRATUS] = {WK_STRATUS, WK_NO_SPECIES, 1.0, 400},
     [WK_KIND_CUMULUS] = {WK_CUMULUS, WK_MEDIOCRIS, 0.3, 1000},
-    [WK_KIND_STRATOCUMULUS] = {WK_STRATOCUMULUS, WK_NO_SPECIES, 0.9, 600},
+    [WK_KIND_STRATOCUMULUS] = {WK_STRATOCUMULUS, WK_NO_SPECIES, 0.9, 800},
     [WK_KIND_TOWERS] = {WK_CUMULUS, WK_CONGESTUS, 0.25, 3000},
     [WK_KIND_NIMBOSTRATUS] = {WK_NIMBOSTRATUS, WK_NO_SPECIES, 1.0, 3000},
-    [WK_KIND_ALTOCUMULUS] = {WK_ALTOCUMULUS, WK_NO_SPECIES, 0.6, 450},
+    [WK_KIND_ALTOCUMULUS] = {WK_ALTOCUMULUS, WK_NO_SPECIES, 0.6, 550},
     [WK_KIND_ALTOSTRATUS] = {WK_ALTOSTRATUS, WK_NO_SPECIES, 1.0, 1400},
-    [WK_KIND_STORMS] = {WK_CUMULONIMBUS, WK_NO_SPECIES, 0.35, 8500},
-    [WK_KIND_ANVILS] = {WK_CUMULONIMBUS, WK_NO_SPECIES, 0.35, 8500},
+    [WK_KIND_STORMS] = {WK_CUMULONIMBUS, WK_NO_SPECIES, 0.6, 7000},
+    [WK_KIND_ANVILS] = {WK_CUMULONIMBUS, WK_NO_SPECIES, 0.6, 7000},
     [WK_KIND_CIRROCUMULUS] = {WK_CIRROCUMULUS, WK_NO_SPECIES, 0.5, 250},
     [WK_KIND_CIRRUS] = {WK_CIRRUS, WK_NO_SPECIES, 0.45, 1800},
     [WK_KIND_CIRROSTRATUS] = {WK_CIRROSTRATUS, WK_NO_SPECIES, 1.0, 2000},
@@ -93,6 +94,31 @@ wk_tier wk_tier_of(const wk_layer *layer)
                      (float)layer->fall_mm_h};
 }
 
+wk_tiers wk_tiers_of(const wk_weather *weather)
+{
+    const wk_metar air = {.temperature_c = weather->temperature_c,
+                          .dewpoint_c = weather->dewpoint_c};
+    wk_tiers all = {.count = weather->layer_count,
+                    .condensation_m = (float)(weather->surface_m + wk_condensation_height_m(&air))};
+    for (int i = 0; i < all.count; i++)
+        all.tiers[i] = wk_tier_of(&weather->layers[i]);
+    return all;
+}
+
+/* Low cloud on the condensation level rises and sinks with it. So the stratocumulus of a wet
+ * evening does not fade in on the ground of a dry afternoon. */
+static wk_tier carried(wk_tier tier, float from_m, float to_m)
+{
+    const wk_kind kind = wk_track_kind(tier.track);
+    if (kind == WK_KIND_FOG || kind > WK_KIND_NIMBOSTRATUS || isnan(from_m + to_m))
+        return tier;
+    const float tie = (float)wk_smooth_step(900.0, 400.0, fabsf(tier.base_m - from_m));
+    const float lift_m = fmaxf(tie * (to_m - from_m), fminf(to_m - tier.base_m, 0.0f));
+    tier.base_m += lift_m;
+    tier.top_m += lift_m;
+    return tier;
+}
+
 static void add_tier(wk_tier *sum, const wk_tier *more, float cover)
 {
     sum->cover += cover;
@@ -142,24 +168,27 @@ static void spread_out(wk_tier *tiers, const float *most_covers, int count, bool
     }
 }
 
-int wk_mix_tiers(const wk_tier *a, int a_count, const wk_tier *b, int b_count, float share,
+int wk_mix_tiers(const wk_tiers *a, const wk_tiers *b, float share,
                  wk_tier mixed[2 * WK_MAX_LAYERS])
 {
+    const float level_m = a->condensation_m + share * (b->condensation_m - a->condensation_m);
     float most_covers[2 * WK_MAX_LAYERS] = {0};
     int count = 0;
-    for (int n = 0; n < a_count + b_count; n++) {
-        const wk_tier *tier = n < a_count ? &a[n] : &b[n - a_count];
+    for (int n = 0; n < a->count + b->count; n++) {
+        const bool is_first = n < a->count;
+        const wk_tier tier = is_first ? carried(a->tiers[n], a->condensation_m, level_m)
+                                      : carried(b->tiers[n - a->count], b->condensation_m, level_m);
         int i = 0;
-        while (i < count && mixed[i].track != tier->track)
+        while (i < count && mixed[i].track != tier.track)
             i++;
         if (i == count)
-            mixed[count++] = (wk_tier){.track = tier->track};
-        add_tier(&mixed[i], tier, (n < a_count ? 1.0f - share : share) * tier->cover);
-        most_covers[i] = fmaxf(most_covers[i], tier->cover);
+            mixed[count++] = (wk_tier){.track = tier.track};
+        add_tier(&mixed[i], &tier, (is_first ? 1.0f - share : share) * tier.cover);
+        most_covers[i] = fmaxf(most_covers[i], tier.cover);
     }
     for (int high = 0; high < 2; high++)
         spread_out(mixed, most_covers, count, high,
-                   (1.0f - share) * open_sky(a, NULL, a_count, high, 1.0f) +
-                       share * open_sky(b, NULL, b_count, high, 1.0f));
+                   (1.0f - share) * open_sky(a->tiers, NULL, a->count, high, 1.0f) +
+                       share * open_sky(b->tiers, NULL, b->count, high, 1.0f));
     return count;
 }

@@ -58,9 +58,19 @@ typedef struct wk_tier {
 /* With the rate in mm/h as its fall. */
 wk_tier wk_tier_of(const wk_layer *layer);
 
-/* What lies a share of the way from a to b, which have up to WK_MAX_LAYERS tiers. Water and what
- * falls change evenly, and so does the cover of all tiers together. Returns how many there are. */
-int wk_mix_tiers(const wk_tier *a, int a_count, const wk_tier *b, int b_count, float share,
+/* The tiers over one place. */
+typedef struct wk_tiers {
+    int count;
+    float condensation_m; /* the altitude at which air from the surface saturates; may be NaN */
+    wk_tier tiers[WK_MAX_LAYERS];
+} wk_tiers;
+
+/* Of the layers, whose tracks are known. */
+wk_tiers wk_tiers_of(const wk_weather *weather);
+
+/* What lies a share of the way from a to b. Water and what falls change evenly, and so does the
+ * cover of all tiers together. Returns how many there are. */
+int wk_mix_tiers(const wk_tiers *a, const wk_tiers *b, float share,
                  wk_tier mixed[2 * WK_MAX_LAYERS]);
 
 #endif

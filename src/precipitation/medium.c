@@ -250,6 +250,8 @@ static wk_fall_source varied_source(const wk_world *world, const wk_footprint *v
     source.near_per_m = source.far_per_m = (float)most_per_m;
     source.near_mm_h = (float)pow(most_per_m / wk_extinction_per_m(WK_RAIN, 1.0), 1.5);
     if (!is_heap) {
+        source.from_m = 10.0f;
+        source.ramp_per_m = 1.0f / 250.0f;
         source.streak_m = 1800.0f;
         source.contrast = 1.1f;
         source.step_m = 600.0f;

@@ -68,10 +68,10 @@ FN void bake_cloud_map(vi column, vi row)
 }
 
 /* Probes are scattered in their cells, so that they do not keep step with a pattern. */
-FN v3 probe_point(vi column, vi row)
+FN v3 probe_point(vi column, vi row, int number)
 {
     wk_plot plot = PATTERN.probes;
-    vu hash = hash_point(column + plot.column, row + plot.row, splat_i(1));
+    vu hash = hash_point(column + plot.column, row + plot.row, splat_i(1 + number));
     return xyz(plot.east_m + (to_float(column) + random_part(hash, 0)) * plot.cell_m,
                plot.north_m + (to_float(row) + random_part(hash, 1)) * plot.cell_m, 0.0f);
 }
@@ -79,7 +79,7 @@ FN v3 probe_point(vi column, vi row)
 FN void probe_pattern(vi column, vi row)
 {
     pattern map =
-        pattern_at(P.job.layer, spot_at(probe_point(column, row), splat(PATTERN.probe_blur_m)));
+        pattern_at(P.job.layer, spot_at(probe_point(column, row, 0), splat(PATTERN.probe_blur_m)));
     store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, map.inside_m);
 }
 
@@ -87,7 +87,7 @@ FN void probe_pattern(vi column, vi row)
 FN void probe_depths(vi column, vi row)
 {
     int index = P.job.layer;
-    v3 p = probe_point(column, row);
+    v3 p = probe_point(column, row, 0);
     float slab_m = LAYER.top_m - LAYER.bottom_m;
     float share = 1.0f / scalar_float(PATTERN.heights);
     pattern map;
@@ -95,23 +95,28 @@ FN void probe_depths(vi column, vi row)
     map.vigour = splat(0.0f);
     map.fray = splat(0.0f);
     vf depth = splat(0.0f);
-    for (int k = 0; k < PATTERN.heights; k++) {
+    vm counts = ALL_LANES;
+    if (is_varied(index))
+        counts = threshold_at(index, spot_at(p, splat(0.0f))) < PATTERN.clear_m;
+    for (int k = 0; k < PATTERN.heights && some(counts); k++) {
         /* Heights crowd toward the base, where clouds are widest; but streaks hang from the top. */
         float up = (scalar_float(k) + 0.5f) * share;
+        if (PATTERN.reads_map != 0)
+            p = probe_point(column, row, k);
         p.z = splat(LAYER.bottom_m + slab_m * up * up);
         if (LAYER.form == FORM_STREAKS)
             p.z = LAYER.top_m + LAYER.bottom_m - p.z;
-        if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 7) == 4)) {
+        if (PATTERN.reads_map != 0) {
             v3 place = place_on_map(index, p);
-            if (PATTERN.reads_map != 0)
-                map = map_at(index, place.x, place.y);
-            else
-                map = above_threshold(index, spot_at(place, splat(PATTERN.probe_blur_m)));
+            map = map_at(index, place.x, place.y);
+        } else if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 7) == 4)) {
+            map = above_threshold(index,
+                                  spot_at(place_on_map(index, p), splat(PATTERN.probe_blur_m)));
         }
         depth += cloud_from_map(index, map, p, splat(0.0f), ALL_LANES).extinction_per_m *
                  (2.0f * up * slab_m * share);
     }
-    store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, depth);
+    store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, pick(counts, depth, 0.0f));
 }
 
 #endif

@@ -129,7 +129,9 @@ FN cloud_walk walk_on(cloud_walk walk, ray r, vf end_m, pace how, vm live)
     for (int index = 0; index < P.medium.layer_count; index++) {
         vm within = both(live, in_slab(index, p.z));
         vf stride_m = splat(FAR_M);
-        if (some(unless(live, within)))
+        /* A slab that is farther up or down than the step is long cannot shorten it. */
+        vf gap_m = vmax(LAYER.bottom_m - p.z, p.z - LAYER.top_m);
+        if (some(both(unless(live, within), 0.9f * gap_m < step_m)))
             stride_m = distance_to_slab_m(index, p.z, climb, r.bend_per_m) + 1.0e-5f * t_m;
         if (uses(FEATURE_SPLATTED) && walk.is_view != 0) {
             vf splatted_m = P.splats.reach_m[index] - t_m;

@@ -183,7 +183,7 @@ STRUCT(wk_pattern)
     float clear_m;  /* and it has no cloud at higher ones */
     wk_plot probes; /* where it is being measured */
     float probe_blur_m;
-    int reads_map; /* probes of depth measure what has been baked */
+    int reads_map; /* probes of depth give the mean of their cells in the baked map */
     int heights;   /* at which each probe is */
     wk_plot sites; /* lenses: where they stand, in `scratch` from SITES_FIRST */
 };
