@@ -1,5 +1,5 @@
 # Measurements. They are built with the tests, but never run by them.
-foreach(name frames genera lighting path precipitation)
+foreach(name cells frames genera lighting path precipitation)
   add_executable(bench_${name} ${name}.c)
   target_link_libraries(bench_${name} PRIVATE welkin-io m)
 endforeach()

@@ -21,7 +21,7 @@
 #define REACH 4.4
 
 #define COVER_ROUNDS 2
-#define WATER_ROUNDS 3
+#define WATER_ROUNDS 4
 #define MOST_ODDS 2.0 /* by which a cover is corrected, in logarithm */
 #define MOST_GAIN 1.5 /* in one round */
 

@@ -45,6 +45,11 @@ wk_recipe wk_varied_recipe(const wk_part *part)
     /* A deep deck that is forming or breaking up must not end in walls. */
     if (recipe.shape.form == FORM_DECK && whole.genus != WK_FOG && part->role == WK_ROLE_BODY)
         recipe.shape.thickening_m = fmaxf(recipe.shape.thickening_m, 0.4f * recipe.shape.depth_m);
+    /* Scattered cells would be mere films, which steps along a ray miss. */
+    if (whole.genus == WK_ALTOCUMULUS) {
+        recipe.shape.thickening_m *= 0.5f;
+        recipe.fields[FIELD_PATCHES].size_m *= 0.7;
+    }
     /* Fibres lie in a thin sheet. */
     recipe.pattern.heights = recipe.shape.form == FORM_VEIL ? 24 : 16;
     wk_spread *spread = &recipe.shape.spread;

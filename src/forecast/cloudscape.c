@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "clouds/parts.h"
 #include "forecast/planes.h"
+#include "forecast/touch_up.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -223,42 +224,6 @@ static void level_out(const wk_cloudscape *scape, const wk_prospect *prospect, w
     }
 }
 
-static float closedness(float cover)
-{
-    return (float)wk_smooth_step(0.8, 1.0, cover);
-}
-
-/* Where one closed layer gives way to another, both would break up and leave a seam of open sky.
- * So each stays closed one node farther, and only thins. */
-static void close_seams(wk_cloudscape *scape, bool of_high)
-{
-    const int count = scape->side * scape->side;
-    float *open = scape->planes, *widened = open + count, *spare = widened + count;
-    for (int n = 0; n < count; n++)
-        open[n] = 1.0f;
-    for (int round = 0; round < 2; round++) {
-        for (wk_stratum *s = scape->strata; s < scape->strata + scape->count; s++) {
-            if ((wk_track_kind(s->layer.track) >= WK_KIND_CIRROCUMULUS) != of_high)
-                continue;
-            for (int n = 0; n < count && round == 0; n++)
-                open[n] *= 1.0f - s->cover[n];
-            if (round == 0 || s->layer.genus == WK_CUMULUS || s->layer.genus == WK_CUMULONIMBUS)
-                continue;
-            memcpy(widened, s->cover, sizeof(float) * count);
-            wk_plane_widen(widened, scape->side, spare);
-            for (int n = 0; n < count; n++) {
-                const float more = (widened[n] - s->cover[n]) * closedness(widened[n]) *
-                                   closedness(1.0f - open[n]);
-                if (more <= 0.0f)
-                    continue;
-                s->optical_depth[n] *= s->cover[n] / (s->cover[n] + more);
-                s->fall_per_m[n] *= s->cover[n] / (s->cover[n] + more);
-                s->cover[n] += more;
-            }
-        }
-    }
-}
-
 wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
                              const wk_prospect *prospect, wk_error *err)
 {
@@ -290,7 +255,11 @@ wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_sou
         level_out(scape, prospect, stratum);
         scape->count++;
     }
-    close_seams(scape, false);
-    close_seams(scape, true);
+    for (int high = 0; high < 2; high++) {
+        /* Stations have no cells. */
+        wk_restore_cell_means(scape, *prospect->weather->station ? 0.0 : source->outlook->cell_m,
+                              high);
+        wk_close_seams(scape, high);
+    }
     return WK_OK;
 }

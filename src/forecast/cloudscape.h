@@ -28,7 +28,7 @@ typedef struct wk_cloudscape {
     int count;
     wk_stratum strata[WK_MAX_STRATA]; /* in the order of their tracks */
 
-    float *planes;
+    float *planes; /* three spare ones, and then the strata's */
     struct wk_stack *stacks;
 } wk_cloudscape;
 

@@ -130,18 +130,13 @@ static void add_tier(wk_tier *sum, const wk_tier *more, float cover)
     sum->fall += share * (more->fall - sum->fall);
 }
 
-static bool is_high(const wk_tier *tier)
-{
-    return wk_track_kind(tier->track) >= WK_KIND_CIRROCUMULUS;
-}
-
 /* The open sky beneath the high tiers or the others, once each has spread by a factor. */
 static float open_sky(const wk_tier *tiers, const float *most_covers, int count, bool high,
                       float factor)
 {
     float open = 1.0f;
     for (int i = 0; i < count; i++)
-        if (is_high(&tiers[i]) == high)
+        if (wk_track_is_high(tiers[i].track) == high)
             open *= 1.0f - fminf(factor * tiers[i].cover, most_covers ? most_covers[i] : 1.0f);
     return open;
 }
@@ -159,7 +154,7 @@ static void spread_out(wk_tier *tiers, const float *most_covers, int count, bool
         *(open_sky(tiers, most_covers, count, high, middle) > wanted ? &low : &factor) = middle;
     }
     for (int i = 0; i < count; i++) {
-        if (is_high(&tiers[i]) != high || tiers[i].cover <= 0.0f)
+        if (wk_track_is_high(tiers[i].track) != high || tiers[i].cover <= 0.0f)
             continue;
         const float cover = fminf(factor * tiers[i].cover, most_covers[i]);
         tiers[i].optical_depth *= tiers[i].cover / cover;

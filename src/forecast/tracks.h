@@ -38,6 +38,11 @@ static inline wk_kind wk_track_kind(int track)
     return (wk_kind)((track - 1) / WK_MAX_LAYERS);
 }
 
+static inline bool wk_track_is_high(int track)
+{
+    return wk_track_kind(track) >= WK_KIND_CIRROCUMULUS;
+}
+
 /* The layer that all of a kind are drawn from, over ground at sea level; for anvils, their storm.
  */
 wk_layer wk_kind_model(wk_kind kind);

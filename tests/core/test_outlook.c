@@ -171,9 +171,9 @@ static void test_a_cell_keeps_its_cover_and_water(void **state)
     for (const cloud *c = clouds; c < clouds + WK_COUNT(clouds); c++) {
         story s = {{{*c}}, 0.0};
         const wk_world world =
-            tell(*state, &s, OPTIONS("projection=map", "extent=25km", "size=64x64"));
+            tell(*state, &s, OPTIONS("projection=map", "extent=25km", "size=128x128"));
         float *depths = draw_floats(world, WK_PASS_CLOUD_OPTICAL_DEPTH);
-        const means found = means_of(depths, 64, 0, 64);
+        const means found = means_of(depths, 128, 0, 128);
         free(depths);
         const double water = found.optical_depth / (c->cover * c->optical_depth);
         print_message("%-14s cover %.2f for %.2f, water %.2f of its own\n", wk_genus_name(c->genus),
