@@ -183,6 +183,7 @@ static wk_status survey(features *all, const vector_file *file, wk_notes *notes,
     long left = SURVEYED_FEATURES;
     all->walk.visit = count_feature;
     all->walk.context = &t;
+    all->walk.unplaced = 0;
     WK_TRY(walk_file(&all->walk, file, &left, err));
     const char *name = CPLGetFilename(file->path), *part = left > 0 ? "" : " at its start";
     if (t.assumed_heights > 0)
@@ -194,6 +195,9 @@ static wk_status survey(features *all, const vector_file *file, wk_notes *notes,
             "%s: %d features%s are of no known kind; lines are roads, small polygons buildings, "
             "and large ones tinted",
             name, t.assumed_kinds, part);
+    if (all->walk.unplaced > 0)
+        wk_note(&notes->warnings, "%s: left out %ld features%s with no position that can be read",
+                name, all->walk.unplaced, part);
     if (*t.unwritable)
         wk_note(&notes->warnings, "%s: no installed font has all the letters of %s", name,
                 t.unwritable);

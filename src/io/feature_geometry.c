@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/numbers.h"
 
 #include <math.h>
 
@@ -59,7 +60,7 @@ static wk_status visit_simple(wk_feature_walk *walk, OGRGeometryH geometry, cons
         OGREnvelope box;
         OGR_G_GetEnvelope(geometry, &box);
         const double place[2] = {round(1e4 * box.MinX) + 0.0, round(1e4 * box.MinY) + 0.0};
-        facts.seed = WK_HASH(WK_HASH_START, place);
+        facts.seed = wk_hash_words(WK_HASH_START, place, 2 * (size_t)WK_COUNT(place));
         facts.area_m2 = fabs(wk_ring_area_m2(feature.points_m, feature.part_ends[0] - 1));
     }
     if (!wk_style_feature(&facts, &walk->style))
@@ -99,6 +100,7 @@ wk_status wk_feature_walk_through(wk_feature_walk *walk, OGRFeatureH feature, co
                                   const wk_placing *placing, OGRGeometryH region, wk_error *err)
 {
     OGRGeometryH geometry = OGR_F_StealGeometry(feature);
+    walk->unplaced += !geometry;
     if (!geometry)
         return WK_OK;
     if (OGR_G_HasCurveGeometry(geometry, FALSE))

@@ -13,6 +13,7 @@ typedef struct wk_feature_walk {
     wk_feature_visitor visit;
     void *context;
     wk_feature_style style; /* of the feature being visited */
+    long unplaced;          /* counts the features that have no geometry */
     wk_tags tags;
     wk_room points, part_ends;
 } wk_feature_walk;

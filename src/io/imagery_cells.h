@@ -33,6 +33,6 @@ wk_status wk_picture_bands_choose(const char *path, GDALDatasetH dataset, wk_pic
 /* Gives four numbers for each cell, from 0 to 255 and ordered as wk_imagery_source has them. They
  * last until the next call. */
 wk_status wk_picture_bands_read(wk_picture_bands *picture, const wk_picture_window *window,
-                                const float **cells, wk_error *err);
+                                const float **out, wk_error *err);
 
 #endif

@@ -108,7 +108,7 @@ static wk_status gather(wk_map *map, const wk_world *world, const wk_footprint *
                                  : WK_FEATURE_REACH_M};
     const double region[] = {g.centre_m[0],   g.centre_m[1], g.reach_m,
                              view->pixel_rad, view->pixel_m, world->labels};
-    const uint64_t key = WK_HASH(WK_HASH_START, region);
+    const uint64_t key = wk_hash_words(WK_HASH_START, region, 2 * (size_t)WK_COUNT(region));
     if (!world->features || key == map->region_key)
         return WK_OK;
     release_features(map);
@@ -151,7 +151,7 @@ wk_status wk_map_build(wk_map *map, wk_device *device, const wk_world *world,
                        const wk_footprint *view, wk_params *params, wk_error *err)
 {
     const double anchor[] = {world->anchor_lat_deg, world->anchor_lon_deg};
-    const uint64_t key = WK_HASH(WK_HASH_START, anchor);
+    const uint64_t key = wk_hash_words(WK_HASH_START, anchor, 2 * (size_t)WK_COUNT(anchor));
     if (!wk_device_recall(device, WK_BUFFER_map, key, NULL, 0))
         wk_map_release(map);
     if (!world->imagery && !world->features)

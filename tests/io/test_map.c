@@ -200,10 +200,11 @@ static void bad_features_are_refused_with_the_cause(void **state)
     write_text("plain.pgm", "P5 1 1 255 x");
     check_refusal(*state, "imagery=plain.pgm", "does not say where it lies");
 
-    write_text("far.csv", "\xef\xbb\xbfName,Lat,Lon\r\nSwapped,8,47\r\n");
+    write_text("far.csv", "\xef\xbb\xbfName,Lat,Lon\r\nSwapped,8,47\r\nLost,n/a,8\r\n");
     clear_scene(*state);
     load_world(*state, OPTIONS(MAP, "features=far.csv"));
     assert_true(has_note(*state, wk_scene_warning, "km from the camera"));
+    assert_true(has_note(*state, wk_scene_warning, "no position"));
 }
 
 /* 3 km in UTM about home: red in the north-west, green in the north-east, blue in the south-west,
