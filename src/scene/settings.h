@@ -64,12 +64,11 @@ typedef struct wk_settings {
     } terrain;
     wk_ground_state ground;
     const char *imagery, *features; /* the last of them */
-    int has_labels;
 
     double width, height;
     int quality, lighting;
     double samples, orders;
-    int sky;
+    int sky, has_labels;
     double ground_albedo;
     wk_phase_choice phase;
     wk_dome dome;
