@@ -102,6 +102,7 @@ static void test_wrf_is_read_at_the_centres_of_its_cells(void **state)
     CHECK_NEAR(column->levels[0].wind_north_m_s, 3, 0.01);
     CHECK_NEAR(column->levels[0].temperature_k, 295 * pow(0.85, 2.0 / 7), 0.01);
     CHECK_NEAR(column->fall_mm_h, 2, 1e-4);
+    assert_true(has_line(&column_notes.assumed, "sky above 750 hPa: clear"));
 }
 
 /* The points are 10 km apart on a Lambert map that is tangent at 38.5 N, about 97.5 W. */

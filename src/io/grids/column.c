@@ -148,6 +148,18 @@ static bool rises(const wk_level *levels, int count)
     return !last || pressure_of(first) > pressure_of(last);
 }
 
+static void note_unseen(const wk_column *column, wk_notes *notes)
+{
+    const double lowest_pa = pressure_of(column->levels);
+    const double highest_pa = pressure_of(&column->levels[column->level_count - 1]);
+    if (lowest_pa < 0.65 * surface_pa(column))
+        wk_grid_note(&notes->assumed, "sky below %.0f hPa: clear, as no level lies lower",
+                     lowest_pa / 100);
+    if (highest_pa > 35000)
+        wk_grid_note(&notes->assumed, "sky above %.0f hPa: clear, as no level lies higher",
+                     highest_pa / 100);
+}
+
 bool wk_grid_make_column(const wk_grid_timeline *timeline, const wk_grid_values *values,
                          wk_column *column, wk_notes *notes)
 {
@@ -169,6 +181,8 @@ bool wk_grid_make_column(const wk_grid_timeline *timeline, const wk_grid_values 
         is_known = is_known || !isnan(level->cloud_fraction) || !isnan(level->liquid_kg_kg) ||
                    !isnan(level->ice_kg_kg) || !isnan(level->humidity);
     }
+    if (notes && is_known && isnan(column->total_cover) && isnan(column->low_cover))
+        note_unseen(column, notes);
     const float flat[] = {column->total_cover,  column->low_cover,       column->middle_cover,
                           column->high_cover,   column->fall_mm_h,       column->convective_mm_h,
                           column->brightness_k, column->reflectivity_dbz};

@@ -97,12 +97,14 @@ wk_status wk_grid_find_times(wk_grid_index *index, wk_grid_timeline *timeline, w
         return wk_grid_index_refuse(index, "cloud or precipitation with a date and time", err);
     if (seen.first_s < model.first_s - WK_GRID_HOLD_S ||
         seen.last_s > model.last_s + WK_GRID_HOLD_S)
-        return WK_FAIL(
-            err, WK_ERR_INPUT,
-            "weather has radar or satellite pictures from %s to %s; expected them "
-            "within 3 h of its model, which is for %s to %s",
-            wk_format_timestamp(seen.first_s).text, wk_format_timestamp(seen.last_s).text,
-            wk_format_timestamp(model.first_s).text, wk_format_timestamp(model.last_s).text);
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "weather has a radar or satellite picture of %s; expected %s to %s, within "
+                       "3 h of its model",
+                       wk_format_timestamp(
+                           seen.last_s > model.last_s + WK_GRID_HOLD_S ? seen.last_s : seen.first_s)
+                           .text,
+                       wk_format_timestamp(model.first_s - WK_GRID_HOLD_S).text,
+                       wk_format_timestamp(model.last_s + WK_GRID_HOLD_S).text);
 
     double *times_s = timeline->times_s =
         malloc(sizeof *times_s * (2 * (size_t)index->field_count + 3));
