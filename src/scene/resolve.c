@@ -7,6 +7,7 @@
 #include "clouds/volume.h"
 #include "forecast/cloudscape.h"
 #include "forecast/forecast.h"
+#include "forecast/source.h"
 #include "scene/flight.h"
 #include "scene/survey.h"
 #include "scene/valley.h"
@@ -36,14 +37,19 @@ wk_weather_query wk_scene_weather_query(const wk_scene *scene)
 }
 
 /* Without terrain, the ground is the data's own at the camera. */
-static double outlook_ground_m(const wk_scene *scene, wk_place at)
+static double outlook_ground_m(const wk_scene *scene, const wk_settings *settings)
 {
     const wk_outlook *outlook = &scene->outlook;
+    const wk_place at = settings->at.place;
+    /* The time that is needed anyway, as each may be slow to read. */
+    wk_when when = {.time = outlook->usual_time};
+    if (!isnan(settings->time_s))
+        wk_find_when(outlook, settings->time_s, &when, NULL);
     const wk_outlook_site site = {isnan(at.lat_deg) ? outlook->place : at, NAN, 0};
     wk_weather weather;
-    if (scene->terrain.read || outlook->cell_m == 0.0 ||
+    if (scene->terrain.read || (outlook->cell_m == 0.0 && !outlook->volumes) ||
         (isnan(at.lat_deg) && !outlook->has_place) ||
-        outlook->read(outlook->user, outlook->usual_time, site, &weather, NULL, NULL) != WK_OK)
+        outlook->read(outlook->user, when.time, site, &weather, NULL, NULL) != WK_OK)
         return outlook->elevation_m;
     return weather.surface_m;
 }
@@ -55,7 +61,7 @@ static void choose_outlook(const wk_scene *scene, wk_resolver *resolver)
     resolver->choice = (wk_weather_choice){
         .has_place = outlook->has_place && (outlook->cell_m == 0.0 || !scene->terrain.read),
         .place = outlook->place,
-        .elevation_m = outlook_ground_m(scene, resolver->settings.at.place),
+        .elevation_m = outlook_ground_m(scene, &resolver->settings),
         .has_time = !isnan(outlook->times_s[outlook->usual_time]),
         .time_s = outlook->times_s[outlook->usual_time],
         .outlook = *outlook};

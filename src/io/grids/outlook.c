@@ -13,8 +13,6 @@
 #include <string.h>
 
 #define KEPT_TIMES 3
-#define LOWEST_GROUND_M (-450.0)
-#define HIGHEST_GROUND_M 9000.0
 
 typedef struct grids {
     wk_grid_index index;
@@ -173,23 +171,6 @@ static void name_sources(const grids *g, wk_outlook *outlook)
     }
 }
 
-/* Flat ground at sea level would lie far beneath a model's weather. */
-static wk_status find_elevation(grids *g, wk_place place, wk_outlook *outlook, wk_error *err)
-{
-    for (int i = 0; i < g->timeline.series_count; i++) {
-        const wk_grid_series *series = &g->timeline.series[i];
-        if (series->quantity != WK_GRID_ALTITUDE || series->level >= 0)
-            continue;
-        wk_grid_field *field = series->samples->field;
-        double ground_m;
-        WK_TRY(wk_grid_load(&g->index, &field, 1, place, err));
-        wk_grid_value(field, place, &ground_m);
-        if (ground_m > LOWEST_GROUND_M && ground_m < HIGHEST_GROUND_M)
-            outlook->elevation_m = ground_m;
-    }
-    return WK_OK;
-}
-
 static wk_status fit_to_scene(grids *g, const wk_weather_files *files, wk_outlook *outlook,
                               wk_error *err)
 {
@@ -199,8 +180,7 @@ static wk_status fit_to_scene(grids *g, const wk_weather_files *files, wk_outloo
         !settings.terrain.name || wk_terrain_kind_of(settings.terrain.name) == WK_TERRAIN_FLAT;
     const wk_place place = has_at ? settings.at.place : outlook->place;
     g->index.threads = (int)settings.threads;
-    if (is_flat && (has_at || outlook->has_place))
-        WK_TRY(find_elevation(g, place, outlook, err));
+
     WK_TRY(wk_grid_resolve(&g->index, &g->timeline, place, outlook, files->notes, err));
     g->volumes = outlook->volumes;
     const wk_grid_field *lead = g->timeline.lead->samples->field;
