@@ -177,6 +177,7 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
                 ? (1.0 - pow(layer->cover, 2.0)) * fmin(pow(5000.0 / layer->element_m, 2.0), 1.0)
                 : 1.0;
         light->lump_per_m[i] = (float)(layer->extinction_per_m * gaps);
+        light->near_m[i] = is_thin_ice(layer) ? 0.0f : 1500.0f;
         light->wall_per_m[i] =
             light->is_ambient ? 0.0f : (float)(layer->extinction_per_m * towering(layer));
         /* A guess by columns traps the sunlight that falls on a wall, and takes many rounds to

@@ -194,6 +194,8 @@ static void assume_species(wk_cloud_group *cloud)
     wk_cloud_type *type = &cloud->type;
     if (type->genus == WK_STRATUS && (cloud->amount == WK_FEW || cloud->amount == WK_SCATTERED))
         type->species = WK_FRACTUS;
+    if (type->genus == WK_CIRRUS && !type->species)
+        type->species = WK_FIBRATUS;
     if (cloud->amount == WK_OVERCAST && type->species != WK_UNDULATUS && !is_deep_heap(*type))
         type->species = WK_NO_SPECIES;
 }

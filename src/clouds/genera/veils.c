@@ -59,8 +59,8 @@ void wk_streak_recipe(const wk_part *part, wk_recipe *recipe)
     shape->element_m = 1600.0f;
     shape->thickening_m = 400.0f;
     shape->lean = (float)fmin(5200.0 / depth_m, 8.0);
-    shape->bend_m = 4200.0f;
+    shape->bend_m = part->role == WK_ROLE_STREAKS ? 2200.0f : 4200.0f;
     shape->lobe_m = 9000.0f;
     shape->top_relief_m = 420.0f;
-    shape->least_rise_m = (float)(depth_m / 40.0);
+    shape->least_rise_m = (float)(depth_m / 24.0);
 }

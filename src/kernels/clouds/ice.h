@@ -71,9 +71,16 @@ FN cloud streaks_at(int index, pattern map, v3 p)
     c.extinction_per_m =
         LAYER.extinction_per_m * veil_density(grown) * head * vmax(1.0f - spent, 0.0f);
     c.inside_m = splat(FAR_M);
-    c.stride_m = 30.0f + vmax(-inside_m, 0.0f) / (1.5f + 2.0f * LAYER.lean * fallen);
+    c.stride_m = vmax(-inside_m, 0.0f); /* on the map: see streak_stride_m */
     c.clear_m = vmax(-inside_m, 0.0f) * (0.2f / (1.0f + LAYER.lean));
     return c;
+}
+
+/* A ray crosses the map the faster the more it climbs, because streaks slant. */
+FN vf streak_stride_m(int index, vf on_map_m, vf altitude_m, vf climb, vf width_m)
+{
+    vf slant = 2.0f * LAYER.lean * fallen_share(index, altitude_m) + 0.5f * LAYER.bend_m / LAYER.depth_m;
+    return (55.0f + 3.0f * width_m + 0.8f * on_map_m) / (1.0f + vabs(climb) * slant);
 }
 
 #endif

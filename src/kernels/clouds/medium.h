@@ -99,6 +99,8 @@ FN cloud step_in_layer(int index, ray r, vf t_m, pace how, vm live)
         return c;
     }
     c = mapped_layer_at(index, p, how.width_m, live);
+    if (is_form(FEATURE_ICE, FORM_STREAKS))
+        c.stride_m = streak_stride_m(index, c.stride_m, p.z, climb_along(r, t_m), how.width_m);
     vf wanted_m = vmin(c.stride_m, how.most_depth / (c.extinction_per_m + 1.0e-9f));
     c.stride_m = vmax(wanted_m, wish.least_m) * how.stride;
     return c;

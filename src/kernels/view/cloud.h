@@ -40,9 +40,9 @@ FN vf shade_of(piece part, ray r, vf jitter, vm live)
     ray to_sun = ray_from(p, sun_direction_at(p));
     vf near_m = vmin(
         1.6f * nest_blur_m(P.light.beam_nest, p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]),
-        1500.0f);
+        share_of(P.light.near_m, part.layer));
     pace how = beam_pace(width_m, P.view.coarseness * (8.0f + 1.5f * width_m), jitter);
-    vf near_depth = beam_depth_along(to_sun, near_m, how, 1.0f, live);
+    vf near_depth = beam_depth_along(to_sun, near_m, how, 1.0f, both(live, near_m > 0.0f));
     beam far = beam_at(along(to_sun, near_m), jitter, live);
     vf far_depth = 0.5f * (far.depth - vlog(vmax(far.transmittance, 1.0e-6f)));
     return near_depth + far_depth;
