@@ -177,6 +177,9 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
                 ? (1.0 - pow(layer->cover, 2.0)) * fmin(pow(5000.0 / layer->element_m, 2.0), 1.0)
                 : 1.0;
         light->lump_per_m[i] = (float)(layer->extinction_per_m * gaps);
+        const bool has_relief = layer->form == FORM_HEAP && !light->is_ambient;
+        light->heap_per_m[i] =
+            has_relief ? layer->extinction_per_m * (1.0f - powf(layer->cover, 4.0f)) : 0.0f;
         light->near_m[i] = is_thin_ice(layer) ? 0.0f : 1500.0f;
         light->wall_per_m[i] =
             light->is_ambient ? 0.0f : (float)(layer->extinction_per_m * towering(layer));

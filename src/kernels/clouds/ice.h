@@ -79,7 +79,8 @@ FN cloud streaks_at(int index, pattern map, v3 p)
 /* A ray crosses the map the faster the more it climbs, because streaks slant. */
 FN vf streak_stride_m(int index, vf on_map_m, vf altitude_m, vf climb, vf width_m)
 {
-    vf slant = 2.0f * LAYER.lean * fallen_share(index, altitude_m) + 0.5f * LAYER.bend_m / LAYER.depth_m;
+    vf slant =
+        2.0f * LAYER.lean * fallen_share(index, altitude_m) + 0.5f * LAYER.bend_m / LAYER.depth_m;
     return (55.0f + 3.0f * width_m + 0.8f * on_map_m) / (1.0f + vabs(climb) * slant);
 }
 

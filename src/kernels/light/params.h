@@ -98,7 +98,8 @@ STRUCT(wk_light_params)
     float most_guess;               /* at the mean radiance, for a sun of irradiance 1 */
     float wall_per_m[CLOUD_LAYERS]; /* the extinction of a layer that has steep sides */
     float lump_per_m[CLOUD_LAYERS]; /* and their extinction */
-    float near_m[CLOUD_LAYERS]; /* the farthest that a piece's own shade is marched */
+    float near_m[CLOUD_LAYERS];     /* the farthest that a piece's own shade is marched */
+    float heap_per_m[CLOUD_LAYERS]; /* the extinction of heaps that stand apart */
     float sunshine;                 /* 1 by day; 0 before the moon takes over the beam */
     float diffusing_m;              /* the mean altitude at which cloud first stops the sun */
     float directions[3 * DIRECTIONS];

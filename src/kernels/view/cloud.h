@@ -30,6 +30,19 @@ FN vf unresolved_per_sr(vi layer, vf cell_m, vf cos_angle)
     return (skin + depth / (depth + 14.0f) * (0.72f + 0.2f * cos_angle)) * (0.25f / PI);
 }
 
+/* What a cell that holds a whole lobe hides: its sunny side is brighter than its mean, and its
+ * shady side and its thin rim are darker. Fitted likewise, on heaps of every size. */
+FN vf relief_per_sr(piece part, vf cell_m, vf mean_per_sr, vf sun_depth)
+{
+    vf depth = cell_m * share_of(P.light.heap_per_m, part.layer);
+    if (!some(depth > 0.0f))
+        return splat(0.0f);
+    vf sunny = vexp(-0.3f * sun_depth);
+    vf gain = vmax(1.06f * sunny - 1.89f * vexp(-0.3f * part.depth), -0.85f);
+    return depth / (depth + 14.0f) *
+           (gain * mean_per_sr + 0.102f * sunny - 0.117f * vexp(-sun_depth));
+}
+
 /* The scaled depth of cloud between a piece and the sun. */
 FN vf shade_of(piece part, ray r, vf jitter, vm live)
 {
@@ -67,13 +80,14 @@ FN cloud_light light_in_shade(piece part, ray r, vf depth, vf jitter, vm live)
     wall = wall / (wall + 400.0f);
     v3 front = along(r, vmax(part.t_m - 0.6f * wall * cell_m, 0.0f));
     diffuse d = blended_diffuse_at(front, live);
-    vf diffuse_sun =
-        diffuse_sun_toward(d, r.direction, P.light.scaled_g) +
-        sunlit * (1.0f - 0.7f * wall) * unresolved_per_sr(part.layer, d.cell_m, cos_angle);
+    vf mean_per_sr = diffuse_sun_toward(d, r.direction, P.light.scaled_g);
+    vf diffuse_sun = mean_per_sr + sunlit * (1.0f - 0.7f * wall) *
+                                       unresolved_per_sr(part.layer, d.cell_m, cos_angle);
     if (some(both(live, wall > 0.0f)))
         diffuse_sun += wall * lit *
                        ((0.072f - 0.046f * cos_angle) * vexp(-0.5f * depth) -
                         0.3f * diffuse_sun * beam_at(front, jitter, live).transmittance);
+    diffuse_sun += lit * relief_per_sr(part, d.cell_m, mean_per_sr, depth);
     v3 of_sun = add(direct, grey(diffuse_sun));
     of_sun = v3_of(vmax(of_sun.x, 0.0f), vmax(of_sun.y, 0.0f), vmax(of_sun.z, 0.0f));
     p = lerp3(where_coloured(p, d), p, sunlit);
