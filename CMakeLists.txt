@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(welkin VERSION 0.1.0 LANGUAGES C)
+project(welkin VERSION 0.2.0 LANGUAGES C)
 
 option(WELKIN_WERROR "Treat warnings as errors" OFF)
 option(WELKIN_SANITIZE "Build with ASan and UBSan" OFF)

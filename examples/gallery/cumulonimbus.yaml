@@ -1,7 +1,7 @@
-# A storm with its anvil, and its shower.
-weather: distant-storm
-at: 47,8
-sun: 250,30
-look: 75,12
-fov: 70
-time: 2025-06-21T14:00Z
+# A storm with its anvil, its flanking line and its shower.
+cloud: cumulonimbus
+at: 47,8,200
+sun: 255,25
+look: 24,12
+fov: 85
+seed: 3

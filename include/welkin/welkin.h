@@ -16,6 +16,6 @@
 #include <welkin/weather.h>
 #include <welkin/world.h>
 
-#define WK_VERSION "0.1.0"
+#define WK_VERSION "0.2.0"
 
 #endif
