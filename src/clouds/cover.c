@@ -78,7 +78,7 @@ static double odds_of(double share)
 }
 
 wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacing_m,
-                             double optical_depth, double *rank, wk_error *err)
+                             double optical_depth, wk_cover_level *level, wk_error *err)
 {
     wk_cloud_layer *layer = &params->medium.layers[params->job.layer];
     const bool is_closed = layer->cover >= CLOSED_COVER;
@@ -93,8 +93,8 @@ wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacin
     /* In log odds, cover follows the share of the pattern above the threshold nearly one to one. */
     double odds = odds_of(is_closed ? 0.98 : layer->cover), factor = 1.0;
     for (int round = 0; round < 6; round++) {
-        *rank = 1.0 / (1.0 + exp(odds));
-        params->medium.pattern.threshold_m = quantile(insides_m, count, *rank);
+        level->rank = 1.0 / (1.0 + exp(odds));
+        params->medium.pattern.threshold_m = quantile(insides_m, count, level->rank);
         float *depths = probe(device, WK_KERNEL_probe_depths, params, plot);
         if (!depths) {
             free(insides_m);
@@ -106,6 +106,10 @@ wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacin
             break;
         odds += wk_clamp(odds_of(layer->cover) - odds_of(cover), -2.0, 2.0);
     }
+    /* The fringe of thin cloud covers nothing, so it is the outline within it that is evened out.
+     */
+    level->rank = fmax(level->rank, 1.0 - layer->cover);
+    level->fringe_m = quantile(insides_m, count, level->rank) - params->medium.pattern.threshold_m;
     free(insides_m);
     layer->extinction_per_m *= (float)factor;
     layer->most_per_m *= (float)factor;
@@ -146,7 +150,7 @@ static void lower_probes(float *insides_m, const float *by_node_m)
 }
 
 wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye, double cell_m,
-                            double rank, wk_error *err)
+                            wk_cover_level level, wk_error *err)
 {
     if (params->medium.layers[params->job.layer].cover >= CLOSED_COVER)
         return WK_OK;
@@ -166,7 +170,7 @@ wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye,
     for (int round = 0; round < 3; round++) {
         float changes_m[NODES_SIDE * NODES_SIDE];
         for (int node = 0; node < WK_COUNT(changes_m); node++) {
-            changes_m[node] = threshold_around_m(insides_m, node, rank);
+            changes_m[node] = threshold_around_m(insides_m, node, level.rank) - level.fringe_m;
             thresholds_m[node] += changes_m[node];
         }
         lower_probes(insides_m, changes_m);

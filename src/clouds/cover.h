@@ -7,16 +7,22 @@
 /* The words of `scratch` that these need. */
 #define WK_COVER_WORDS (PROBES_FIRST + 352 * 352)
 
+/* The share of a pattern that lies below a value, and how far below that its threshold is. */
+typedef struct wk_cover_level {
+    double rank;
+    float fringe_m;
+} wk_cover_level;
+
 /* Each works on the layer params->job.layer, as params->medium.pattern lays it out. */
 
 /* Sets the threshold for the layer at large, and scales the extinction if there is an optical depth
- * to reach. *rank is the share of the pattern that lies below the threshold. */
+ * to reach. */
 wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacing_m,
-                             double optical_depth, double *rank, wk_error *err);
+                             double optical_depth, wk_cover_level *level, wk_error *err);
 
-/* Sets the thresholds near the eye, so that each part of the sky has that rank. */
+/* Sets the thresholds near the eye, so that each part of the sky has that level. */
 wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye, double cell_m,
-                            double rank, wk_error *err);
+                            wk_cover_level level, wk_error *err);
 
 /* Finds a large cloud near the eye, with none at `clear_m` from it unless that is zero. */
 wk_status wk_cover_find_cloud(wk_device *device, wk_params *params, double spacing_m,

@@ -93,16 +93,16 @@ wk_status wk_generate_map(wk_device *device, const wk_world *world, const wk_par
         WK_TRY(wk_lens_sites_place(device, world, shape, &pattern->sites, err));
 
     /* At one fixed moment, so that the result is the same in every frame. */
-    double rank;
+    wk_cover_level level;
     lay_out(recipe, (wk_moment){0}, params);
     WK_TRY(wk_cover_calibrate(device, params, even_m(recipe) / 7.0,
-                              recipe->is_depth_measured ? part->layer.optical_depth : 0.0, &rank,
+                              recipe->is_depth_measured ? part->layer.optical_depth : 0.0, &level,
                               err));
 
     lay_out(recipe, layer->eye, params);
     pattern->sites.east_m -= (float)layer->eye.east_m;
     pattern->sites.north_m -= (float)layer->eye.north_m;
-    WK_TRY(wk_cover_even_out(device, params, layer->eye, even_m(recipe), rank, err));
+    WK_TRY(wk_cover_even_out(device, params, layer->eye, even_m(recipe), level, err));
     for (params->job.level = 0; params->job.level < shape->nest.levels; params->job.level++)
         wk_device_run(device, WK_KERNEL_bake_cloud_map, params, shape->nest.size, shape->nest.size);
     return WK_OK;
