@@ -32,10 +32,20 @@ typedef struct wk_terrain_file_desc {
     void *note_user;
 } wk_terrain_file_desc;
 
-/* Opens a local elevation file. desc may be NULL, and no pointer to it is kept. Give *out to
- * wk_scene_set_terrain, or call its release. On failure *out is all zeros. */
+/* Opens a local elevation file, or a folder of them. desc may be NULL, and no pointer to it is
+ * kept. Give *out to wk_scene_set_terrain, or call its release. On failure *out is all zeros. */
 WK_API wk_status wk_terrain_open(const char *path, const wk_terrain_file_desc *desc,
                                  wk_terrain_source *out, wk_error *err);
+
+/* Likewise joins several files or folders. Where they overlap, the finest is used. */
+WK_API wk_status wk_terrain_open_all(const char *const *paths, int count,
+                                     const wk_terrain_file_desc *desc, wk_terrain_source *out,
+                                     wk_error *err);
+
+/* Likewise the whole Earth, from the Copernicus DEM: reading it uses the network. Of desc it takes
+ * the note, and the centre, which it checks unless that is NaN. */
+WK_API wk_status wk_terrain_open_online(const wk_terrain_file_desc *desc, wk_terrain_source *out,
+                                        wk_error *err);
 
 /* All zeros is valid. */
 typedef struct wk_volume_file_desc {
@@ -67,6 +77,11 @@ WK_API wk_status wk_image_check_path(const char *path, wk_pass pass, wk_error *e
 /* Writes an image of 1 or 3 channels as PNG, JPEG, TIFF or EXR, by the extension in any letter
  * case. Three bytes a pixel are sRGB, and become linear in EXR. Written like wk_file_write. */
 WK_API wk_status wk_image_write(const char *path, const wk_image *image, wk_error *err);
+
+/* The same for a pass that a camera drew. The TIFF of a map is then a GeoTIFF, on the azimuthal
+ * equidistant plane about its centre. */
+WK_API wk_status wk_image_write_view(const char *path, const wk_image *image,
+                                     const wk_camera *camera, wk_error *err);
 
 /* The mesh of wk_dome_mesh_create as glTF 2.0, with x east, y up and z south, and its colours cut
  * off at 1. */

@@ -52,6 +52,10 @@ WK_API void wk_scene_begin_overrides(wk_scene *scene);
  * call or by the option "terrain". Accepts NULL for none. */
 WK_API void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source);
 
+/* Likewise for the options "imagery" and "features". */
+WK_API void wk_scene_set_imagery(wk_scene *scene, const wk_imagery_source *source);
+WK_API void wk_scene_set_features(wk_scene *scene, const wk_feature_source *source);
+
 /* Adds a value to the option "cloud", with keys like "periodic=1,base=800", or NULL for none. The
  * scene destroys the volume, even after a failure. */
 WK_API wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys,
@@ -94,6 +98,9 @@ WK_API wk_film wk_scene_film(const wk_scene *scene);
 /* What the last wk_scene_resolve assumed and warned of, one line each; NULL past the last. */
 WK_API const char *wk_scene_assumption(const wk_scene *scene, int index);
 WK_API const char *wk_scene_warning(const wk_scene *scene, int index);
+
+/* Likewise the credits and terms that the providers of its data ask to be shown. */
+WK_API const char *wk_scene_credit(const wk_scene *scene, int index);
 
 /* The options "device" and "threads". */
 WK_API wk_renderer_desc wk_scene_renderer_desc(const wk_scene *scene);

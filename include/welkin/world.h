@@ -3,6 +3,7 @@
 #define WELKIN_WORLD_H
 
 #include <stdint.h>
+#include <welkin/map.h>
 #include <welkin/terrain.h>
 #include <welkin/weather.h>
 
@@ -109,6 +110,7 @@ typedef enum wk_class {
     WK_CLASS_SKY = 0,
     WK_CLASS_LAND = 1,
     WK_CLASS_WATER = 2,
+    WK_CLASS_BUILDING = 3,
     WK_CLASS_CLOUD = 10, /* plus the layer's index */
     WK_CLASS_NONE = 255, /* outside a fisheye's circle */
 } wk_class;
@@ -133,6 +135,14 @@ typedef struct wk_lightning {
 #define WK_WIDEST_APERTURE_M 0.1
 #define WK_MOST_DROP_CONTRAST 8.0
 
+/* The forecast or series that the weather comes from. All zeros is none. */
+typedef struct wk_weather_source {
+    char name[96], credit[256];             /* the credit, if any, must be shown with a picture */
+    double issued_s;                        /* NaN if unknown */
+    double first_s, last_s;                 /* the times that it has */
+    const struct wk_cloudscape *cloudscape; /* its clouds and rain, all around the camera */
+} wk_weather_source;
+
 typedef struct wk_world {
     double time_s;    /* UTC, as seconds since 1970 without leap seconds */
     double elapsed_s; /* of weather, since the scene's start: 0 in a still */
@@ -142,8 +152,11 @@ typedef struct wk_world {
     wk_sun sun;
     wk_moon moon;
     wk_weather weather;
+    wk_weather_source source;
     wk_lightning lightning;
     const wk_terrain_source *terrain; /* NULL: flat land at camera.ground_m */
+    const wk_imagery_source *imagery; /* these two may be NULL */
+    const wk_feature_source *features;
     wk_ground_state ground;
     /* The origin of the plane in which clouds and ground detail are laid out. It does not follow
      * small moves of the camera, so that they change no cloud. */
@@ -163,6 +176,7 @@ typedef struct wk_world {
     double drop_contrast; /* of the weather's near drops and flakes: 1 is true, and 0 draws none */
     const struct wk_emitter *emitters; /* of particles, besides those of the weather */
     int emitter_count;
+    wk_labelling labels;
     unsigned passes; /* bit 1 << pass for each one wanted */
 } wk_world;
 

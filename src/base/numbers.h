@@ -25,6 +25,11 @@ static inline double wk_smooth_step(double from, double to, double x)
     return t * t * (3.0 - 2.0 * t);
 }
 
+static inline double wk_mix(double from, double to, double share)
+{
+    return from + (to - from) * share;
+}
+
 static inline double wk_given_or(double value, double otherwise)
 {
     return isnan(value) ? otherwise : value;
@@ -34,6 +39,11 @@ static inline double wk_given_or(double value, double otherwise)
 static inline double wk_linear_from_srgb(double coded)
 {
     return coded <= 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
+}
+
+static inline double wk_srgb_from_linear(double linear)
+{
+    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1.0 / 2.4) - 0.055;
 }
 
 /* For qsort. */

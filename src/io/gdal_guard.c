@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define OSM_TAGS_FILE "/vsimem/welkin-osm.ini"
+
 enum {
     path_size = 4352,
     deepest_mosaic = 4,
@@ -28,12 +30,21 @@ static const char *const file_drivers[] = {
     "BAG",   "SDTS",     "ZMap",    "Leveller", "SIGDEM",  "RRASTER", "ACE2",
     NULL};
 
+/* Likewise for features. A virtual layer could name a database or a server. */
+static const char *const vector_drivers[] = {
+    "GeoJSON",     "GeoJSONSeq", "TopoJSON",   "ESRIJSON", "JSONFG", "ESRI Shapefile",
+    "GPKG",        "SQLite",     "FlatGeobuf", "KML",      "LIBKML", "GML",
+    "GPX",         "OSM",        "CSV",        "DXF",      "DGN",    "MapInfo File",
+    "OpenFileGDB", "MVT",        "MBTiles",    "Parquet",  "Arrow",  "OGR_GMT",
+    "JML",         "GeoRSS",     "S57",        NULL};
+
 static const char *const settings[][2] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
     {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
     {"GDAL_VRT_ENABLE_PYTHON", "NO"},
     {"GDAL_NUM_THREADS", "1"},         /* other threads would not have these settings */
     {"GDAL_DTED_SINGLE_BLOCK", "YES"}, /* else each column is a block */
+    {"OGR_SQLITE_STATIC_VIRTUAL_OGR", "NO"},
     {"GTIFF_REPORT_COMPD_CS", "YES"},
 };
 
@@ -118,6 +129,14 @@ static wk_status check_overview_file(const char *path, const char *owner, const 
     return exists(name) ? check_source(path, name, depth + 1, err) : WK_OK;
 }
 
+/* A warped mosaic may also name rasters of positions and heights. */
+static bool names_source(const CPLXMLNode *node)
+{
+    const char *name = node->pszValue, *key = CPLGetXMLValue(node, "key", "");
+    return EQUAL(name, "SourceFilename") || EQUAL(name, "SourceDataset") ||
+           EQUAL(name, "DEMPath") || EQUAL(key, "X_DATASET") || EQUAL(key, "Y_DATASET");
+}
+
 static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLNode *node,
                              int depth, wk_error *err)
 {
@@ -126,7 +145,11 @@ static wk_status check_nodes(const char *path, const char *mosaic, const CPLXMLN
             continue;
         if (EQUAL(CPLGetXMLValue(node, "key", ""), "OVERVIEW_FILE"))
             WK_TRY(check_overview_file(path, mosaic, CPLGetXMLValue(node, "", NULL), depth, err));
-        if (!EQUAL(node->pszValue, "SourceFilename") && !EQUAL(node->pszValue, "SourceDataset")) {
+        if (EQUAL(CPLGetXMLValue(node, "key", ""), "ROOT_PATH"))
+            return WK_FAIL(
+                err, WK_ERR_INPUT,
+                "%s: moves the parts of a mosaic with ROOT_PATH; expected their own paths", path);
+        if (!names_source(node)) {
             WK_TRY(check_nodes(path, mosaic, node->psChild, depth, err));
             continue;
         }
@@ -224,6 +247,8 @@ static wk_status check_file(const char *path, wk_error *err)
     struct stat facts;
     if (is_remote(path))
         return WK_FAIL(err, WK_ERR_INPUT, "%s: expected a local file; download it first", path);
+    if (STARTS_WITH(path, "/vsizip/") && exists(path))
+        return WK_OK;
     if (stat(path, &facts) != 0 || access(path, R_OK) != 0)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: %s", path, strerror(errno));
     if (!S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))
@@ -244,7 +269,8 @@ static const char *why_not_opened(const char *path)
     return "expected a raster such as GeoTIFF, .hgt, DTED, .asc, NetCDF, PNG or VRT";
 }
 
-wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
+/* Gives the name by which GDAL is to open a file. */
+static wk_status prepare(const char *path, char name[path_size], wk_error *err)
 {
     WK_TRY(check_file(path, err));
     if (!GDALGetDriverByName("VRT"))
@@ -252,9 +278,46 @@ wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
     OSRSetPROJEnableNetwork(FALSE);
 
     /* The leading dot keeps GDAL from taking a name for a connection string. */
-    char name[path_size];
-    snprintf(name, sizeof name, "%s%s%s", EQUAL(CPLGetExtension(path), "gz") ? "/vsigzip/" : "",
+    snprintf(name, path_size, "%s%s%s", EQUAL(CPLGetExtension(path), "gz") ? "/vsigzip/" : "",
              path[0] == '/' ? "" : "./", path);
+    return WK_OK;
+}
+
+wk_status wk_gdal_open_vectors(const char *path, GDALDatasetH *out, wk_error *err)
+{
+    /* GDAL's own list for OpenStreetMap drops the heights of peaks. */
+    static char osm_tags[] =
+        "closed_ways_are_polygons=amenity,building,building:part,landuse,"
+        "leisure,natural,place,tourism,water,aeroway=apron,waterway=riverbank\n"
+        "[points]\nosm_id=yes\n[lines]\nosm_id=yes\n[multipolygons]\nosm_id=yes\n"
+        "[multilinestrings]\nosm_id=yes\n[other_relations]\nosm_id=yes\n";
+    static const char *const options[] = {"X_POSSIBLE_NAMES=lon,lng,long,longitude,x",
+                                          "Y_POSSIBLE_NAMES=lat,latitude,y",
+                                          ("CONFIG_FILE=" OSM_TAGS_FILE),
+                                          "WRITE_GFS=NO",
+                                          "DOWNLOAD_SCHEMA=NO",
+                                          NULL};
+    char file[path_size], name[path_size + 16];
+    WK_TRY(prepare(path, file, err));
+    snprintf(name, sizeof name, "%s%s", EQUAL(CPLGetExtension(path), "zip") ? "/vsizip/" : "",
+             file);
+    if (!exists(OSM_TAGS_FILE))
+        VSIFCloseL(
+            VSIFileFromMemBuffer(OSM_TAGS_FILE, (GByte *)osm_tags, sizeof osm_tags - 1, FALSE));
+    *out = GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_READONLY, vector_drivers, options, NULL);
+    if (!*out)
+        return WK_FAIL(err, WK_ERR_INPUT, "%s: cannot be read: %s", path,
+                       CPLGetLastErrorType() >= CE_Failure
+                           ? CPLGetLastErrorMsg()
+                           : "expected features, such as GeoJSON, GeoPackage, a shapefile, KML, "
+                             "GPX, CSV or OpenStreetMap's own");
+    return WK_OK;
+}
+
+wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
+{
+    char name[path_size];
+    WK_TRY(prepare(path, name, err));
     if (EQUAL(CPLGetExtension(path), "zip"))
         enter_zip(name);
     WK_TRY(check_source(path, name, 0, err));

@@ -3,7 +3,10 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/flight_file.h"
+#include "io/live_weather.h"
+#include "io/map_files.h"
 #include "io/volume_file.h"
+#include "io/weather_file.h"
 #include "models/run.h"
 #include "scene/scene.h"
 
@@ -14,7 +17,6 @@
 #include <unistd.h>
 #include <welkin/io.h>
 
-#define WEATHER_LIMIT_MB 256
 #define MODEL_LIMIT_MB 1024
 
 static wk_status fail_to_read(const char *path, wk_error *err)
@@ -84,36 +86,39 @@ static wk_status fail_missing(const char *option, const char *value, const char 
                    value, expected, word_list);
 }
 
-static wk_status load_weather(wk_entry *entry, wk_error *err)
-{
-    if (is_missing(entry->value))
-        return fail_missing("weather", entry->value, "a file, a whole report in quotes",
-                            wk_preset_names(), err);
-    char *text;
-    size_t size;
-    WK_TRY(wk_load_file(entry->value, WEATHER_LIMIT_MB, &text, &size, err));
-    if (strlen(text) < size) {
-        free(text);
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "%s is compressed, binary or UTF-16; expected reports as plain UTF-8 text",
-                       entry->value);
-    }
-    free(entry->content);
-    entry->content = text;
-    return WK_OK;
-}
-
 static void keep_note(void *user, wk_note_kind kind, const char *line)
 {
     wk_notes *notes = user;
     wk_note(kind == WK_NOTE_WARNING ? &notes->warnings : &notes->assumed, "%s", line);
 }
 
+/* The values of "terrain" since the last that is a word. */
+static wk_status open_terrain_files(const wk_scene *scene, const wk_terrain_file_desc *desc,
+                                    wk_terrain_source *source, wk_error *err)
+{
+    const char **paths = calloc(scene->entry_count, sizeof *paths);
+    if (!paths)
+        return WK_FAIL_MEMORY(err);
+    int count = 0;
+    for (int i = 0; i < scene->entry_count; i++) {
+        if (!wk_entry_is(&scene->entries[i], "terrain"))
+            continue;
+        paths[count] = scene->entries[i].value;
+        count = wk_terrain_kind_of(paths[count]) == WK_TERRAIN_FILE ? count + 1 : 0;
+    }
+    wk_status status = wk_terrain_open_all(paths, count, desc, source, err);
+    if (status != WK_OK && count == 1 && !strchr(*paths, '/') && is_missing(*paths))
+        status = fail_missing("terrain", *paths, "an elevation file", "auto, flat, builtin", err);
+    free(paths);
+    return status;
+}
+
 static wk_status load_terrain(wk_scene *scene, wk_error *err)
 {
     const wk_settings settings = wk_scene_settings(scene);
-    const char *path = settings.terrain.name;
-    if (!path || wk_terrain_kind_of(path) != WK_TERRAIN_FILE)
+    const wk_terrain_kind kind =
+        settings.terrain.name ? wk_terrain_kind_of(settings.terrain.name) : WK_TERRAIN_FLAT;
+    if (kind != WK_TERRAIN_FILE && kind != WK_TERRAIN_AUTO)
         return WK_OK;
 
     const wk_place centre = settings.terrain.centre, at = settings.at.place;
@@ -134,10 +139,12 @@ static wk_status load_terrain(wk_scene *scene, wk_error *err)
         .note_user = &notes,
     };
     wk_terrain_source source;
-    const wk_status status = wk_terrain_open(path, &desc, &source, err);
-    if (status != WK_OK && !strchr(path, '/') && is_missing(path))
-        return fail_missing("terrain", path, "an elevation file", "flat, builtin", err);
-    WK_TRY(status);
+    const wk_terrain_file_desc online = {.centre_lat_deg = at.lat_deg,
+                                         .centre_lon_deg = at.lon_deg,
+                                         .note = keep_note,
+                                         .note_user = &notes};
+    WK_TRY(kind == WK_TERRAIN_AUTO ? wk_terrain_open_online(&online, &source, err)
+                                   : open_terrain_files(scene, &desc, &source, err));
     wk_scene_set_terrain(scene, &source);
     scene->terrain_notes = notes;
     return WK_OK;
@@ -207,12 +214,17 @@ wk_status wk_scene_load(wk_scene *scene, wk_error *err)
             free(entry->route);
             WK_TRY(wk_route_read(entry->value, &entry->route, err));
         }
-        if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value))
-            WK_TRY(load_weather(entry, err));
+        if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value) &&
+            is_missing(entry->value))
+            return fail_missing("weather", entry->value, "a file, a whole report in quotes",
+                                wk_preset_names(), err);
         if (entry->run)
             WK_TRY(load_model_files(entry->run, err));
         else if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_volume(entry, err));
     }
-    return load_terrain(scene, err);
+    WK_TRY(wk_load_map_files(scene, err));
+    WK_TRY(wk_load_weather_files(scene, err));
+    WK_TRY(load_terrain(scene, err));
+    return wk_load_live_weather(scene, err);
 }

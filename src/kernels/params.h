@@ -8,6 +8,7 @@
 #include "kernels/clouds/params.h"
 #include "kernels/light/params.h"
 #include "kernels/lightning/params.h"
+#include "kernels/map/params.h"
 #include "kernels/particles/params.h"
 #include "kernels/path/params.h"
 #include "kernels/precipitation/params.h"
@@ -23,12 +24,14 @@
 #define FEATURE_TWILIGHT 2
 #define FEATURE_ICE 4
 #define FEATURE_LENSES 8
+#define FEATURE_VARIED 64
 #define FEATURE_TINT 128
 #define FEATURE_WET_GROUND 256
 #define FEATURE_SPLATTED 2048
 #define FEATURE_FALL 4096
 #define FEATURE_LOW_LAYER 8192
 #define FEATURE_LIGHTNING 65536
+#define FEATURE_MAP 1048576
 
 STRUCT(wk_params)
 {
@@ -39,6 +42,7 @@ STRUCT(wk_params)
     wk_sky_params sky;
     wk_air_params air;
     wk_terrain_params terrain;
+    wk_map_params map;
     wk_medium_params medium;
     wk_fall_params fall;
     wk_light_params light;

@@ -38,9 +38,10 @@ static const char *const passes[WK_PASS_COUNT] = {
     [WK_PASS_TRANSMITTANCE] = "transmittance",
     [WK_PASS_SUN_VISIBILITY] = "sun-visibility",
 };
+static const char *const tafs[] = {"prevailing", "worst"};
 static const char *const switches[] = {"false", "true"};
 static const char *const terrains[] = {
-    [WK_TERRAIN_FLAT] = "flat", [WK_TERRAIN_BUILTIN] = "builtin"};
+    [WK_TERRAIN_FLAT] = "flat", [WK_TERRAIN_BUILTIN] = "builtin", [WK_TERRAIN_AUTO] = "auto"};
 
 wk_terrain_kind wk_terrain_kind_of(const char *value)
 {
@@ -105,12 +106,15 @@ static const char *check_frames(const wk_settings *settings)
 
 static const wk_option_row rows[] = {
     {{"weather", .form = "TEXT|FILE", .max_repeats = 1000, .reads_file = true,
-      .help = "A METAR or SPECI in quotes, a text file of them, or a preset such as clear, fair, "
-              "overcast or fog."},
+      .help = "A METAR or TAF in quotes; files of reports or forecasts; live, to fetch them; or a "
+              "preset such as clear, fair, overcast or fog."},
      .parts = {PART(TEXT, weather, NULL)}, .is_inline = wk_weather_is_text},
     {{"station", .form = "ID",
-      .help = "Which station's report to draw, of many. By default, the nearest."},
+      .help = "Draws this station's reports alone. By default, those near the camera are blended."},
      .parts = {PART(TEXT, station, NULL)}},
+    {{"taf", .form = "prevailing|worst", WORDS(tafs), .default_value = "prevailing",
+      .help = "worst also draws a TAF's TEMPO and PROB groups, where they make the weather worse."},
+     .parts = {PART(WORD, taf_is_worst, NULL)}},
     {{"cloud", .form = "GENUS|MODEL|FILE[:KEY=VALUE,...]", .max_repeats = WK_MAX_LAYERS, .reads_file = true,
       .help = "Adds a layer. Keys include base and top, above sea level, and cover, from 0 to 1. "
               "The models are ellipsoids, sheet, boxes, automaton and lattice. "
@@ -219,9 +223,11 @@ static const wk_option_row rows[] = {
       .help = "Keeps what an earlier run of the same command wrote, and does the rest."},
      .parts = {PART(WORD, resumes, NULL)}},
 
-    {{"terrain", .form = "FILE|flat|builtin", WORDS(terrains), .reads_file = true,
-      .help = "An elevation raster or a height map. By default, built-in mountains when no place "
-              "is known, else flat ground at the station's elevation, or at 0."},
+    {{"terrain", .form = "FILE|auto|flat|builtin", WORDS(terrains), .reads_file = true,
+      .max_repeats = 10000,
+      .help = "Elevation rasters, a folder of tiles or a height map; auto downloads what the view "
+              "needs. By default, built-in mountains when no place is known, else flat ground at "
+              "the station's elevation, or at 0."},
      .parts = {PART(TEXT, terrain.name, NULL)}, .is_inline = is_terrain_word},
     {{"terrain-crs", .form = "CRS",
       .help = "The file's coordinate system, like EPSG:32632, if it has none or a wrong one."},
@@ -250,6 +256,16 @@ static const wk_option_row rows[] = {
               "placed, else at 46,8."},
      .parts = {PART(LATITUDE, terrain.centre.lat_deg, "latitude"),
                PART(LONGITUDE, terrain.centre.lon_deg, "longitude")}},
+    {{"imagery", .form = "FILE", .reads_file = true,
+      .help = "A georeferenced picture, like a satellite's, to drape over the ground."},
+     .parts = {PART(TEXT, imagery, NULL)}},
+    {{"features", .form = "FILE", .max_repeats = WK_MOST_FEATURE_FILES, .reads_file = true,
+      .help = "Roads, rivers, areas, buildings, and named peaks and places, as GeoJSON or another "
+              "vector format."},
+     .parts = {PART(TEXT, features, NULL)}},
+    {{"labels", .form = "true|false", WORDS(switches), .default_value = "true",
+      .help = "Whether the names of peaks and places are written."},
+     .parts = {PART(WORD, has_labels, NULL)}},
 
     {{"size", .form = "WIDTHxHEIGHT", .default_value = "1280x720", .help = "In pixels."},
      .parts = {QUANTITY(width, "width", WK_INTEGER, 1, MAX_SIDE),
@@ -315,6 +331,11 @@ static const wk_option_row rows[] = {
       .help = "What to draw: color, class, or as floats radiance, depth, cloud-depth, "
               "cloud-optical-depth, transmittance or sun-visibility."},
      .parts = {PART(WORD_SET, passes, NULL)}},
+    {{"caption", .form = "[true|false]", WORDS(switches), .is_switch = true,
+      .help = "Adds a strip with the place, the time, the weather and its source."},
+     .parts = {PART(WORD, has_caption, NULL)}},
+    {{"title", .form = "TEXT", .help = "What the caption calls the place."},
+     .parts = {PART(TEXT, title, NULL)}},
     {{"seed", .form = "N", .default_value = "0",
       .help = "Another seed gives other clouds for the same weather."},
      .parts = {QUANTITY(seed, NULL, WK_INTEGER, 0, 0x1p53 - 1)}},

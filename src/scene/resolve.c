@@ -5,10 +5,13 @@
 #include "base/error.h"
 #include "base/timestamp.h"
 #include "clouds/volume.h"
+#include "forecast/cloudscape.h"
+#include "forecast/forecast.h"
 #include "scene/flight.h"
 #include "scene/survey.h"
 #include "scene/valley.h"
 #include "terrain/builtin.h"
+#include "weather/report_outlook.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,21 +20,62 @@
 #define NEAR_STATION_M 200e3
 #define LOW_VOLUME_M 700.0 /* about the lowest land of the built-in terrain */
 
+wk_weather_query wk_scene_weather_query(const wk_scene *scene)
+{
+    const wk_settings settings = wk_scene_settings(scene);
+    const bool has_at = !isnan(settings.at.place.lat_deg);
+    return (wk_weather_query){
+        .station = settings.station,
+        .has_place = has_at || scene->terrain.read,
+        .place = has_at ? settings.at.place : wk_terrain_centre(&scene->terrain),
+        .has_time = !isnan(settings.time_s),
+        .time_unix_s = settings.time_s,
+        .is_film = wk_scene_film(scene).frame_count > 0,
+        .is_worst = settings.taf_is_worst,
+    };
+}
+
+/* Without terrain, the ground is the data's own at the camera. */
+static double outlook_ground_m(const wk_scene *scene, wk_place at)
+{
+    const wk_outlook *outlook = &scene->outlook;
+    const wk_outlook_site site = {isnan(at.lat_deg) ? outlook->place : at, NAN, 0};
+    wk_weather weather;
+    if (scene->terrain.read || outlook->cell_m == 0.0 ||
+        (isnan(at.lat_deg) && !outlook->has_place) ||
+        outlook->read(outlook->user, outlook->usual_time, site, &weather, NULL, NULL) != WK_OK)
+        return outlook->elevation_m;
+    return weather.surface_m;
+}
+
+/* The middle of a grid is no place to stand if there is terrain. The scene keeps the outlook. */
+static void choose_outlook(const wk_scene *scene, wk_resolver *resolver)
+{
+    const wk_outlook *outlook = &scene->outlook;
+    resolver->choice = (wk_weather_choice){
+        .has_place = outlook->has_place && (outlook->cell_m == 0.0 || !scene->terrain.read),
+        .place = outlook->place,
+        .elevation_m = outlook_ground_m(scene, resolver->settings.at.place),
+        .has_time = !isnan(outlook->times_s[outlook->usual_time]),
+        .time_s = outlook->times_s[outlook->usual_time],
+        .outlook = *outlook};
+    if (resolver->choice.has_time && isnan(resolver->settings.time_s))
+        wk_note(&resolver->notes->assumed, "time: that of %s; --time sets it", outlook->name);
+    resolver->choice.outlook.release = NULL;
+    wk_notes_add(resolver->notes, &scene->outlook_notes);
+}
+
 static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {
+    if (scene->outlook.read) {
+        choose_outlook(scene, resolver);
+        return WK_OK;
+    }
     wk_weather_text *texts = calloc((size_t)scene->entry_count + 1, sizeof *texts);
     if (!texts)
         return WK_FAIL_MEMORY(err);
-    const wk_settings *settings = &resolver->settings;
-    const bool has_at = !isnan(settings->at.place.lat_deg);
-    wk_weather_query query = {
-        .texts = texts,
-        .station = settings->station,
-        .has_place = has_at || scene->terrain.read,
-        .place = has_at ? settings->at.place : wk_terrain_centre(&scene->terrain),
-        .has_time = !isnan(settings->time_s),
-        .time_unix_s = settings->time_s,
-    };
+    wk_weather_query query = wk_scene_weather_query(scene);
+    query.texts = texts;
     for (int i = 0; i < scene->entry_count; i++) {
         const wk_entry *entry = &scene->entries[i];
         if (wk_entry_is(entry, "weather"))
@@ -41,6 +85,7 @@ static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_
     }
     const wk_status status = wk_weather_choose(&query, &resolver->choice, resolver->notes, err);
     free(texts);
+    memcpy(resolver->world->source.credit, resolver->choice.credit, sizeof resolver->choice.credit);
     return status;
 }
 
@@ -74,17 +119,22 @@ static bool has_low_volume(const wk_cloud_list *clouds)
 
 static wk_terrain_kind terrain_kind(const wk_scene *scene, const wk_resolver *resolver)
 {
-    if (scene->terrain.read)
+    const char *name = resolver->settings.terrain.name;
+    if (scene->terrain.read && !(name && wk_terrain_kind_of(name) == WK_TERRAIN_AUTO))
         return WK_TERRAIN_FILE;
-    if (resolver->settings.terrain.name)
-        return wk_terrain_kind_of(resolver->settings.terrain.name);
-    if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place &&
+    if (name)
+        return wk_terrain_kind_of(name);
+    /* A sounding may know its ground, though not its place. */
+    const bool has_ground = scene->outlook.read && !isnan(resolver->choice.elevation_m);
+    if (isnan(resolver->settings.at.place.lat_deg) && !resolver->choice.has_place && !has_ground &&
         !has_low_volume(&resolver->settings.clouds)) {
         wk_note(&resolver->notes->assumed, "terrain: built-in mountains, as no place is known");
         return WK_TERRAIN_BUILTIN;
     }
     wk_note(&resolver->notes->assumed, "terrain: flat, at %s",
-            isnan(resolver->choice.elevation_m) ? "sea level" : "the station's elevation");
+            isnan(resolver->choice.elevation_m) ? "sea level"
+            : scene->outlook.read               ? "the height of the data's ground"
+                                                : "the station's elevation");
     return WK_TERRAIN_FLAT;
 }
 
@@ -96,14 +146,23 @@ static wk_status choose_terrain(wk_scene *scene, wk_resolver *resolver, wk_error
             WK_TRY(wk_builtin_terrain(&scene->builtin, scene->builtin_views, err));
         resolver->world->terrain = &scene->builtin;
         resolver->builtin_views = scene->builtin_views;
-    } else if (resolver->terrain_kind == WK_TERRAIN_FILE) {
+    } else if (resolver->terrain_kind != WK_TERRAIN_FLAT) {
+        if (resolver->terrain_kind == WK_TERRAIN_AUTO && !resolver->choice.has_place &&
+            isnan(resolver->settings.at.place.lat_deg))
+            return WK_FAIL(err, WK_ERR_ARGUMENT,
+                           "--terrain auto needs a place; give --at LAT,LON, or a report from a "
+                           "known station");
         if (!scene->terrain.read)
             return WK_FAIL(err, WK_ERR_INPUT, "terrain %s is not open; call wk_scene_load first",
                            resolver->settings.terrain.name);
         resolver->world->terrain = &scene->terrain;
         if (resolver->choice.has_place)
-            return wk_ground_at(&scene->terrain, resolver->choice.place,
-                                &resolver->station_ground_m, err);
+            WK_TRY(wk_ground_at(&scene->terrain, resolver->choice.place,
+                                &resolver->station_ground_m, err));
+        if (resolver->terrain_kind == WK_TERRAIN_AUTO && resolver->station_ground_m == 0.0)
+            wk_note(&resolver->notes->warnings,
+                    "terrain: there is sea at the station; if that is wrong, check "
+                    "WELKIN_GLO30_URL and WELKIN_GLO90_URL");
     }
     return WK_OK;
 }
@@ -142,11 +201,12 @@ static void set_anchor_time_and_sun(wk_resolver *resolver)
     wk_place_sun_and_moon(resolver);
 }
 
-static wk_status build_weather(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
+static wk_status find_setting(const wk_scene *scene, const wk_resolver *resolver,
+                              wk_weather_setting *setting, wk_error *err)
 {
     const wk_settings *settings = &resolver->settings;
-    wk_world *world = resolver->world;
-    wk_weather_setting setting = {
+    const wk_world *world = resolver->world;
+    *setting = (wk_weather_setting){
         .has_place = resolver->terrain_kind != WK_TERRAIN_BUILTIN,
         .place = wk_camera_place(&world->camera),
         .ground_m = world->camera.ground_m,
@@ -169,8 +229,7 @@ static wk_status build_weather(const wk_scene *scene, wk_resolver *resolver, wk_
         .wind_from_deg = settings->wind_from_deg,
         .wind_speed_m_s = settings->wind_speed_m_s,
     };
-    WK_TRY(wk_find_valleys(world->terrain, &setting, err));
-    return wk_weather_build(&resolver->choice, &setting, &world->weather, resolver->notes, err);
+    return wk_find_valleys(world->terrain, setting, err);
 }
 
 static void lift_map_above_clouds(wk_world *world)
@@ -182,6 +241,10 @@ static void lift_map_above_clouds(wk_world *world)
             wk_volume_slab_m(&layer->volume, slab_m);
         world->camera.altitude_m = fmax(world->camera.altitude_m, slab_m[1] + 100.0);
     }
+    const wk_cloudscape *scape = world->source.cloudscape;
+    for (int i = 0; scape && i < scape->count && world->camera.projection == WK_MAP; i++)
+        world->camera.altitude_m =
+            fmax(world->camera.altitude_m, scape->strata[i].highest_top_m + 300.0);
 }
 
 static bool is_export(const wk_settings *settings)
@@ -198,6 +261,11 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
         return "--projection perspective";
     if (wk_entry_is(entry, "extent") && projection != WK_MAP && !is_export(&resolver->settings))
         return "--projection map";
+    if (wk_entry_is(entry, "caption") && resolver->settings.has_caption &&
+        !(resolver->settings.passes & 1u << WK_PASS_COLOR))
+        return "--pass color";
+    if (wk_entry_is(entry, "title") && !resolver->settings.has_caption)
+        return "--caption";
     if (wk_entry_is(entry, "interval") && !is_export(&resolver->settings))
         return "welkin simulate";
     if (wk_entry_is(entry, "cell") && !is_export(&resolver->settings))
@@ -230,25 +298,35 @@ struct wk_start {
     wk_resolver resolver;
     wk_world world;
     wk_notes notes;
-    wk_flight *flight; /* NULL for a still camera */
+    wk_flight *flight;     /* NULL for a still camera */
+    wk_forecast *forecast; /* NULL without an outlook */
 };
 
 void wk_scene_forget_start(wk_scene *scene)
 {
-    if (scene->start)
+    if (scene->start) {
         wk_flight_destroy(scene->start->flight);
+        wk_forecast_destroy(scene->start->forecast);
+        wk_outlook_release(&scene->start->resolver.choice.outlook);
+    }
     free(scene->start);
     scene->start = NULL;
 }
 
+const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene)
+{
+    return &scene->start->resolver.choice;
+}
+
 static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
 {
-    wk_resolver resolver = {.settings = wk_scene_settings(scene),
-                            .station_ground_m = NAN,
-                            .summit = {NAN, NAN},
-                            .world = &scene->world,
-                            .notes = &scene->notes};
-    const wk_settings *settings = &resolver.settings;
+    wk_resolver *resolver = &start->resolver;
+    *resolver = (wk_resolver){.settings = wk_scene_settings(scene),
+                              .station_ground_m = NAN,
+                              .summit = {NAN, NAN},
+                              .world = &scene->world,
+                              .notes = &scene->notes};
+    const wk_settings *settings = &resolver->settings;
     scene->notes = scene->terrain_notes;
     scene->world = (wk_world){.seed = (uint64_t)settings->seed,
                               .quality = (wk_quality)settings->quality,
@@ -269,18 +347,26 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
                               .passes = settings->passes};
     scene->world.dome.rings = (int)settings->dome_rings;
 
-    WK_TRY(choose_report(scene, &resolver, err));
-    stand_beneath_volume(scene, &resolver);
-    WK_TRY(choose_terrain(scene, &resolver, err));
-    WK_TRY(wk_place_camera(&resolver, err));
-    set_anchor_time_and_sun(&resolver);
-    WK_TRY(wk_aim_camera(&resolver, err));
+    WK_TRY(choose_report(scene, resolver, err));
+    stand_beneath_volume(scene, resolver);
+    wk_stand_on_map(scene, resolver);
+    WK_TRY(choose_terrain(scene, resolver, err));
+    wk_report_outlook_stand(&resolver->choice.outlook, resolver->station_ground_m);
+    WK_TRY(wk_place_camera(resolver, err));
+    set_anchor_time_and_sun(resolver);
+    WK_TRY(wk_aim_camera(resolver, err));
     if (settings->route) {
-        WK_TRY(wk_flight_plan(&resolver, &start->flight, err));
-        WK_TRY(wk_fly(start->flight, &resolver, err));
+        WK_TRY(wk_flight_plan(resolver, &start->flight, err));
+        WK_TRY(wk_fly(start->flight, resolver, err));
     }
-    warn_of_unused_options(scene, &resolver);
-    start->resolver = resolver;
+    WK_TRY(wk_choose_map(scene, resolver, err));
+    warn_of_unused_options(scene, resolver);
+    if (resolver->choice.outlook.read) {
+        wk_weather_setting setting;
+        WK_TRY(find_setting(scene, resolver, &setting, err));
+        WK_TRY(wk_forecast_create(&resolver->choice.outlook, &setting, &scene->world,
+                                  &start->forecast, err));
+    }
     start->world = scene->world;
     start->notes = scene->notes;
     return WK_OK;
@@ -297,6 +383,24 @@ static wk_status find_start(wk_scene *scene, wk_error *err)
     return status;
 }
 
+/* A report's is that about the start's camera. A forecast's follows a flight. */
+static wk_status build_weather(wk_scene *scene, wk_error *err)
+{
+    wk_start *start = scene->start;
+    wk_world *world = &scene->world;
+    if (!start->forecast) {
+        wk_weather_setting setting;
+        WK_TRY(find_setting(scene, &start->resolver, &setting, err));
+        return wk_weather_build(&start->resolver.choice, &setting, &world->weather, &scene->notes,
+                                err);
+    }
+    if (start->flight)
+        WK_TRY(wk_fly(start->flight, &start->resolver, err));
+    WK_TRY(wk_forecast_apply(start->forecast, world, &scene->notes, err));
+    world->camera = start->world.camera;
+    return WK_OK;
+}
+
 wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err)
 {
     *world = NULL;
@@ -304,12 +408,12 @@ wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *er
         WK_TRY(find_start(scene, err));
     scene->was_sought = false;
 
-    /* Only what follows depends on the time. The weather is that about the start's camera. */
+    /* Only what follows depends on the time. */
     wk_resolver *resolver = &scene->start->resolver;
     scene->world = scene->start->world;
     scene->notes = scene->start->notes;
     WK_TRY(wk_advance_clocks(scene, resolver, err));
-    WK_TRY(build_weather(scene, resolver, err));
+    WK_TRY(build_weather(scene, err));
     wk_lightning_choose(&resolver->settings.lightning, &scene->world, scene->start->world.time_s,
                         &scene->notes);
     if (scene->start->flight)

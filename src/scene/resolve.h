@@ -27,13 +27,25 @@ typedef struct wk_resolver {
     wk_notes *notes;
 } wk_resolver;
 
+/* What the options ask of the weather, without its texts. */
+wk_weather_query wk_scene_weather_query(const wk_scene *scene);
+
+/* Of a scene that is resolved. */
+const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene);
+
 /* The weather as far as it can be known before the camera and the month are. False if it fails. */
 bool wk_preview_weather(const wk_weather_choice *choice, const wk_stated_fall *fall, wk_place near,
                         wk_weather *weather);
 
-/* The option, else the report's time in an assumed month, else a summer afternoon near a place.
- * Adds what it assumes to the list, unless that is NULL. */
+/* The option, else the time of the weather's report or outlook, else a summer
+ * afternoon near a place. Adds what it assumes to the list, unless that is NULL. */
 double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list *assumed);
+
+/* Imagery or features give a place to a scene that has none. */
+void wk_stand_on_map(const wk_scene *scene, wk_resolver *resolver);
+
+/* Hands them to the world, once it has its camera. */
+wk_status wk_choose_map(const wk_scene *scene, wk_resolver *resolver, wk_error *err);
 
 /* The option, else the true sun. */
 wk_sun wk_choose_sun(const wk_settings *settings, double time_s, wk_place place);

@@ -45,6 +45,9 @@ void wk_scene_destroy(wk_scene *scene)
     wk_scene_forget_start(scene);
     release_terrain(&scene->terrain);
     release_terrain(&scene->builtin);
+    wk_scene_set_imagery(scene, NULL);
+    wk_scene_set_features(scene, NULL);
+    wk_outlook_release(&scene->outlook);
     free(scene);
 }
 
@@ -134,6 +137,12 @@ wk_status wk_scene_set(wk_scene *scene, const char *name, const char *value, wk_
         forget(scene, row->option.name, false);
     if (strcmp(row->option.name, "terrain") == 0)
         wk_scene_set_terrain(scene, NULL);
+    if (strcmp(row->option.name, "imagery") == 0)
+        wk_scene_set_imagery(scene, NULL);
+    if (strcmp(row->option.name, "features") == 0)
+        wk_scene_set_features(scene, NULL);
+    if (strcmp(row->option.name, "weather") == 0)
+        wk_scene_set_outlook(scene, NULL, NULL);
     return WK_OK;
 }
 
@@ -161,6 +170,17 @@ void wk_scene_set_terrain(wk_scene *scene, const wk_terrain_source *source)
     memset(&scene->terrain_notes, 0, sizeof scene->terrain_notes);
     if (source)
         scene->terrain = *source;
+}
+
+void wk_scene_set_outlook(wk_scene *scene, const wk_outlook *outlook, const wk_notes *notes)
+{
+    wk_scene_forget_start(scene);
+    wk_outlook_release(&scene->outlook);
+    memset(&scene->outlook_notes, 0, sizeof scene->outlook_notes);
+    if (outlook)
+        scene->outlook = *outlook;
+    if (notes)
+        scene->outlook_notes = *notes;
 }
 
 static wk_status add_cloud(wk_scene *scene, const char *kind, const char *keys, wk_error *err)
@@ -300,4 +320,13 @@ const char *wk_scene_assumption(const wk_scene *scene, int index)
 const char *wk_scene_warning(const wk_scene *scene, int index)
 {
     return line_at(&scene->notes.warnings, index);
+}
+
+const char *wk_scene_credit(const wk_scene *scene, int index)
+{
+    const char *const credits[] = {scene->world.source.credit, scene->terrain.credit};
+    for (int i = 0; i < WK_COUNT(credits); i++)
+        if (credits[i] && *credits[i] && index-- == 0)
+            return credits[i];
+    return NULL;
 }

@@ -10,6 +10,7 @@
 #include <welkin/world.h>
 
 #define WK_MAX_ALTITUDE_M 100e3
+#define WK_MOST_FEATURE_FILES 64
 
 /* Stands in where nothing gives a place: mid-latitudes, in the Alps. */
 #define WK_DEFAULT_PLACE ((wk_place){46.0, 8.0})
@@ -52,6 +53,7 @@ typedef struct wk_settings {
 
     double duration_s, interval_s, fps, speed, first_frame, last_frame;
     int resumes;
+    int taf_is_worst;
     const char *flight;
     const wk_route *route; /* once that is loaded; `at` is then its first place */
 
@@ -61,16 +63,19 @@ typedef struct wk_settings {
         wk_place centre;
     } terrain;
     wk_ground_state ground;
+    const char *imagery, *features; /* the last of them */
 
     double width, height;
     int quality, lighting;
     double samples, orders;
-    int sky;
+    int sky, has_labels;
     double ground_albedo;
     wk_phase_choice phase;
     wk_dome dome;
     double dome_rings;
     double exposure_ev, shutter_s, aperture_m, drop_contrast;
+    const char *title;
+    int has_caption;
     unsigned passes;
     double seed;
 

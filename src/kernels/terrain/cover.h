@@ -107,6 +107,22 @@ FN cover wetted(cover c, surface s, mottle m, blade b, v3 view, vf bare, vf snow
     return c;
 }
 
+/* A factor on what the map paints, about 1 in the mean, for detail that is finer than its own. In
+ * coarse imagery a pale cell is taken as snow among rocks, which lies where `gathers` is positive.
+ */
+FN vf paint_grain(drape d, mottle m, vf gathers, vf footprint_m)
+{
+    vf plain = (d.painted - d.pictured) * (1.0f - 0.7f * d.paved);
+    vf lacking = d.pictured * saturate(splat(0.05f * P.map.resolution_m)) *
+                 saturate(1.0f - footprint_m / (P.map.resolution_m + 0.01f));
+    vf white = saturate(d.albedo.y / (IMAGERY_WHITE * d.painted + 1.0e-6f));
+    vf noise = 0.6f * m.clumps + 0.4f * m.grain.value;
+    vf odds = vexp(lacking * lerp(0.7f, 6.0f, smooth_step(0.1f, 0.45f, white)) *
+                       vclamp(noise + gathers, -0.7f, 0.7f) +
+                   0.7f * plain * noise);
+    return odds / (1.0f + white * (odds - 1.0f));
+}
+
 FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm live)
 {
     v3 p = s.position;
@@ -149,13 +165,30 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
               pick3(s.ground.value < 30.0f, xyz(0.24f, 0.21f, 0.15f), xyz(0.09f, 0.085f, 0.07f)),
               beach * (1.0f - cliff));
 
+    vf keeps_snow = splat(1.0f);
+    if (uses(FEATURE_MAP)) {
+        vf natural = 1.0f - s.map.painted;
+        vf gathers = 0.3f * (broad_steep - steep) - 0.12f * fine.value;
+        c.albedo = add_scaled(scaled(c.albedo, natural), s.map.albedo,
+                              paint_grain(s.map, m, gathers, footprint_m));
+        bare = vmax(bare * natural, s.map.paved);
+        hedge *= natural;
+        beach *= natural;
+        /* Traffic wears snow away. Imagery has the snow that outlasts winter. */
+        c.burial *= 1.0f - 0.75f * s.map.paved;
+        keeps_snow =
+            (1.0f - 0.85f * s.map.paved) *
+            (1.0f - s.map.pictured * smooth_step(0.1f, 0.5f, splat(P.terrain.climate.leaf)));
+    }
+
     /* Snow slides off steep ground and blows off ribs, but less so where there is more of it. */
     vf above_m = above_snow_line_m(s, normal_of(s.ground), m);
     vf holds = 0.72f + vmin(above_m * (1.0f / 3000.0f), 0.55f) - steep * (1.0f + 1.7f * crest) -
                0.05f * fine.value + 0.15f * ragged + 0.45f * land_noise(p, 10, SALT_MOTTLE);
     /* Tussocks show through it where grass grows. */
     vf deep = 0.65f + 2.0f * bare + m.grain.value + 0.4f * m.clumps;
-    vf snow = edge_share(vmin(vmin(above_m * (1.0f / 600.0f), holds), deep), footprint_m);
+    vf snow =
+        keeps_snow * edge_share(vmin(vmin(above_m * (1.0f / 600.0f), holds), deep), footprint_m);
     if (some(both(live, snow > 0.0f)))
         c.albedo = lerp3(c.albedo, snow_albedo(p, above_m, broad_steep, m, footprint_m), snow);
     if (P.terrain.climate.fresh_snow_m > 0.0f) {
@@ -178,6 +211,12 @@ FN cover land_cover(surface s, mottle m, v3 view, vf width_m, vf footprint_m, vm
     c.openness =
         vclamp(1.0f + 0.9f * (c.normal.z - normal_of(s.ground).z) + 0.2f * rough * fine.value, 0.4f,
                1.25f);
+    if (uses(FEATURE_MAP)) {
+        v3 graded = xyz(-0.3f * s.ground.dx, -0.3f * s.ground.dy, 1.0f);
+        c.normal = unit(lerp3(c.normal, graded, s.map.paved));
+        c.openness = lerp(c.openness, 1.0f, s.map.paved) * (1.0f - s.map.walled);
+        c.canopy = vmax(c.canopy, s.map.wooded) * (1.0f - s.map.cleared);
+    }
     c.gloss = splat(0.0f);
     c.puddle = splat(0.0f);
     if (uses(FEATURE_WET_GROUND))
