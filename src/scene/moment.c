@@ -37,8 +37,7 @@ double wk_choose_time_s(const wk_resolver *resolver, wk_place near, wk_note_list
 {
     if (!isnan(resolver->settings.time_s))
         return resolver->settings.time_s;
-    return resolver->choice.has_time ? resolver->choice.time_s
-                                     : summer_afternoon_s(near, assumed);
+    return resolver->choice.has_time ? resolver->choice.time_s : summer_afternoon_s(near, assumed);
 }
 
 wk_sun wk_choose_sun(const wk_settings *settings, double time_s, wk_place place)
