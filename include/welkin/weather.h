@@ -136,7 +136,8 @@ typedef struct wk_weather {
     double visibility_m; /* as reported or set */
     bool visibility_is_lower_bound;
     double air_visibility_m; /* at surface_m, without fog, `fall` and `low`; always known */
-    wk_haze haze;
+    wk_haze haze, other_haze;
+    double other_haze_share; /* up to a half, while a forecast changes from one kind to another */
     double haze_top_m; /* haze is even up to about here and thins out above; always known */
     wk_aerosol aerosol;
 

@@ -47,6 +47,8 @@ static void mix_air(const wk_weather *a, const wk_weather *b, double share, wk_w
     /* The kind and the depth of haze are mostly those of the hazier. */
     const double hazier = share * out->air_visibility_m / b->air_visibility_m;
     out->haze = hazier < 0.5 ? a->haze : b->haze;
+    out->other_haze = hazier < 0.5 ? b->haze : a->haze;
+    out->other_haze_share = fmin(hazier, 1.0 - hazier);
     out->haze_top_m = mix(a->haze_top_m, b->haze_top_m, hazier);
     out->temperature_c = mix(a->temperature_c, b->temperature_c, share);
     out->dewpoint_c = mix(a->dewpoint_c, b->dewpoint_c, share);

@@ -83,12 +83,24 @@ static double stated_or_mixed(double stated, double clear, double haze, double s
     return isnan(stated) ? clear + share * (haze - clear) : stated;
 }
 
+static particles haze_of(const wk_weather *weather)
+{
+    particles haze = kinds[weather->haze];
+    const particles *other = &kinds[weather->other_haze];
+    const double share = weather->other_haze_share;
+    haze.angstrom = wk_mix(haze.angstrom, other->angstrom, share);
+    haze.g = wk_mix(haze.g, other->g, share);
+    for (int c = 0; c < 3; c++)
+        haze.albedo[c] = wk_mix(haze.albedo[c], other->albedo[c], share);
+    return haze;
+}
+
 /* One mixture serves at all heights: that of the whole column. */
 static wk_air_params describe_air(const wk_weather *weather, double floor_m)
 {
     wk_air_params air = {.floor_m = (float)floor_m, .surface_m = (float)weather->surface_m};
     const double share = spread_particles(weather, &air);
-    const particles *clear = &kinds[WK_HAZE_DRY], *haze = &kinds[weather->haze];
+    const particles mixed = haze_of(weather), *clear = &kinds[WK_HAZE_DRY], *haze = &mixed;
     const wk_aerosol *stated = &weather->aerosol;
     const double angstrom =
         stated_or_mixed(stated->angstrom, clear->angstrom, haze->angstrom, share);
