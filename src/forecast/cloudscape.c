@@ -182,10 +182,11 @@ static void gather_planes(const wk_cloudscape *scape, float presence, wk_stratum
     const int count = scape->side * scape->side;
     float *planes = scape->planes + (size_t)(SPARE_PLANES + PLANES * scape->count) * count;
     memset(planes, 0, sizeof(float) * PLANES * count);
-    float **const places[PLANES] = {&stratum->cover, &stratum->optical_depth, &stratum->fall_per_m,
-                                    &stratum->base_m, &stratum->top_m};
-    for (int i = 0; i < PLANES; i++)
-        *places[i] = planes + (size_t)i * count;
+    stratum->cover = planes;
+    stratum->optical_depth = stratum->cover + count;
+    stratum->fall_per_m = stratum->optical_depth + count;
+    stratum->base_m = stratum->fall_per_m + count;
+    stratum->top_m = stratum->base_m + count;
     for (int n = 0; n < count; n++) {
         for (int i = 0; i < scape->stacks[n].count; i++) {
             const wk_tier *tier = &scape->stacks[n].tiers[i];

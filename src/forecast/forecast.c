@@ -15,6 +15,7 @@
 #include <string.h>
 
 #define LEAST_REACH_M 150e3
+#define SOAKING_MM_H 1.0
 #define MAP_MARGIN_M 30e3 /* from which shadows fall into a map */
 
 struct wk_forecast {
@@ -62,6 +63,13 @@ void wk_forecast_destroy(wk_forecast *forecast)
     free(forecast);
 }
 
+/* A model's cell has traces of rain that soak no ground. */
+static double wetness_of(const wk_weather *weather)
+{
+    const double share = *weather->station ? 1.0 : weather->precipitation_mm_h / SOAKING_MM_H;
+    return wk_wetness_of(weather) * wk_clamp(share, 0.0, 1.0);
+}
+
 /* The ground dries and wets evenly, though a weather says only whether it rains. */
 static wk_status blend_at_camera(const wk_source *source, wk_when when, wk_world *world,
                                  wk_notes *notes, wk_error *err)
@@ -82,8 +90,8 @@ static wk_status blend_at_camera(const wk_source *source, wk_when when, wk_world
     }
     wk_weather_blend(&before, &after, when.share, &world->weather);
     world->ground.wetness =
-        wk_given_or(world->ground.wetness, (1.0 - when.share) * wk_wetness_of(&before) +
-                                               when.share * wk_wetness_of(&after));
+        wk_given_or(world->ground.wetness,
+                    (1.0 - when.share) * wetness_of(&before) + when.share * wetness_of(&after));
     return WK_OK;
 }
 
