@@ -177,7 +177,7 @@ static wk_stratum describe_stratum(int track, const survey *sum, const wk_prospe
 }
 
 /* Leaves the bases and tops multiplied by the cover. */
-static void gather_planes(const wk_cloudscape *scape, float presence, wk_stratum *stratum)
+static void gather_planes(wk_cloudscape *scape, float presence, wk_stratum *stratum)
 {
     const int count = scape->side * scape->side;
     float *planes = scape->planes + (size_t)(SPARE_PLANES + PLANES * scape->count) * count;
