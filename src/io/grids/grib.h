@@ -88,6 +88,9 @@ wk_status wk_grib_use_field(const wk_grib_source *source,
                             const int64_t address[WK_GRID_ADDRESS_WORDS], wk_grib_use *use,
                             void *user, wk_error *err);
 
+/* Within a wk_grib_use. Gives ecCodes' code. */
+int wk_grib_unpack(const codes_handle *handle, double *values, size_t *count);
+
 /* NaN if the key is absent or missing. */
 double wk_grib_number(const codes_handle *handle, const char *key);
 

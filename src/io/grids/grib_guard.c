@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* ecCodes reads its tables as handles need them, and is not always built to share them. */
+/* ecCodes reads its tables as keys need them, and threads race for them even where it is built
+ * with locks. Only unpacking, which takes the time, goes on side by side. */
 static pthread_mutex_t tables = PTHREAD_MUTEX_INITIALIZER;
 
 static _Thread_local struct {
@@ -57,7 +58,6 @@ static wk_status use_message(const wk_grib_bytes *message, wk_grib_use *use, voi
     if (setjmp(landing) == 0) {
         hold_tables(true);
         guard.handle = codes_handle_new_from_message(NULL, message->bytes, message->size);
-        hold_tables(false);
         if (guard.handle)
             status = use(user, guard.handle, err);
     }
@@ -79,6 +79,14 @@ wk_status wk_grib_use_field(const wk_grib_source *source,
         status = use_message(&message, use, user, err);
     free(message.bytes);
     return status;
+}
+
+int wk_grib_unpack(const codes_handle *handle, double *values, size_t *count)
+{
+    hold_tables(false);
+    const int fault = codes_get_double_array(handle, "values", values, count);
+    hold_tables(true);
+    return fault;
 }
 
 double wk_grib_number(const codes_handle *handle, const char *key)

@@ -289,7 +289,7 @@ wk_status wk_grib_read_values(codes_handle *handle, const wk_grid_map *map, wk_g
     double *all = malloc(sizeof *all * size);
     if (!all)
         return WK_FAIL_MEMORY(err);
-    int fault = codes_get_double_array(handle, "values", all, &size);
+    int fault = wk_grib_unpack(handle, all, &size);
     long *rows = is_regular ? NULL : read_rows(handle, map->axes[1].count);
     if (!fault && is_regular)
         cut_regular(all, map, wk_grib_integer(handle, "scanningMode"), part, values);
