@@ -244,6 +244,8 @@ static void lay_out_places(const wk_column_series *series, wk_outlook *outlook)
         }
     }
     const sample *first = (const sample *)series->samples.items + middle->first;
+    while (outlook->times_s[outlook->usual_time] < first->time_s)
+        outlook->usual_time++;
     outlook->place = middle->place;
     outlook->has_place = !isnan(middle->place.lat_deg + middle->place.lon_deg);
     outlook->elevation_m = ((const float *)series->floats.items)[first->first];

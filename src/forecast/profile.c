@@ -139,9 +139,14 @@ static wk_level surface_of(wk_profile *profile, double climate_k, wk_note_list *
             surface.temperature_k = (float)(level->temperature_k + WK_LAPSE_K_PER_M * height_m);
             wk_note(assumed, "surface temperature: from the lowest level");
         }
+        /* Where the ground is a guess, the level may lie far beneath the real one. Models continue
+         * the relative humidity down there, in air that they make warmer. */
+        const bool may_be_buried = isnan(column->ground_m) && !(column->pressure_pa > 0);
+        const float air_k = may_be_buried ? fminf(level->temperature_k, surface.temperature_k)
+                                          : level->temperature_k;
         if (isnan(profile->dewpoint_k) && !isnan(level->humidity))
             profile->dewpoint_k =
-                dewpoint_k(saturation_pa(level->temperature_k), level->humidity) + 0.002 * height_m;
+                dewpoint_k(saturation_pa(air_k), level->humidity) + 0.002 * height_m;
         break;
     }
     profile->has_temperature = !isnan(surface.temperature_k);

@@ -6,8 +6,8 @@
 #include "base/room.h"
 #include "base/timestamp.h"
 #include "forecast/column_series.h"
+#include "io/sounding_sites.h"
 #include "io/sounding_table.h"
-#include "weather/stations.h"
 #include "weather/words.h"
 
 #include <stdio.h>
@@ -136,7 +136,7 @@ static double titled_time_s(const char *text)
 }
 
 /* Wyoming's "72357 OUN Norman Observations at ..." or "Observations for Station 72357 at ...". */
-static double read_wyoming_title(const char *line, reader *r)
+static double read_wyoming_title(const char *line, reader *r, wk_place *place)
 {
     const char *word = strcasestr(line, "Observations "),
                *at = word ? strcasestr(word, " at ") : NULL;
@@ -148,6 +148,8 @@ static double read_wyoming_title(const char *line, reader *r)
         snprintf(r->station, sizeof r->station, "%.*s", (int)(at - number - 8), number + 8);
     else if (start < word)
         snprintf(r->station, sizeof r->station, "%.*s", (int)(word - start - 1), start);
+    if (wk_matches(wk_next_word(&start).text, "#####"))
+        *place = wk_launch_site(wk_next_word(&start).text);
     return time_s;
 }
 
@@ -159,11 +161,7 @@ static double read_spc_title(const char *line, reader *r, wk_place *place)
     if (isnan(time_s))
         return NAN;
     snprintf(r->station, sizeof r->station, "%s", station.text);
-    char code[WK_MAX_WORD + 1];
-    snprintf(code, sizeof code, "%s%s", strlen(station.text) == 3 ? "K" : "", station.text);
-    wk_station known;
-    if (wk_find_station(code, &known))
-        *place = known.place;
+    *place = wk_launch_site(station.text);
     wk_place stated;
     line = wk_scan_number(wk_skip_blanks(line), &stated.lat_deg);
     if (line && wk_scan_number(line + strspn(line, ", "), &stated.lon_deg) &&
@@ -206,10 +204,11 @@ static wk_status add_row(reader *r, const wk_sonde_row *row, wk_error *err)
     return WK_OK;
 }
 
-static wk_status read_line(reader *r, const char *line, int number, wk_error *err)
+static wk_status read_line(reader *r, const char *line, int number, bool is_ended, wk_error *err)
 {
     wk_place place = no_ascent.place;
-    const double time_s = wk_given_or(read_wyoming_title(line, r), read_spc_title(line, r, &place));
+    const double time_s =
+        wk_given_or(read_wyoming_title(line, r, &place), read_spc_title(line, r, &place));
     if (!isnan(time_s)) {
         WK_TRY(finish_ascent(r, err));
         r->ascent = (ascent){place, time_s, 0};
@@ -232,6 +231,10 @@ static wk_status read_line(reader *r, const char *line, int number, wk_error *er
     snprintf(where, sizeof where, "%.180s:%d", r->name, number);
     wk_sonde_row row;
     WK_TRY(wk_sonde_read_row(where, line, &r->heading, &row, err));
+    if (row.is_short && !is_ended)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s: the file is cut short; expected %d values in the row", where,
+                       r->heading.count);
     return add_row(r, &row, err);
 }
 
@@ -249,7 +252,7 @@ static wk_status read_file(reader *r, const wk_weather_file *file, wk_error *err
     const char *text = file->bytes;
     char line[MOST_LINE];
     for (int number = 1; next_line(&text, line); number++)
-        WK_TRY(read_line(r, line, number, err));
+        WK_TRY(read_line(r, line, number, *text || strchr("\r\n", text[-1]), err));
     WK_TRY(finish_ascent(r, err));
     if (r->count == before)
         return WK_FAIL(err, WK_ERR_INPUT,

@@ -133,10 +133,12 @@ wk_status wk_sonde_read_row(const char *where, const char *line, const wk_sonde_
     bool is_separated;
     const int count = split(line, cells, &is_separated);
     double first;
+    row->is_short = false;
     if (count < 2 || !wk_scan_number(cells->text, &first) ||
         (!is_separated && !read_number(cells[1].text, &first)))
         return WK_OK;
 
+    row->is_short = is_separated && count < heading->count;
     /* Blank fields leave only the places of the others to tell which they are. */
     const bool goes_by_place = !is_separated && count < heading->count && count > 2;
     for (int i = 0, column = 0; i < count && column < heading->count; i++, column++) {

@@ -29,6 +29,7 @@ typedef struct wk_sonde_heading {
 
 typedef struct wk_sonde_row {
     double values[WK_SONDE_FIELDS]; /* NaN where blank */
+    bool is_short;                  /* has fewer separators than the heading */
 } wk_sonde_row;
 
 /* False, and changes nothing, unless the line names at least a pressure and a temperature. */

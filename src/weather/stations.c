@@ -1,8 +1,10 @@
 #include "weather/stations.h"
 
 #include "base/numbers.h"
+#include "weather/words.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,4 +34,12 @@ bool wk_find_station(const char *code, wk_station *station)
     station->place = (wk_place){found->lat_steps / STEPS_PER_DEG, found->lon_steps / STEPS_PER_DEG};
     station->elevation_m = found->elevation_m == X ? NAN : (double)found->elevation_m;
     return true;
+}
+
+bool wk_find_typed_station(const char *typed, wk_station *station)
+{
+    const wk_word word = wk_next_word(&typed);
+    char code[WK_MAX_WORD + 1];
+    snprintf(code, sizeof code, "%s%s", strlen(word.text) == 3 ? "K" : "", word.text);
+    return !*wk_skip_blanks(typed) && wk_find_station(code, station);
 }

@@ -243,6 +243,17 @@ static void test_the_surface_goes_down_to_the_valley(void **state)
     assert_int_equal(weather_at(&column, 45, 500, JUNE_NOON_S).precipitation, WK_RAIN);
 }
 
+/* Dry air over a plateau, of which the file gives the temperature but not the height. */
+static void test_levels_under_an_unknown_ground_make_no_mist(void **state)
+{
+    (void)state;
+    wk_column column = standard_column();
+    column.ground_m = column.dewpoint_k = NAN;
+    column.temperature_k = 268;
+    const wk_weather weather = weather_of(&column);
+    CHECK_BETWEEN(weather.temperature_c - weather.dewpoint_c, 12, 17);
+}
+
 static void test_snow_that_melts_aloft_freezes_on_a_frost(void **state)
 {
     (void)state;
@@ -403,6 +414,7 @@ int main(void)
         cmocka_unit_test(test_rain_without_cloud_gets_showers),
         cmocka_unit_test(test_showers_in_a_cloudy_cell_add_no_water),
         cmocka_unit_test(test_the_surface_goes_down_to_the_valley),
+        cmocka_unit_test(test_levels_under_an_unknown_ground_make_no_mist),
         cmocka_unit_test(test_snow_that_melts_aloft_freezes_on_a_frost),
         cmocka_unit_test(test_humidity_places_the_stated_cover),
         cmocka_unit_test(test_low_middle_and_high_cover_are_kept),

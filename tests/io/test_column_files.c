@@ -100,6 +100,34 @@ static void test_bad_soundings_name_the_cause(void **state)
     check_refused(HEADING "880.0 1180 12.0 270 10\n", "lies under no heading");
     check_refused(HEADING "  880.0   1180   12.0\n  700.0   3060    0.0\n", "no dewpoint");
     check_refused(HEADING ROWS HEADING ROWS, "no date");
+    check_refused("%RAW%\n880, 1180, 12, 2, 270, 10\n700, 3060, -15, -2",
+                  "file:3: the file is cut");
+}
+
+static void test_a_title_places_a_sounding(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        wk_place place;
+    } ascents[] = {
+        {" OAX 140616/1900\n" HEADING ROWS, {41.3, -96.4}},
+        {" kmpx 140616/1900\n" HEADING ROWS, {44.8, -93.6}},
+        {" YYR 140616/1900\n" HEADING ROWS, {53.3, -60.4}},
+        {" OAX 140616/1900 40,-90\n" HEADING ROWS, {40, -90}},
+        {"72357 OUN Norman Observations at 12Z 22 Dec 2018\n" HEADING ROWS, {35.2, -97.4}},
+        /* The default time is one that the default place has. */
+        {" DDC 140616/1200\n" HEADING ROWS " OAX 140616/0000\n" HEADING ROWS, {37.8, -100}},
+    };
+    for (size_t i = 0; i < sizeof ascents / sizeof *ascents; i++) {
+        wk_error err;
+        wk_outlook outlook = {0};
+        CHECK_OK(try_text(ascents[i].text, &outlook, &err), &err);
+        CHECK_NEAR(outlook.place.lat_deg, ascents[i].place.lat_deg, 0.1);
+        CHECK_NEAR(outlook.place.lon_deg, ascents[i].place.lon_deg, 0.1);
+        assert_int_equal(outlook.usual_time, outlook.time_count - 1);
+        wk_outlook_release(&outlook);
+    }
 }
 
 static void test_units_and_time_zones_are_honoured(void **state)
@@ -214,6 +242,7 @@ int main(void)
         cmocka_unit_test(test_blank_and_repeated_rows_shift_nothing),
         cmocka_unit_test(test_a_page_may_hold_several_ascents),
         cmocka_unit_test(test_bad_soundings_name_the_cause),
+        cmocka_unit_test(test_a_title_places_a_sounding),
         cmocka_unit_test(test_units_and_time_zones_are_honoured),
         cmocka_unit_test(test_codes_tell_what_falls),
         cmocka_unit_test(test_the_fullest_model_and_its_levels_are_taken),
