@@ -30,6 +30,13 @@ static bool read_time(const char *word, wk_report *report)
     return true;
 }
 
+/* Until November 2008 a validity was like 101812: a day, and the first and last hours. */
+static bool is_old_validity(const char *word)
+{
+    return wk_matches(word, "######") && wk_digits(word + 2, 2) <= 24 &&
+           wk_digits(word + 4, 2) <= 24;
+}
+
 /* Some codes spell weather (SASA), so only a time makes those sure. A time that is missing or
  * mistyped must not let a report run into the one before it. */
 static bool is_station(const char *word, const char *next)
@@ -59,16 +66,23 @@ bool wk_read_heading(const char *text, wk_report *report)
     if (!is_station(word.text, next.text))
         return false;
 
-    if (read_time(next.text, report)) {
+    const char *ahead = text;
+    const wk_word third = wk_next_word(&ahead);
+    const bool opens_with_validity = is_forecast && is_old_validity(next.text) &&
+                                     !wk_matches(third.text, "(######|" VALIDITY ")");
+    if (!opens_with_validity && read_time(next.text, report)) {
         body = text;
         next = wk_next_word(&text);
     }
     memcpy(report->station, word.text, sizeof report->station);
     report->body = body;
-    if (is_forecast || wk_matches(next.text, VALIDITY))
+    const double day = is_old_validity(next.text) ? wk_digits(next.text, 2) : NAN;
+    const bool is_next_day = day == report->day + 1 || (day == 1 && report->day >= 28);
+    if (is_forecast || wk_matches(next.text, VALIDITY) ||
+        (report->day > 0 && (day == report->day || is_next_day)))
         report->kind = WK_REPORT_FORECAST;
-    if (report->day == 0 && wk_matches(next.text, VALIDITY)) {
-        const bool is_midnight = wk_matches(next.text, "##24/####");
+    if (report->day == 0 && (opens_with_validity || wk_matches(next.text, VALIDITY))) {
+        const bool is_midnight = wk_matches(next.text, "##24(/####|##)");
         memcpy(next.text + (is_midnight ? 2 : 4), is_midnight ? "2359" : "00", is_midnight ? 5 : 3);
         report->lacks_issue_time = read_time(next.text, report);
     }

@@ -23,6 +23,7 @@ typedef struct decoder {
     wk_taf_conditions *target;
     wk_taf_conditions unused; /* takes the groups of a period that cannot be read */
     bool is_in_remark;
+    bool is_old; /* until November 2008, periods had no day */
 } decoder;
 
 static void skip_unknown(wk_taf *taf, wk_word word)
@@ -47,16 +48,32 @@ static bool read_period(const char *word, double near_s, double *from_s, double 
     return *to_s >= *from_s && *to_s - *from_s <= WK_MAX_TAF_HOURS * 3600.0;
 }
 
-/* The figures of FM101430, or of the older FM1430, which follows the change before it. */
-static double from_time_s(const char *figures, const wk_taf *taf)
+/* The first time from after_s on at which the clock shows this. */
+static double next_clock_s(double hours, double after_s)
 {
+    return 3600 * hours + WK_S_PER_DAY * ceil((after_s - 3600 * hours) / WK_S_PER_DAY);
+}
+
+/* The old form's 1824, which ends within a day. */
+static bool read_hours(const char *word, double after_s, double *from_s, double *to_s)
+{
+    if (!wk_matches(word, "####") || wk_digits(word, 2) > 24 || wk_digits(word + 2, 2) > 24)
+        return false;
+    *from_s = next_clock_s(wk_digits(word, 2), after_s);
+    *to_s = next_clock_s(wk_digits(word + 2, 2), *from_s + 1);
+    return true;
+}
+
+/* The figures of FM101430, or of the older FM1430, which follows the change before it. */
+static double from_time_s(const char *figures, const decoder *d)
+{
+    const wk_taf *taf = d->taf;
     if (wk_matches(figures, "######(Z|)"))
         return hour_s(figures, taf->from_s) + 60 * wk_digits(figures + 4, 2);
-    if (!wk_matches(figures, "####"))
+    if (!wk_matches(figures, "####(Z|)"))
         return NAN;
-    const double after_s = taf->changes[taf->change_count - 1].from_s;
-    const double clock_s = 3600 * wk_digits(figures, 2) + 60 * wk_digits(figures + 2, 2);
-    return clock_s + WK_S_PER_DAY * ceil((after_s - clock_s) / WK_S_PER_DAY);
+    const double after_s = taf->changes[d->is_old ? 0 : taf->change_count - 1].from_s;
+    return next_clock_s(wk_digits(figures, 2), after_s) + 60 * wk_digits(figures + 2, 2);
 }
 
 static bool opens_possibility(const char *word)
@@ -71,13 +88,14 @@ static bool read_change(decoder *d, wk_word word)
     wk_taf_change change = {.kind = WK_TAF_FROM, .from_s = NAN, .to_s = taf->to_s};
     if (strncmp(word.text, "FM", 2) == 0) {
         const wk_word figures = word.text[2] ? word : wk_next_word(&d->rest);
-        change.from_s = from_time_s(figures.text + (word.text[2] ? 2 : 0), taf);
+        change.from_s = from_time_s(figures.text + (word.text[2] ? 2 : 0), d);
     } else if (opens_possibility(word.text) || wk_matches(word.text, "(BECMG|####/####)")) {
         change.kind = *word.text == 'B' ? WK_TAF_BECOMING : WK_TAF_POSSIBLE;
         wk_word period = word;
         while (opens_possibility(period.text) || wk_matches(period.text, "BECMG"))
             period = wk_metar_next_group(&d->rest);
-        if (!read_period(period.text, taf->from_s, &change.from_s, &change.to_s))
+        if (!read_period(period.text, taf->from_s, &change.from_s, &change.to_s) &&
+            !(d->is_old && read_hours(period.text, taf->from_s, &change.from_s, &change.to_s)))
             change.from_s = NAN;
     } else {
         return false;
@@ -94,13 +112,15 @@ static bool read_change(decoder *d, wk_word word)
     return true;
 }
 
-/* TX15/1014Z, TNM02/1105Z, or the US Navy's T15/1014Z. */
+/* TX15/1014Z, TNM02/1105Z, the US Navy's T15/1014Z, or the old TX15/14Z. */
 static bool read_extreme(const char *word, wk_taf *taf)
 {
-    if (!wk_matches(word, "T(X|N|)(M|)##/####(Z|)"))
+    if (!wk_matches(word, "T(X|N|)(M|)##/(####Z|####|##Z)"))
         return false;
     const char *slash = strchr(word, '/');
-    const struct wk_taf_extreme extreme = {hour_s(slash + 1, taf->from_s),
+    const double time_s = slash[3] == 'Z' ? next_clock_s(wk_digits(slash + 1, 2), taf->from_s)
+                                          : hour_s(slash + 1, taf->from_s);
+    const struct wk_taf_extreme extreme = {time_s,
                                            (slash[-3] == 'M' ? -1 : 1) * wk_digits(slash - 2, 2)};
     if (!isnan(extreme.time_s) && extreme.temperature_c <= 60 &&
         taf->extreme_count < WK_MAX_TAF_EXTREMES)
@@ -178,7 +198,11 @@ const char *wk_taf_decode(const char *body, double near_s, wk_taf *taf)
     wk_word word = wk_metar_next_group(&d.rest);
     while (wk_matches(word.text, "(AMD|COR|CC@|AA@|RR@)"))
         word = wk_metar_next_group(&d.rest);
-    if (!read_period(word.text, near_s, &taf->from_s, &taf->to_s) || taf->to_s == taf->from_s)
+    d.is_old = wk_matches(word.text, "######");
+    const bool is_valid =
+        d.is_old ? read_hours(word.text + 2, hour_s(word.text, near_s), &taf->from_s, &taf->to_s)
+                 : read_period(word.text, near_s, &taf->from_s, &taf->to_s);
+    if (!is_valid || !(taf->to_s > taf->from_s))
         return "a period of validity like 1006/1106, of at most 72 hours";
     taf->changes->from_s = taf->from_s;
     taf->changes->to_s = taf->to_s;

@@ -123,7 +123,31 @@ static void test_the_latest_forecast_for_a_time_counts(void **state)
     check_refused_at(*state, cancelled, "2025-06-10T16:00Z", "outside the TAF of LSZH");
     check_refused_at(*state, "TAF AMD LSZH 101500Z 1006/1106 CNL", NULL, "cancelled");
     check_refused_at(*state, "TAF LSZH 101100Z NIL=", NULL, "NIL");
-    check_refused_at(*state, "TAF LSZH 101100Z 101221 00000KT CAVOK", NULL, "period of validity");
+    check_refused_at(*state, "TAF LSZH 101100Z 101271 00000KT CAVOK", NULL, "period of validity");
+}
+
+static void test_the_form_before_2008_gives_the_same_weather(void **state)
+{
+#define CHANGES(tempo, becoming, from, high, low)                                                  \
+    " 18005KT 9999 SCT025 TEMPO " tempo " 3000 RA BECMG " becoming " OVC010 FM" from               \
+    " 30012KT CAVOK TX20/" high "Z TN10/" low "Z"
+#define OLD "301818" CHANGES("2202", "0305", "0930", "15", "03")
+    const char *now =
+        "TAF LSZH 301700Z 3018/0118" CHANGES("3022/0102", "0103/0105", "010930", "0115", "0103");
+    const char *const olds[] = {"TAF LSZH 301700Z " OLD, "LSZH 301700Z " OLD, "TAF LSZH " OLD};
+    const char *const times[] = {"2005-06-30T19:00Z", "2005-07-01T01:00Z", "2005-07-01T04:00Z",
+                                 "2005-07-01T09:00Z", "2005-07-01T18:00Z"};
+    set_weather(*state, now, NULL);
+    world_with(*state, OPTIONS("taf=worst"));
+    for (int i = 0; i < 15; i++) {
+        const wk_weather old = weather_at(*state, olds[i % 3], times[i / 3]);
+        assert_null(wk_scene_warning(*state, 0));
+        const wk_weather modern = weather_at(*state, now, times[i / 3]);
+        check_same_sky(old, modern);
+        CHECK_NEAR(old.temperature_c, modern.temperature_c, 1e-6);
+    }
+    check_refused_at(*state, *olds, "2005-07-01T19:00Z",
+                     "2005-06-30T18:00:00Z to 2005-07-01T18:00:00Z");
 }
 
 static void test_a_mistyped_period_costs_only_itself(void **state)
@@ -248,6 +272,7 @@ int main(void)
         SCENE_TEST(test_showers_are_only_a_possibility_and_cloud_carries_over),
         SCENE_TEST(test_changes_come_at_their_times_across_a_months_end),
         SCENE_TEST(test_the_latest_forecast_for_a_time_counts),
+        SCENE_TEST(test_the_form_before_2008_gives_the_same_weather),
         SCENE_TEST(test_a_mistyped_period_costs_only_itself),
         SCENE_TEST(test_a_series_passes_through_its_reports_without_a_jump),
         SCENE_TEST(test_a_forecast_follows_the_last_report),
