@@ -97,6 +97,11 @@ static wk_status take_option(parser *p, const char *argument)
 /* After a flag, a bare word is more often the rest of an unquoted value than a scene file. */
 static wk_status take_scene_path(parser *p, const char *argument)
 {
+    const flag *last = p->out->flag_count ? &p->out->flags[p->out->flag_count - 1] : NULL;
+    const char *kind = strrchr(argument, '.'), *last_kind = last ? strrchr(last->value, '.') : NULL;
+    if (kind && last_kind && is(kind, last_kind) && !is_scene_name(argument) && !is(kind, ".json"))
+        return FAIL(p->err, WK_ERR_ARGUMENT, "--%s is given %.100s and %.100s; expected one value",
+                    last->option->name, last->value, argument);
     FILE *file = NULL;
     const bool is_plausible =
         !p->out->flag_count || is_scene_name(argument) || (file = fopen(argument, "re"));

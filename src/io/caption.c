@@ -12,6 +12,8 @@
 #include <welkin/caption.h>
 
 #define LEAST_EM_PX 10.5
+#define LOW_EM_PX 9.0
+#define LOW_PX 240 /* a lower picture gets a tighter strip */
 #define LEAST_SMALL_PX 8.0
 #define SMALL_LEADING 1.35
 #define FOOTER_GAP 0.3 /* of a row */
@@ -32,6 +34,7 @@ typedef struct layout {
     wk_lettering *lettering;
     wk_canvas canvas;
     double em_px, margin_px;
+    double step_px, footer_gap; /* between small rows, and before them as a share of that */
     wk_text_style small;
     double columns_px[4]; /* where place, temperature and conditions start, and the last ends */
     int footer_rows;      /* for the source and the credit, unless they have a column */
@@ -93,10 +96,13 @@ static void wrap_footer(layout *l, const wk_caption_text *text, double room_px)
 static void plan(layout *l, const wk_caption_text *text)
 {
     const double width = l->canvas.width, height = l->canvas.height;
+    const bool is_low = height < LOW_PX;
     const double em_px = l->em_px =
-        fmax(fmin(fmax(width, height * 0.9) / 64, height / 30), LEAST_EM_PX);
+        fmax(fmin(fmax(width, height * 0.9) / 64, height / 30), is_low ? LOW_EM_PX : LEAST_EM_PX);
     l->margin_px = round(fmin(1.3 * em_px, width / 45));
     l->small = (wk_text_style){.size_px = fmax(0.6 * em_px, LEAST_SMALL_PX), .ink = quiet};
+    l->step_px = (is_low ? 1.125 : SMALL_LEADING) * l->small.size_px;
+    l->footer_gap = is_low ? 0.1 : FOOTER_GAP;
 
     const double inner_px = width - 2 * l->margin_px, span_px = fmin(inner_px, MOST_EMS * em_px);
     const double source_px =
@@ -104,15 +110,14 @@ static void plan(layout *l, const wk_caption_text *text)
     const bool is_wide = width >= WIDE_EMS * em_px;
     const double used_px = is_wide ? 0.64 * span_px : fmin(span_px, 42 * em_px);
     if (!is_wide || 0.9 * source_px > inner_px - used_px)
-        wrap_footer(l, text, inner_px);
+        wrap_footer(l, text, is_low ? inner_px / 0.9 : inner_px);
     l->columns_px[0] = l->margin_px;
     l->columns_px[1] = round(l->margin_px + 0.41 * used_px);
     l->columns_px[2] = round(l->margin_px + (*text->temperature ? 0.565 : 0.41) * used_px);
     l->columns_px[3] = l->footer_rows ? width - l->margin_px : l->margin_px + used_px;
 
-    const double padding_px = (is_wide ? 0.7 : 0.42) * em_px;
-    const double footer_px =
-        l->footer_rows ? (l->footer_rows + FOOTER_GAP) * SMALL_LEADING * l->small.size_px : 0;
+    const double padding_px = (is_low ? 0.2 : is_wide ? 0.7 : 0.42) * em_px;
+    const double footer_px = l->footer_rows ? (l->footer_rows + l->footer_gap) * l->step_px : 0;
     l->lower_px = round(height - padding_px - 0.15 * em_px - footer_px);
     l->upper_px = round(l->lower_px - 1.2 * em_px);
     l->top_px = round(l->upper_px - 0.75 * em_px - padding_px - 0.1 * em_px);
@@ -137,11 +142,11 @@ static wk_status write_source(const layout *l, const wk_caption_text *text, wk_e
 {
     const double edges_px[2] = {l->columns_px[l->footer_rows ? 0 : 3],
                                 l->canvas.width - l->margin_px};
-    const double step_px = SMALL_LEADING * l->small.size_px;
+    const double step_px = l->step_px;
     const char *row = l->footer;
     for (int i = 1; i <= l->footer_rows; i++, row += strlen(row) + 1)
-        WK_TRY(write_line(l, row, l->small, edges_px, 0, l->lower_px + (i + FOOTER_GAP) * step_px,
-                          err));
+        WK_TRY(write_line(l, row, l->small, edges_px, 0,
+                          l->lower_px + (i + l->footer_gap) * step_px, err));
     if (l->footer_rows > 0)
         return WK_OK;
     const double source_px = l->lower_px - (*text->credit ? step_px : 0);
@@ -159,7 +164,8 @@ static wk_status write_weather(const layout *l, const wk_caption_text *text, wk_
     const double temperature_px[2] = {at_px[1] + 0.5 * gap_px, at_px[2] - 0.25 * gap_px};
     const double conditions_px[2] = {fmax(at_px[2] + 0.5 * gap_px, inset_px), at_px[3]};
     const wk_text_style first = {em_px, .is_bold = true, .ink = bright};
-    const wk_text_style second = {fmax(0.76 * em_px, LEAST_SMALL_PX + 0.5), .ink = quiet};
+    const wk_text_style second = {fmax(0.76 * em_px, LEAST_SMALL_PX + 0.5 * (em_px > LOW_EM_PX)),
+                                  .ink = quiet};
     const wk_text_style large = {1.7 * em_px, .ink = bright};
 
     wk_canvas_fill(&l->canvas, 0, l->top_px, l->canvas.width, l->canvas.height, backing);

@@ -186,8 +186,10 @@ static wk_status read_csv(table *t, const header *head, wk_error *err)
     const char *text = head->line;
     char **titles = next_cells(&text, head->separator), decoded[WK_MAX_REPORT];
     const bool has_sky = head->columns[RAW] >= 0 || CSLFindString(titles, "skyc1") >= 0;
+    bool is_cut = false;
     while (*text && has_sky) {
         char **row = next_cells(&text, head->separator);
+        is_cut = !strchr("\r\n", text[-1]) && CSLCount(row) > 1 && CSLCount(row) < CSLCount(titles);
         const char *cells[FIELDS];
         for (int i = 0; i < FIELDS; i++)
             cells[i] = CSLGetField(row, head->columns[i]);
@@ -199,6 +201,10 @@ static wk_status read_csv(table *t, const header *head, wk_error *err)
         CSLDestroy(row);
     }
     CSLDestroy(titles);
+    if (is_cut)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%.200s is cut short in its last row; expected a value for each column",
+                       t->name);
     return has_sky
                ? WK_OK
                : WK_FAIL(err, WK_ERR_INPUT,

@@ -13,6 +13,7 @@
 #include "scene/valley.h"
 #include "terrain/builtin.h"
 #include "weather/report_outlook.h"
+#include "weather/stations.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,8 +72,34 @@ static void choose_outlook(const wk_scene *scene, wk_resolver *resolver)
     wk_notes_add(resolver->notes, &scene->outlook_notes);
 }
 
+/* An outlook from files has no stations to choose among, so one only gives a place. Terrain may
+ * not reach it, and then has a view of its own. */
+static wk_status choose_outlook_at_station(const wk_scene *scene, wk_resolver *resolver,
+                                           wk_error *err)
+{
+    wk_settings *settings = &resolver->settings;
+    const bool is_placed = !isnan(settings->at.place.lat_deg);
+    wk_station station;
+    if (is_placed)
+        wk_note(&resolver->notes->warnings, "--station has no effect with --at and no reports");
+    else if (!wk_find_typed_station(settings->station, &station))
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "station is %.40s; expected a known airport like LSZH, or --at",
+                       settings->station);
+    else if (!scene->terrain.read)
+        settings->at.place = station.place;
+    choose_outlook(scene, resolver);
+    if (!is_placed && scene->terrain.read) {
+        resolver->choice.has_place = true;
+        resolver->choice.place = station.place;
+    }
+    return WK_OK;
+}
+
 static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
 {
+    if (scene->outlook.read && resolver->settings.station)
+        return choose_outlook_at_station(scene, resolver, err);
     if (scene->outlook.read) {
         choose_outlook(scene, resolver);
         return WK_OK;

@@ -31,8 +31,9 @@ static wk_status refuse(const wk_weather_text *source, bool has_nil, wk_error *e
     if (source->name)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "weather %.200s holds no report; expected METAR or TAF lines such as "
-                       "KSEA 211953Z 24012KT 10SM SCT040, or a preset: %s",
-                       source->name, wk_preset_names());
+                       "KSEA 211953Z 24012KT 10SM SCT040, a table of them, Open-Meteo's JSON, a "
+                       "sounding, GRIB, NetCDF or GINI",
+                       source->name);
     return WK_FAIL(err, WK_ERR_INPUT,
                    "weather is %.80s; expected a METAR, a TAF, a file or a preset: %s",
                    *source->text ? source->text : "empty", wk_preset_names());

@@ -44,6 +44,8 @@ static void test_bad_usage_exits_with_2(void **state)
     CHECK_REFUSED(2, "--at has no value", "describe", "--at", "--json");
     CHECK_REFUSED(2, "--fov is 200; expected 0.1 to 170 degrees", "describe", "--fov", "200");
     CHECK_REFUSED(2, "unexpected argument 8", "describe", "--at", "47,", "8");
+    CHECK_REFUSED(2, "--imagery is given a.tif and b.tif", "describe", "--imagery", "a.tif",
+                  "b.tif");
     CHECK_REFUSED(2, "conflicts", "describe", "--look", "0,0", "--look-at", "1,1");
     CHECK_REFUSED(2, "-o sky.png", "render");
 }

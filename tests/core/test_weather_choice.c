@@ -82,7 +82,7 @@ static void test_what_is_no_report_is_refused(void **state)
     (void)state;
     const wk_weather_query plain = {0};
     check_refused("", plain, "reports.txt holds no report");
-    check_refused("sunny with 1000 clouds", plain, "overcast");
+    check_refused("sunny with 1000 clouds", plain, "a sounding, GRIB");
     check_refused("METAR KSEA 211953Z NIL=", plain, "NIL");
 
     char text[2 * WK_MAX_REPORT] = SEATTLE;

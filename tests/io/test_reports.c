@@ -88,6 +88,21 @@ static void test_a_table_gives_its_report_a_date_and_a_place(void **state)
 }
 
 /* The temperatures are those of each file's own decoded columns, or of its text. */
+static void test_a_table_that_is_cut_short_is_refused(void **state)
+{
+    write_text("saved", "station,valid,metar,snowdepth\nLSZH,2024-06-21 14:20,LSZH 211420Z 9999");
+    check_refused(*state, OPTIONS("weather=saved"), "saved is cut short");
+}
+
+static void test_a_station_places_the_camera_in_a_forecast(void **state)
+{
+    write_text("saved", OVERCAST_FORECAST);
+    const wk_world world = loaded(*state, OPTIONS("weather=saved", "station=lsgg"));
+    CHECK_NEAR(world.camera.lat_deg, 46.24, 0.01);
+    CHECK_NEAR(world.camera.lon_deg, 6.11, 0.01);
+    check_refused(*state, OPTIONS("weather=saved", "station=ZZZZ"), "station is ZZZZ");
+}
+
 static void test_real_files_give_their_reports(void **state)
 {
     static const struct {
@@ -271,7 +286,7 @@ static void test_a_caption_keeps_to_the_foot_and_stands_out(void **state)
         for (size_t at = top; at < size; at++)
             lit += pixels[at] > 190;
         if (i < 3) {
-            CHECK_BETWEEN((double)top / (double)size, 0.72, 0.96);
+            CHECK_BETWEEN((double)top / (double)size, 0.8, 0.96);
             CHECK_BETWEEN((double)lit / (double)(size - top), 0.01, 0.2);
         }
     }
@@ -282,6 +297,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(test_a_table_gives_its_report_a_date_and_a_place),
+        SCENE_TEST(test_a_table_that_is_cut_short_is_refused),
+        SCENE_TEST(test_a_station_places_the_camera_in_a_forecast),
         SCENE_TEST(test_real_files_give_their_reports),
         SCENE_TEST(test_live_weather_near_a_station_is_its_report_and_is_cached),
         SCENE_TEST(test_live_weather_is_for_the_present_by_default),
