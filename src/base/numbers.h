@@ -9,6 +9,9 @@
 #define WK_PI 3.14159265358979323846
 #define WK_RAD_PER_DEG (WK_PI / 180.0)
 #define WK_M_PER_FT 0.3048
+#define WK_M_S_PER_KT (1852.0 / 3600.0)
+#define WK_FREEZING_K 273.15
+#define WK_LAPSE_K_PER_M 0.0065 /* of the standard atmosphere */
 
 /* The optical depth at which transmittance is 5%: extinction is this over the visibility. */
 #define WK_VISIBILITY_DEPTH 2.995732273553991
@@ -50,6 +53,12 @@ static inline double wk_srgb_from_linear(double linear)
 static inline int wk_compare_floats(const void *a, const void *b)
 {
     const float x = *(const float *)a, y = *(const float *)b;
+    return (x > y) - (x < y);
+}
+
+static inline int wk_compare_doubles(const void *a, const void *b)
+{
+    const double x = *(const double *)a, y = *(const double *)b;
     return (x > y) - (x < y);
 }
 

@@ -220,12 +220,6 @@ static int compare_samples(const void *a, const void *b)
     return x->first > y->first ? -1 : 1;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 /* The middle one of the places, and the usual distance from one to the next. */
 static void lay_out_places(const wk_column_series *series, wk_outlook *outlook)
 {
@@ -268,7 +262,7 @@ wk_status wk_column_series_outlook(wk_column_series *series, wk_outlook *outlook
         times_s[count] = samples[i].time_s;
         samples[count++] = samples[i];
     }
-    qsort(times_s, count, sizeof *times_s, compare_times);
+    qsort(times_s, count, sizeof *times_s, wk_compare_doubles);
     *outlook = (wk_outlook){.read = read_series,
                             .release = release_series,
                             .user = series,

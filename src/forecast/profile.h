@@ -2,10 +2,9 @@
 #ifndef WK_FORECAST_PROFILE_H
 #define WK_FORECAST_PROFILE_H
 
+#include "base/numbers.h"
 #include "forecast/column.h"
 
-#define WK_FREEZING_K 273.15
-#define WK_LAPSE_K_PER_M 0.0065
 #define WK_GRAVITY_M_S2 9.80665
 #define WK_DRY_AIR_J_KG_K 287.05
 

@@ -162,7 +162,7 @@ static void write_wind(const wk_weather *weather, bool is_in_knots, wk_caption_t
               isnan(weather->wind_from_deg)
                   ? "variable"
                   : points[lround(wk_compass_deg(weather->wind_from_deg) / 22.5) % 16],
-              lround(weather->wind_speed_m_s * (is_in_knots ? 3600.0 / 1852.0 : 3.6)),
+              lround(weather->wind_speed_m_s * (is_in_knots ? 1 / WK_M_S_PER_KT : 3.6)),
               is_in_knots ? "kt" : "km/h");
     const double visibility_m = weather->visibility_m;
     if (visibility_m < 975)

@@ -25,14 +25,14 @@ static const struct {
     double scale, offset;
 } units[] = {
     {"%", SHARE, 0.01, 0},
-    {"°C", HEAT, 1, 273.15},
+    {"°C", HEAT, 1, WK_FREEZING_K},
     {"°F", HEAT, 5.0 / 9, 459.67 * 5 / 9},
     {"°K", HEAT, 1, 0},
     {"km/h", SPEED, 1 / 3.6, 0},
     {"m/s", SPEED, 1, 0},
     {"mp/h", SPEED, 0.44704, 0},
     {"mph", SPEED, 0.44704, 0},
-    {"kn", SPEED, 1852 / 3600.0, 0},
+    {"kn", SPEED, WK_M_S_PER_KT, 0},
     {"°", ANGLE, WK_RAD_PER_DEG, 0},
     {"m", LENGTH, 1, 0},
     {"gpm", LENGTH, 1, 0},

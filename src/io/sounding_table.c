@@ -13,7 +13,6 @@
 #define MISSING (-999.0)
 #define LEAST_HPA 40.0 /* no cloud lies higher */
 #define SAME_HPA 0.15
-#define ZERO_C_K 273.15
 
 /* As Wyoming's text, the SPC and Wyoming's CSV name them. */
 static const struct {
@@ -177,16 +176,16 @@ static void average(const wk_sonde_row *rows, int count, float means[PARTS])
 {
     double sums[PARTS] = {0}, counts[PARTS] = {0};
     for (const wk_sonde_row *row = rows; row < rows + count; row++) {
-        const double *v = row->values, temperature_k = v[WK_SONDE_TEMPERATURE_C] + ZERO_C_K;
+        const double *v = row->values, temperature_k = v[WK_SONDE_TEMPERATURE_C] + WK_FREEZING_K;
         const double speed_m_s =
-            wk_given_or(v[WK_SONDE_WIND_M_S], v[WK_SONDE_WIND_KT] * 1852 / 3600);
+            wk_given_or(v[WK_SONDE_WIND_M_S], v[WK_SONDE_WIND_KT] * WK_M_S_PER_KT);
         const double from = v[WK_SONDE_WIND_FROM_DEG] * WK_RAD_PER_DEG;
         const double parts[PARTS] = {
             100 * v[WK_SONDE_PRESSURE_HPA],
             v[WK_SONDE_ALTITUDE_M],
             temperature_k,
             wk_given_or(
-                v[WK_SONDE_DEWPOINT_C] + ZERO_C_K,
+                v[WK_SONDE_DEWPOINT_C] + WK_FREEZING_K,
                 wk_dewpoint_over_water_k(temperature_k, v[WK_SONDE_HUMIDITY_PERCENT] / 100)),
             -speed_m_s * sin(from),
             -speed_m_s * cos(from)};

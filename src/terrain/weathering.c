@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 
-#define LAPSE_K_PER_M 0.0065
 #define EVERYWHERE_M (-1e5)
 #define NOWHERE_M 1e5
 
@@ -25,7 +24,7 @@ typedef struct lying_snow {
 static lying_snow snow_of_weather(const wk_weather *weather)
 {
     const double below_station_m = weather->surface_m - 2.0 * FRESH_SNOW_RAMP_M;
-    const double thaw_m = fmax(weather->temperature_c - 2.0, 0.0) / LAPSE_K_PER_M;
+    const double thaw_m = fmax(weather->temperature_c - 2.0, 0.0) / WK_LAPSE_K_PER_M;
     const double melting_m = weather->fall.melting_m;
     lying_snow snow = {0.0, NOWHERE_M};
     if (weather->precipitation_mm_h > 0.0 && !isnan(melting_m))
@@ -50,8 +49,8 @@ static void lay_snow(const wk_world *world, wk_climate_params *climate)
     double season_m = climate->snow_line_m;
     /* None of the season's is left at a warm station. */
     if (weather->temperature_c > 5.0)
-        season_m = fmax(season_m,
-                        weather->surface_m + 0.4 * (weather->temperature_c - 2.0) / LAPSE_K_PER_M);
+        season_m = fmax(season_m, weather->surface_m +
+                                      0.4 * (weather->temperature_c - 2.0) / WK_LAPSE_K_PER_M);
     lying_snow snow = snow_of_weather(weather);
     if (!isnan(stated->snow_depth_m))
         snow = (lying_snow){stated->snow_depth_m, EVERYWHERE_M};

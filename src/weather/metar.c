@@ -72,7 +72,7 @@ static bool read_wind(const char *word, wk_metar *metar)
     const double from_deg = wk_digits(word, 3);
     const double unit_m_s = strstr(word, "MPS")   ? 1.0
                             : strstr(word, "KMH") ? 1000.0 / 3600.0
-                                                  : 1852.0 / 3600.0;
+                                                  : WK_M_S_PER_KT;
     const double speed_m_s = leading_number(word + 3 + (word[3] == 'P')) * unit_m_s;
     if (from_deg > 360 || speed_m_s > 115) /* the strongest gust on record is 113 m/s */
         return false;
