@@ -1,14 +1,13 @@
 #include "weather/timeline.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/timestamp.h"
 #include "weather/report_dates.h"
 #include "weather/taf.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#define LAPSE_K_PER_M 0.0065 /* of the standard atmosphere */
 
 /* From the last observation to the forecast's weather. */
 #define HANDOVER_S 1800.0
@@ -165,7 +164,7 @@ static void guess_month(const wk_station_reports *station, const maker *m)
     for (const wk_report *report = latest; report < station->reports + station->count; report++)
         latest = report->time_s >= latest->time_s ? report : latest;
     const double month_s = wk_assumed_month_s(
-        likely_temperature_c(latest) + LAPSE_K_PER_M * fmax(station->site.elevation_m, 0),
+        likely_temperature_c(latest) + WK_LAPSE_K_PER_M * fmax(station->site.elevation_m, 0),
         station->has_place ? station->site.place.lat_deg : m->desc->lat_deg, &reason);
     set_times(station, month_s + (latest->day - 0.5) * WK_S_PER_DAY, true);
     const wk_date date = wk_date_at(wk_given_or(latest->time_s, month_s));
@@ -179,7 +178,9 @@ static void date_reports(const wk_station_reports *station, const maker *m)
 {
     double written_s = NAN;
     for (wk_report *r = station->reports; r < station->reports + station->count; r++) {
-        r->date_s = m->desc->heeds_titles || wk_report_label(r) ? wk_written_date_s(r) : NAN;
+        r->date_s = m->desc->heeds_titles || r->kind == WK_REPORT_FORECAST || wk_report_label(r)
+                        ? wk_written_date_s(r)
+                        : NAN;
         written_s = fmax(written_s, r->date_s);
     }
     if (isnan(written_s) && isnan(m->desc->near_s))
@@ -245,7 +246,7 @@ wk_status wk_timeline_make(const wk_station_reports *station, const wk_timeline_
         wk_note(&notes->assumed, "TEMPO and PROB groups: only possible, and left out; --taf worst "
                                  "draws them");
     drop_repeats(timeline);
-    return WK_OK;
+    return wk_fill_skies(timeline, notes, err);
 }
 
 void wk_timeline_free(wk_timeline *timeline)

@@ -45,6 +45,9 @@ typedef struct wk_timeline_desc {
 wk_status wk_timeline_make(const wk_station_reports *station, const wk_timeline_desc *desc,
                            wk_timeline *timeline, wk_notes *notes, wk_error *err);
 
+/* The last step of making one: a report with no sky takes that of the one before it. */
+wk_status wk_fill_skies(wk_timeline *timeline, wk_notes *notes, wk_error *err);
+
 /* Leaves it all zeros, which it accepts too. */
 void wk_timeline_free(wk_timeline *timeline);
 

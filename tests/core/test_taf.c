@@ -102,6 +102,7 @@ static void test_changes_come_at_their_times_across_a_months_end(void **state)
     /* With no time given, the month is one in which the 1st follows the 30th, or the 28th. */
     check_start(*state, FRONT, "2025-06-30T18:00:00Z");
     check_start(*state, "TAF ZZZZ 282300Z 0100/0106 00000KT CAVOK", "2025-03-01T00:00:00Z");
+    check_start(*state, "2019/11/30 17:30\n" FRONT, "2019-11-30T18:00:00Z");
     const char *year_end = "TAF ZZZZ 311700Z 3118/0118 00000KT CAVOK FM010600 00000KT 0200 FG";
     CHECK_NEAR(weather_at(*state, year_end, "2026-01-01T07:00Z").visibility_m, 200, 1e-6);
 }
@@ -187,6 +188,18 @@ static void test_a_series_passes_through_its_reports_without_a_jump(void **state
         CHECK_NEAR(now.temperature_c, 21 - 0.1 * minute, 1e-6);
         before = now;
     }
+}
+
+static void test_one_report_without_a_sky_does_not_clear_it(void **state)
+{
+    const char *series = "LSZH 211400Z 24004KT 9999 OVC020 15/11 TEMPO BKN005\n"
+                         "LSZH 211500Z AUTO 24004KT 9999 16/11\nLSZH 211600Z AUTO 24004KT 17/11";
+    const wk_weather w = weather_at(*state, series, "2025-06-21T15:00Z");
+    assert_int_equal(w.layer_count, 1);
+    CHECK_NEAR(height_ft(&w, 0), 2000, 0.01);
+    CHECK_NEAR(w.temperature_c, 16, 1e-6);
+    assert_true(has_note(*state, wk_scene_assumption, "that of the one before"));
+    assert_true(isnan(weather_at(*state, series, "2025-06-21T16:00Z").total_cover));
 }
 
 static void test_a_forecast_follows_the_last_report(void **state)
@@ -275,6 +288,7 @@ int main(void)
         SCENE_TEST(test_the_form_before_2008_gives_the_same_weather),
         SCENE_TEST(test_a_mistyped_period_costs_only_itself),
         SCENE_TEST(test_a_series_passes_through_its_reports_without_a_jump),
+        SCENE_TEST(test_one_report_without_a_sky_does_not_clear_it),
         SCENE_TEST(test_a_forecast_follows_the_last_report),
         SCENE_TEST(test_stations_are_blended_between_but_not_at_them),
         cmocka_unit_test(test_the_worlds_forecasts_decode),
