@@ -98,7 +98,8 @@ static wk_status take_option(parser *p, const char *argument)
 static wk_status take_scene_path(parser *p, const char *argument)
 {
     const flag *last = p->out->flag_count ? &p->out->flags[p->out->flag_count - 1] : NULL;
-    const char *kind = strrchr(argument, '.'), *last_kind = last ? strrchr(last->value, '.') : NULL;
+    const char *kind = strrchr(argument, '.'),
+               *last_kind = last && last->value ? strrchr(last->value, '.') : NULL;
     if (kind && last_kind && is(kind, last_kind) && !is_scene_name(argument) && !is(kind, ".json"))
         return FAIL(p->err, WK_ERR_ARGUMENT, "--%s is given %.100s and %.100s; expected one value",
                     last->option->name, last->value, argument);

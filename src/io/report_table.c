@@ -239,6 +239,8 @@ bool wk_is_report_table(const wk_weather_file *file)
 wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_error *err)
 {
     *text = NULL;
+    if (strlen(file->bytes) < file->size)
+        return WK_FAIL(err, WK_ERR_INPUT, "%.200s has a zero byte; expected only text", file->name);
     size_t size;
     table t = {file->name, open_memstream(text, &size), .odd_time = ""};
     if (!t.out)
@@ -251,9 +253,6 @@ wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_erro
                                        : read_json(&t, start, err);
     if (fclose(t.out) != 0 && status == WK_OK)
         status = WK_FAIL_MEMORY(err);
-    if (status == WK_OK && strlen(file->bytes) < file->size)
-        status =
-            WK_FAIL(err, WK_ERR_INPUT, "%.200s has a zero byte; expected only text", file->name);
     if (status == WK_OK && *t.odd_time)
         status =
             WK_FAIL(err, WK_ERR_INPUT, "%.200s has the time %s; expected one like 2025-06-21 19:53",
