@@ -186,8 +186,10 @@ static wk_status read_csv(table *t, const header *head, wk_error *err)
     const char *text = head->line;
     char **titles = next_cells(&text, head->separator), decoded[WK_MAX_REPORT];
     const bool has_sky = head->columns[RAW] >= 0 || CSLFindString(titles, "skyc1") >= 0;
+    bool is_cut = false;
     while (*text && has_sky) {
         char **row = next_cells(&text, head->separator);
+        is_cut = !strchr("\r\n", text[-1]) && CSLCount(row) > 1 && CSLCount(row) < CSLCount(titles);
         const char *cells[FIELDS];
         for (int i = 0; i < FIELDS; i++)
             cells[i] = CSLGetField(row, head->columns[i]);
@@ -199,6 +201,10 @@ static wk_status read_csv(table *t, const header *head, wk_error *err)
         CSLDestroy(row);
     }
     CSLDestroy(titles);
+    if (is_cut)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%.200s is cut short in its last row; expected a value for each column",
+                       t->name);
     return has_sky
                ? WK_OK
                : WK_FAIL(err, WK_ERR_INPUT,
@@ -233,6 +239,8 @@ bool wk_is_report_table(const wk_weather_file *file)
 wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_error *err)
 {
     *text = NULL;
+    if (strlen(file->bytes) < file->size)
+        return WK_FAIL(err, WK_ERR_INPUT, "%.200s has a zero byte; expected only text", file->name);
     size_t size;
     table t = {file->name, open_memstream(text, &size), .odd_time = ""};
     if (!t.out)
@@ -245,9 +253,6 @@ wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_erro
                                        : read_json(&t, start, err);
     if (fclose(t.out) != 0 && status == WK_OK)
         status = WK_FAIL_MEMORY(err);
-    if (status == WK_OK && strlen(file->bytes) < file->size)
-        status =
-            WK_FAIL(err, WK_ERR_INPUT, "%.200s has a zero byte; expected only text", file->name);
     if (status == WK_OK && *t.odd_time)
         status =
             WK_FAIL(err, WK_ERR_INPUT, "%.200s has the time %s; expected one like 2025-06-21 19:53",
