@@ -138,7 +138,7 @@ typedef struct wk_weather {
     double air_visibility_m; /* at surface_m, without fog, `fall` and `low`; always known */
     wk_haze haze, other_haze;
     double other_haze_share; /* up to a half, while a forecast changes from one kind to another */
-    double haze_top_m; /* haze is even up to about here and thins out above; always known */
+    double haze_top_m;       /* haze is even up to about here and thins out above; always known */
     wk_aerosol aerosol;
 
     double temperature_c, dewpoint_c;

@@ -31,8 +31,8 @@ typedef struct wk_outlook {
     const double *times_s; /* rising; between two of them the weather changes evenly */
     int usual_time;        /* which of them a scene takes if it is given none */
 
-    double
-        hold_s;   /* how long it applies beyond its ends; 0: not at all, or 3 h for a single time */
+    /* How long it applies beyond its ends; 0: not at all, or 3 h for a single time. */
+    double hold_s;
     bool is_slow; /* each time takes long to read, so few are read */
 
     double cell_m; /* the distance over which it varies; 0 if it is the same everywhere */

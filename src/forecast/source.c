@@ -44,6 +44,12 @@ wk_status wk_find_when(const wk_outlook *outlook, double time_s, wk_when *when, 
             high = middle - 1;
     }
     *when = (wk_when){.time = low, .past_s = time_s - times_s[low]};
+    if (low < last && fmin(when->past_s, times_s[low + 1] - time_s) > fmax(hold_s, WK_S_PER_DAY))
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "the time is %s, but the weather has nothing from %s to %s; expected a time "
+                       "outside that gap",
+                       wk_format_timestamp(time_s).text, wk_format_timestamp(times_s[low]).text,
+                       wk_format_timestamp(times_s[low + 1]).text);
     if (low < last && when->past_s > 0.0)
         when->share = when->past_s / (times_s[low + 1] - times_s[low]);
     return WK_OK;

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* The American sites that are not the airport of that code, to 0.01 degrees. */
+/* The American sites that are not the airport of that code, to 0.01 degrees. All but TWC and UNR
+ * are from SHARPpy's list of the SPC's sites. */
 static const struct {
     char code[4];
     wk_place place;

@@ -1,4 +1,5 @@
 /* GRIB files that ecCodes writes. Its own iterator tells where their points lie. */
+#include "forecast/source.h"
 #include "io/grid_fixture.h"
 
 #include <eccodes.h>
@@ -239,6 +240,18 @@ static void test_totals_become_rates_at_the_middles_of_their_intervals(void **st
     CHECK_NEAR(rate_at(open_files(*state, OPTIONS("ifs")), 9), 2, 1e-4);
 }
 
+static void test_a_time_in_a_long_gap_is_refused(void **state)
+{
+    add_level("gap", SMALL COVER "forecastTime=0", 10);
+    add_level("gap", SMALL COVER "forecastTime=96", 90);
+    const wk_outlook *outlook = open_files(*state, OPTIONS("gap"));
+    wk_error err;
+    wk_when when;
+    CHECK_OK(wk_find_when(outlook, RUN_S + 12 * HOUR_S, &when, &err), &err);
+    CHECK_NEAR(when.share, 0.125, 1e-9);
+    check_failure(wk_find_when(outlook, RUN_S + 48 * HOUR_S, &when, &err), &err, "nothing from");
+}
+
 static void test_means_give_way_to_instants(void **state)
 {
     add_level("means", SMALL OVER(0, 0, 3) COVER, 20);
@@ -411,6 +424,7 @@ int main(void)
         SCENE_TEST(test_points_lie_where_eccodes_puts_them),
         SCENE_TEST(test_reduced_gaussian_rows_are_spread_around_the_globe),
         SCENE_TEST(test_totals_become_rates_at_the_middles_of_their_intervals),
+        SCENE_TEST(test_a_time_in_a_long_gap_is_refused),
         SCENE_TEST(test_means_give_way_to_instants),
         SCENE_TEST(test_wind_along_the_grid_is_turned_to_true_north),
         SCENE_TEST(test_only_temperatures_are_kelvin_and_only_possible_ones),

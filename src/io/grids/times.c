@@ -44,12 +44,6 @@ static span span_of(const wk_grid_timeline *timeline, bool is_observed)
     return own;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static void add_time(wk_grid_timeline *timeline, double time_s, span within)
 {
     if (time_s >= within.first_s && time_s <= within.last_s)
@@ -111,7 +105,7 @@ wk_status wk_grid_find_times(wk_grid_index *index, wk_grid_timeline *timeline, w
     if (!times_s)
         return WK_FAIL_MEMORY(err);
     gather_times(timeline, model, seen);
-    qsort(times_s, (size_t)timeline->time_count, sizeof *times_s, compare_times);
+    qsort(times_s, (size_t)timeline->time_count, sizeof *times_s, wk_compare_doubles);
     int count = 1;
     for (int i = 1; i < timeline->time_count; i++) {
         if (times_s[i] - times_s[count - 1] > LONG_GAP_S)
