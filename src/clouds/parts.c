@@ -25,7 +25,7 @@ static double storms_cover(const wk_layer *storm, const wk_weather *weather)
     const double cover = storm->cover;
     if (has_cumulus(weather) || 2 * weather->layer_count >= MOST_PARTS)
         return cover;
-    return cover * (1.0 - (0.1 + 0.5 * cover) * (1.0 - wk_smooth_step(0.8, 1.0, cover)));
+    return cover * (1.0 - (0.34 + 0.2 * cover) * (1.0 - wk_smooth_step(0.8, 1.0, cover)));
 }
 
 /* Towers stand mostly beneath their anvils, so the two covers hardly add. */

@@ -140,6 +140,20 @@ static double towering(const wk_cloud_layer *layer)
     return layer->form == FORM_HEAP ? wk_smooth_step(700.0, 3500.0, layer->depth_m) : 0.0;
 }
 
+/* Heaps have a sunny and a shady side only while they stand apart, under open sky. */
+static float relief_per_m(const wk_medium_params *medium, const wk_cloud_layer *layer)
+{
+    if (layer->form != FORM_HEAP)
+        return 0.0f;
+    float share = 1.0f - powf(layer->cover, 4.0f);
+    for (int i = 0; i < medium->layer_count; i++) {
+        const wk_cloud_layer *other = &medium->layers[i];
+        if (other->base_m > layer->top_m && !is_thin_ice(other))
+            share *= (1.0f - other->cover) * (1.0f - other->cover);
+    }
+    return share * layer->extinction_per_m;
+}
+
 static float diffusing_altitude_m(const wk_world *world)
 {
     const wk_cloudscape *scape = world->source.cloudscape;
@@ -180,9 +194,7 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
                 ? (1.0 - pow(layer->cover, 2.0)) * fmin(pow(5000.0 / layer->element_m, 2.0), 1.0)
                 : 1.0;
         light->lump_per_m[i] = (float)(layer->extinction_per_m * gaps);
-        const bool has_relief = layer->form == FORM_HEAP && !light->is_ambient;
-        light->heap_per_m[i] =
-            has_relief ? layer->extinction_per_m * (1.0f - powf(layer->cover, 4.0f)) : 0.0f;
+        light->heap_per_m[i] = light->is_ambient ? 0.0f : relief_per_m(&params->medium, layer);
         light->near_m[i] = is_thin_ice(layer) ? 0.0f : 1500.0f;
         light->wall_per_m[i] =
             light->is_ambient ? 0.0f : (float)(layer->extinction_per_m * towering(layer));
