@@ -6,8 +6,6 @@
  * the top row. X, Y and Z are the volume's corner, from the ground beneath the camera. */
 #include "scenes.h"
 
-#include <time.h>
-
 static void must_file(bool is_done, const char *path)
 {
     if (is_done)
@@ -54,9 +52,9 @@ int main(int argc, char **argv)
 
     wk_renderer *renderer;
     must(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_CPU, 0}, &renderer, &err), &err);
-    const clock_t start = clock();
+    const double start_s = cpu_s();
     must(wk_render(renderer, world, &err), &err);
-    printf("%g\n", (double)(clock() - start) / CLOCKS_PER_SEC);
+    printf("%g\n", cpu_s() - start_s);
 
     const wk_image image = wk_renderer_image(renderer, WK_PASS_RADIANCE);
     const size_t size = sizeof(float) * 3 * image.width * image.height;
