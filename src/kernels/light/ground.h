@@ -18,7 +18,7 @@ FN ground_light ground_light_at(v3 p, vf jitter, vm sunny)
     vf width_m = cloud_detail_m(distance_from_eye_m(p));
     pace how = beam_pace(width_m, 30.0f + width_m, jitter);
     vf depth =
-        beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.2f, sunny);
+        beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.07f, sunny);
     diffuse d = diffuse_at(p, 0.5f * OPEN_AIR_CELL_M, jitter);
     ground_light light;
     light.sun = scaled(sun, vexp(-depth));
