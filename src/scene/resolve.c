@@ -7,120 +7,17 @@
 #include "clouds/volume.h"
 #include "forecast/cloudscape.h"
 #include "forecast/forecast.h"
-#include "forecast/source.h"
 #include "scene/flight.h"
 #include "scene/survey.h"
 #include "scene/valley.h"
 #include "terrain/builtin.h"
 #include "weather/report_outlook.h"
-#include "weather/stations.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define LOCAL_TERRAIN_M 500e3
 #define NEAR_STATION_M 200e3
 #define LOW_VOLUME_M 700.0 /* about the lowest land of the built-in terrain */
-
-wk_weather_query wk_scene_weather_query(const wk_scene *scene)
-{
-    const wk_settings settings = wk_scene_settings(scene);
-    const bool has_at = !isnan(settings.at.place.lat_deg);
-    return (wk_weather_query){
-        .station = settings.station,
-        .has_place = has_at || scene->terrain.read,
-        .place = has_at ? settings.at.place : wk_terrain_centre(&scene->terrain),
-        .has_time = !isnan(settings.time_s),
-        .time_unix_s = settings.time_s,
-        .is_film = wk_scene_film(scene).frame_count > 0,
-        .is_worst = settings.taf_is_worst,
-    };
-}
-
-/* Without terrain, the ground is the data's own at the camera. */
-static double outlook_ground_m(const wk_scene *scene, const wk_settings *settings)
-{
-    const wk_outlook *outlook = &scene->outlook;
-    const wk_place at = settings->at.place;
-    /* The time that is needed anyway, as each may be slow to read. */
-    wk_when when = {.time = outlook->usual_time};
-    if (!isnan(settings->time_s))
-        wk_find_when(outlook, settings->time_s, &when, NULL);
-    const wk_outlook_site site = {isnan(at.lat_deg) ? outlook->place : at, NAN, 0};
-    wk_weather weather;
-    if (scene->terrain.read || (outlook->cell_m == 0.0 && !outlook->volumes) ||
-        (isnan(at.lat_deg) && !outlook->has_place) ||
-        outlook->read(outlook->user, when.time, site, &weather, NULL, NULL) != WK_OK)
-        return outlook->elevation_m;
-    return weather.surface_m;
-}
-
-/* The middle of a grid is no place to stand if there is terrain. The scene keeps the outlook. */
-static void choose_outlook(const wk_scene *scene, wk_resolver *resolver)
-{
-    const wk_outlook *outlook = &scene->outlook;
-    resolver->choice = (wk_weather_choice){
-        .has_place = outlook->has_place && (outlook->cell_m == 0.0 || !scene->terrain.read),
-        .place = outlook->place,
-        .elevation_m = outlook_ground_m(scene, &resolver->settings),
-        .has_time = !isnan(outlook->times_s[outlook->usual_time]),
-        .time_s = outlook->times_s[outlook->usual_time],
-        .outlook = *outlook};
-    if (resolver->choice.has_time && isnan(resolver->settings.time_s))
-        wk_note(&resolver->notes->assumed, "time: that of %s; --time sets it", outlook->name);
-    resolver->choice.outlook.release = NULL;
-    wk_notes_add(resolver->notes, &scene->outlook_notes);
-}
-
-/* An outlook from files has no stations to choose among, so one only gives a place. Terrain may
- * not reach it, and then has a view of its own. */
-static wk_status choose_outlook_at_station(const wk_scene *scene, wk_resolver *resolver,
-                                           wk_error *err)
-{
-    wk_settings *settings = &resolver->settings;
-    const bool is_placed = !isnan(settings->at.place.lat_deg);
-    wk_station station;
-    if (is_placed)
-        wk_note(&resolver->notes->warnings, "--station has no effect with --at and no reports");
-    else if (!wk_find_typed_station(settings->station, &station))
-        return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "station is %.40s; expected a known airport like LSZH, or --at",
-                       settings->station);
-    else if (!scene->terrain.read)
-        settings->at.place = station.place;
-    choose_outlook(scene, resolver);
-    if (!is_placed && scene->terrain.read) {
-        resolver->choice.has_place = true;
-        resolver->choice.place = station.place;
-    }
-    return WK_OK;
-}
-
-static wk_status choose_report(const wk_scene *scene, wk_resolver *resolver, wk_error *err)
-{
-    if (scene->outlook.read && resolver->settings.station)
-        return choose_outlook_at_station(scene, resolver, err);
-    if (scene->outlook.read) {
-        choose_outlook(scene, resolver);
-        return WK_OK;
-    }
-    wk_weather_text *texts = calloc((size_t)scene->entry_count + 1, sizeof *texts);
-    if (!texts)
-        return WK_FAIL_MEMORY(err);
-    wk_weather_query query = wk_scene_weather_query(scene);
-    query.texts = texts;
-    for (int i = 0; i < scene->entry_count; i++) {
-        const wk_entry *entry = &scene->entries[i];
-        if (wk_entry_is(entry, "weather"))
-            texts[query.text_count++] = entry->content
-                                            ? (wk_weather_text){entry->content, entry->value}
-                                            : (wk_weather_text){entry->value, NULL};
-    }
-    const wk_status status = wk_weather_choose(&query, &resolver->choice, resolver->notes, err);
-    free(texts);
-    memcpy(resolver->world->source.credit, resolver->choice.credit, sizeof resolver->choice.credit);
-    return status;
-}
 
 /* A volume that knows its place gives one to a scene that has none. */
 static void stand_beneath_volume(const wk_scene *scene, wk_resolver *resolver)
@@ -280,52 +177,6 @@ static void lift_map_above_clouds(wk_world *world)
             fmax(world->camera.altitude_m, scape->strata[i].highest_top_m + 300.0);
 }
 
-static bool is_export(const wk_settings *settings)
-{
-    const char *dot = settings->output ? strrchr(settings->output, '.') : NULL;
-    return dot && (strcasecmp(dot, ".nc") == 0 || strcasecmp(dot, ".ply") == 0);
-}
-
-/* What the option needs and the scene lacks, or NULL. */
-static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver)
-{
-    const int projection = resolver->settings.projection;
-    if (wk_entry_is(entry, "fov") && projection != WK_PERSPECTIVE)
-        return "--projection perspective";
-    if (wk_entry_is(entry, "extent") && projection != WK_MAP && !is_export(&resolver->settings))
-        return "--projection map";
-    if (wk_entry_is(entry, "caption") && resolver->settings.has_caption &&
-        !(resolver->settings.passes & 1u << WK_PASS_COLOR))
-        return "--pass color";
-    if (wk_entry_is(entry, "title") && !resolver->settings.has_caption)
-        return "--caption";
-    if (wk_entry_is(entry, "interval") && !is_export(&resolver->settings))
-        return "welkin simulate";
-    if (wk_entry_is(entry, "cell") && !is_export(&resolver->settings))
-        return "an export to .nc or .ply";
-    if ((wk_entry_is(entry, "look") || wk_entry_is(entry, "look-at")) && projection == WK_MAP)
-        return "--projection perspective, panorama or fisheye";
-    if ((wk_entry_is(entry, "samples") || wk_entry_is(entry, "orders")) &&
-        resolver->settings.lighting != WK_LIGHTING_PATH)
-        return "--lighting path";
-    if (strstr(entry->row->option.name, "dome-") && !wk_entry_is(entry, "dome-rings") &&
-        resolver->settings.sky != WK_SKY_DOME)
-        return "--sky dome, except on an exported dome";
-    if (strstr(entry->row->option.name, "terrain-") && resolver->terrain_kind != WK_TERRAIN_FILE)
-        return "a terrain file";
-    return NULL;
-}
-
-static void warn_of_unused_options(const wk_scene *scene, const wk_resolver *resolver)
-{
-    for (int i = 0; i < scene->entry_count; i++) {
-        const char *need = unmet_need(&scene->entries[i], resolver);
-        if (need)
-            wk_note(&resolver->notes->warnings, "--%s has no effect without %s",
-                    scene->entries[i].row->option.name, need);
-    }
-}
-
 /* All that is found once, however often the scene is sought. */
 struct wk_start {
     wk_resolver resolver;
@@ -380,7 +231,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
                               .passes = settings->passes};
     scene->world.dome.rings = (int)settings->dome_rings;
 
-    WK_TRY(choose_report(scene, resolver, err));
+    WK_TRY(wk_choose_weather(scene, resolver, err));
     stand_beneath_volume(scene, resolver);
     wk_stand_on_map(scene, resolver);
     WK_TRY(choose_terrain(scene, resolver, err));
@@ -393,7 +244,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
         WK_TRY(wk_fly(start->flight, resolver, err));
     }
     WK_TRY(wk_choose_map(scene, resolver, err));
-    warn_of_unused_options(scene, resolver);
+    wk_warn_of_unused_options(scene, resolver);
     if (resolver->choice.outlook.read) {
         wk_weather_setting setting;
         WK_TRY(find_setting(scene, resolver, &setting, err));

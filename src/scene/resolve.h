@@ -30,6 +30,12 @@ typedef struct wk_resolver {
 /* What the options ask of the weather, without its texts. */
 wk_weather_query wk_scene_weather_query(const wk_scene *scene);
 
+/* Sets the resolver's choice: the first step. */
+wk_status wk_choose_weather(const wk_scene *scene, wk_resolver *resolver, wk_error *err);
+
+/* Needs the terrain's kind. */
+void wk_warn_of_unused_options(const wk_scene *scene, const wk_resolver *resolver);
+
 /* Of a scene that is resolved. */
 const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene);
 
