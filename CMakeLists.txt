@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.16)
-project(welkin VERSION 0.2.0 LANGUAGES C)
+
+file(STRINGS include/welkin/welkin.h version REGEX "define WK_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(welkin VERSION ${version} LANGUAGES C)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/welkin/welkin.h)
 
 option(WELKIN_WERROR "Treat warnings as errors" OFF)
 option(WELKIN_SANITIZE "Build with ASan and UBSan" OFF)
@@ -47,6 +51,7 @@ file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.c)
 add_library(welkin-io STATIC ${io_sources})
 target_include_directories(welkin-io PRIVATE src)
 target_link_libraries(welkin-io PUBLIC welkin PRIVATE PkgConfig::FORMATS OpenEXR::OpenEXRCore)
+include(cmake/shared.cmake)
 
 add_subdirectory(apps)
 add_subdirectory(tools)

@@ -17,6 +17,6 @@
 #include <welkin/weather.h>
 #include <welkin/world.h>
 
-#define WK_VERSION "0.2.0"
+#define WK_VERSION "0.3.0"
 
 #endif
