@@ -1,4 +1,4 @@
-add_executable(welkin-cli arguments.c export.c film.c help.c main.c names.c outputs.c signals.c
+add_executable(welkin-cli arguments.c export.c help.c main.c progress.c render.c signals.c
                simulate.c)
 target_link_libraries(welkin-cli PRIVATE welkin-io)
 set_target_properties(welkin-cli PROPERTIES

@@ -42,6 +42,7 @@ wk_status apply_request(const request *asked, wk_scene *scene, wk_error *err);
 
 void print_help(FILE *out);
 
+wk_status render(const request *asked, wk_scene *scene, wk_error *err);
 wk_status simulate(const request *asked, wk_scene *scene, wk_error *err);
 
 /* From now on, a signal to stop only makes is_interrupted true, until it is raised again. */
@@ -51,43 +52,19 @@ void raise_deferred_signal(void);
 void print_warnings(const wk_scene *scene);
 double ms_since(struct timespec start);
 
-#define NO_FRAME (-1)
+/* A count of work done and the time left, which shows on a terminal only. */
+typedef struct progress_line {
+    const char *things;     /* "frames" */
+    struct timespec warmed; /* when the first few were done */
+} progress_line;
 
-/* Whether an output's name has {pass} in it, or a form of %d. */
-bool names_pass(const char *pattern);
-bool names_frame(const char *pattern);
-
-/* Fills those in. With NO_FRAME, a % is an ordinary character. */
-wk_status output_path(const char *pattern, wk_pass pass, int frame, char path[PATH_MAX],
-                      wk_error *err);
-
-/* A hidden file beside the frames. */
-void frame_log_path(const char *pattern, char path[PATH_MAX]);
-
-/* Whether the options, which name an output, ask for more than a still. */
-bool is_film(const wk_scene *scene);
-
-wk_status render_film(wk_scene *scene, const char *scene_path, const wk_world *start,
-                      double load_ms, wk_error *err);
-
-/* Whether every output can be written, and none would replace an input or another output. */
-wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned passes, int frame,
-                        wk_error *err);
-
-/* The same for one file. */
-wk_status check_output(const wk_scene *scene, const char *scene_path, const char *path,
-                       wk_error *err);
+void show_count(progress_line *line, int done, int to_do);
+void end_count(void);
 
 typedef wk_status (*exporter)(const wk_scene *scene, const wk_world *world, const char *path,
                               wk_error *err);
 
 /* By the extension. path may be NULL. */
 wk_status find_exporter(const char *path, exporter *out, wk_error *err);
-
-wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, wk_caption *caption,
-                       unsigned passes, int frame, wk_error *err);
-
-/* Does nothing unless the option "stats" is set. */
-wk_status write_stats(const wk_scene *scene, const wk_stats *stats, double load_ms, wk_error *err);
 
 #endif

@@ -51,65 +51,6 @@ static wk_status describe(const request *asked, wk_scene *scene, wk_error *err)
     return status;
 }
 
-static void print_progress(void *context, double share_done)
-{
-    (void)context;
-    fprintf(stderr, "\rwelkin: tracing paths: %d%%%s", (int)(100.0 * share_done),
-            share_done < 1.0 ? "" : "\n");
-}
-
-static void print_noise(wk_noise noise)
-{
-    if (noise.samples > 1)
-        fprintf(stderr,
-                "welkin: standard error of %d samples: %.3g%% a pixel, %.2g%% of the mean\n",
-                noise.samples, 100.0 * noise.pixel_error, 100.0 * noise.mean_error);
-}
-
-static wk_status draw(const wk_scene *scene, const wk_world *world, double load_ms, wk_error *err)
-{
-    const wk_renderer_desc desc = wk_scene_renderer_desc(scene);
-    wk_renderer *renderer;
-    wk_status status = wk_renderer_create(&desc, &renderer, err);
-    wk_caption *caption = NULL;
-    if (status == WK_OK)
-        status = wk_caption_create(scene, &caption, err);
-    const bool is_watched = isatty(STDERR_FILENO);
-    if (status == WK_OK && is_watched)
-        wk_renderer_set_progress(renderer, print_progress, NULL);
-    if (status == WK_OK)
-        status = wk_render(renderer, world, err);
-    if (status == WK_OK && is_watched)
-        print_noise(wk_renderer_stats(renderer)->noise);
-    if (status == WK_OK)
-        status = write_passes(scene, renderer, caption, world->passes, NO_FRAME, err);
-    if (status == WK_OK)
-        status = write_stats(scene, wk_renderer_stats(renderer), load_ms, err);
-    wk_caption_destroy(caption);
-    wk_renderer_destroy(renderer);
-    return status;
-}
-
-static wk_status render(const request *asked, wk_scene *scene, wk_error *err)
-{
-    if (!wk_scene_get(scene, "output", 0))
-        return FAIL(err, WK_ERR_ARGUMENT, "render needs a file to write, like -o sky.png");
-    struct timespec start;
-    clock_gettime(CLOCK_MONOTONIC, &start);
-    const wk_world *world = NULL;
-    wk_status status = wk_scene_load(scene, err);
-    if (status == WK_OK)
-        status = wk_scene_resolve(scene, &world, err);
-    if (status == WK_OK && is_film(scene))
-        return render_film(scene, asked->scene_path, world, ms_since(start), err);
-    if (status == WK_OK)
-        status = check_outputs(scene, asked->scene_path, world->passes, NO_FRAME, err);
-    if (status != WK_OK)
-        return status;
-    print_warnings(scene);
-    return draw(scene, world, ms_since(start), err);
-}
-
 static wk_status export_scene(const request *asked, wk_scene *scene, wk_error *err)
 {
     const char *path = wk_scene_get(scene, "output", 0);
@@ -117,7 +58,7 @@ static wk_status export_scene(const request *asked, wk_scene *scene, wk_error *e
     const wk_world *world = NULL;
     wk_status status = find_exporter(path, &write_file, err);
     if (status == WK_OK)
-        status = check_output(scene, asked->scene_path, path, err);
+        status = wk_scene_check_output(scene, asked->scene_path, path, err);
     if (status == WK_OK)
         status = wk_scene_load(scene, err);
     if (status == WK_OK)

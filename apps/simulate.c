@@ -45,7 +45,7 @@ static wk_status check_request(const request *asked, const wk_scene *scene, wk_e
         return FAIL(err, WK_ERR_ARGUMENT, "simulate needs a file to write, like -o clouds.nc");
     if (!dot || strcasecmp(dot, ".nc") != 0)
         return FAIL(err, WK_ERR_ARGUMENT, "-o is %.300s; expected a name that ends in .nc", path);
-    return check_output(scene, asked->scene_path, path, err);
+    return wk_scene_check_output(scene, asked->scene_path, path, err);
 }
 
 wk_status simulate(const request *asked, wk_scene *scene, wk_error *err)

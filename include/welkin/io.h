@@ -5,6 +5,7 @@
 #include <welkin/caption.h>
 #include <welkin/formats.h>
 #include <welkin/scene.h>
+#include <welkin/shoot.h>
 #include <welkin/simulation.h>
 #include <welkin/video.h>
 

@@ -1,6 +1,8 @@
-/* The marks in the name of an output: {pass}, and a frame's number as printf would write it. */
-#include "cli.h"
+#include "io/output_names.h"
 
+#include "base/error.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,12 +17,12 @@ static size_t number_length(const char *text)
     return text[length] == 'd' && length < 8 ? length + 1 : 0;
 }
 
-bool names_pass(const char *pattern)
+bool wk_names_pass(const char *pattern)
 {
     return strstr(pattern, pass_mark) != NULL;
 }
 
-bool names_frame(const char *pattern)
+bool wk_names_frame(const char *pattern)
 {
     for (const char *c = pattern; *c; c += strncmp(c, "%%", 2) == 0 ? 2 : 1)
         if (number_length(c))
@@ -36,10 +38,10 @@ static int print_number(char *to, size_t room, const char *mark, int frame)
     return snprintf(to, room, "%*.*d", width, digits > 1 ? digits : 1, frame);
 }
 
-wk_status output_path(const char *pattern, wk_pass pass, int frame, char path[PATH_MAX],
-                      wk_error *err)
+wk_status wk_output_path(const char *pattern, wk_pass pass, int frame, char path[PATH_MAX],
+                         wk_error *err)
 {
-    const bool is_numbered = frame != NO_FRAME && names_frame(pattern);
+    const bool is_numbered = frame != WK_NO_FRAME && wk_names_frame(pattern);
     *path = '\0';
     int used = 0;
     for (const char *c = pattern; *c && used < PATH_MAX;) {
@@ -56,10 +58,10 @@ wk_status output_path(const char *pattern, wk_pass pass, int frame, char path[PA
         }
     }
     return used < PATH_MAX ? WK_OK
-                           : FAIL(err, WK_ERR_OUTPUT, "%.80s...: the name is too long", pattern);
+                           : WK_FAIL(err, WK_ERR_OUTPUT, "%.80s...: the name is too long", pattern);
 }
 
-void frame_log_path(const char *pattern, char path[PATH_MAX])
+void wk_frame_log_path(const char *pattern, char path[PATH_MAX])
 {
     size_t folder = 0;
     for (const char *c = pattern; *c && *c != '%' && *c != '{'; c++)

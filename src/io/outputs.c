@@ -1,10 +1,12 @@
-/* The files that welkin writes. */
-#include "cli.h"
+#include "io/outputs.h"
+
+#include "base/error.h"
 
 #include <libgen.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <welkin/io.h>
 
 static bool has_pass(unsigned passes, int pass)
 {
@@ -44,22 +46,22 @@ static wk_status check_spares_inputs(const wk_scene *scene, const char *scene_pa
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return WK_OK;
     if (scene_path && is_same_inode(path, scene_path))
-        return FAIL(err, WK_ERR_OUTPUT, "%.300s is the scene file; expected another name to write",
-                    path);
+        return WK_FAIL(err, WK_ERR_OUTPUT,
+                       "%.300s is the scene file; expected another name to write", path);
     const wk_option *option;
     for (int i = 0; (option = wk_option_at(i)); i++) {
         const char *input;
         for (int k = 0; option->reads_file && (input = wk_scene_get(scene, option->name, k)); k++)
             if (names_file(input, path))
-                return FAIL(err, WK_ERR_OUTPUT,
-                            "%.300s is the input of --%s; expected another name to write", path,
-                            option->name);
+                return WK_FAIL(err, WK_ERR_OUTPUT,
+                               "%.300s is the input of --%s; expected another name to write", path,
+                               option->name);
     }
     return WK_OK;
 }
 
-wk_status check_output(const wk_scene *scene, const char *scene_path, const char *path,
-                       wk_error *err)
+wk_status wk_scene_check_output(const wk_scene *scene, const char *scene_path, const char *path,
+                                wk_error *err)
 {
     const wk_status status = check_spares_inputs(scene, scene_path, path, err);
     return status == WK_OK ? wk_file_check_path(path, err) : status;
@@ -78,62 +80,59 @@ static wk_status check_pass(const wk_scene *scene, const char *scene_path, wk_pa
     char path[PATH_MAX];
     const char *pattern = wk_scene_get(scene, "output", 0);
     const bool is_video = wk_path_is_video(pattern);
-    wk_status status = output_path(pattern, pass, is_video ? NO_FRAME : frame, path, err);
+    wk_status status = wk_output_path(pattern, pass, is_video ? WK_NO_FRAME : frame, path, err);
     if (status == WK_OK)
         status = check_spares_inputs(scene, scene_path, path, err);
     if (status == WK_OK)
         status = is_video ? wk_file_check_path(path, err) : wk_image_check_path(path, pass, err);
     if (status == WK_OK && stats_file(scene) && is_same_output(path, stats_file(scene)))
-        return FAIL(err, WK_ERR_ARGUMENT, "--stats and -o both name %.300s; expected two files",
-                    path);
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "--stats and -o both name %.300s; expected two files",
+                       path);
     return status;
 }
 
-wk_status check_outputs(const wk_scene *scene, const char *scene_path, unsigned passes, int frame,
-                        wk_error *err)
+wk_status wk_check_outputs(const wk_scene *scene, const char *scene_path, unsigned passes,
+                           int frame, wk_error *err)
 {
     const char *pattern = wk_scene_get(scene, "output", 0);
-    if ((passes & (passes - 1)) && !names_pass(pattern))
-        return FAIL(err, WK_ERR_ARGUMENT,
-                    "-o is %.300s; expected {pass} in it, as there are several passes", pattern);
+    if ((passes & (passes - 1)) && !wk_names_pass(pattern))
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "-o is %.300s; expected {pass} in it, as there are several passes", pattern);
     wk_status status = WK_OK;
     for (int pass = 0; pass < WK_PASS_COUNT && status == WK_OK; pass++)
         if (has_pass(passes, pass))
             status = check_pass(scene, scene_path, (wk_pass)pass, frame, err);
 
     const char *stats = stats_file(scene);
-    return status == WK_OK && stats ? check_output(scene, scene_path, stats, err) : status;
+    return status == WK_OK && stats ? wk_scene_check_output(scene, scene_path, stats, err) : status;
 }
 
-wk_status write_passes(const wk_scene *scene, const wk_renderer *renderer, wk_caption *caption,
-                       unsigned passes, int frame, wk_error *err)
+wk_status wk_name_passes(const wk_scene *scene, unsigned passes, int frame, wk_pass_files *files,
+                         wk_error *err)
+{
+    const char *pattern = wk_scene_get(scene, "output", 0);
+    int count = 0;
+    for (int pass = 0; pass < WK_PASS_COUNT; pass++) {
+        if (has_pass(passes, pass)) {
+            WK_TRY(wk_output_path(pattern, (wk_pass)pass, frame, files->names[pass], err));
+            files->list[count++] = files->names[pass];
+        }
+    }
+    files->list[count] = NULL;
+    return WK_OK;
+}
+
+wk_status wk_write_passes(const wk_renderer *renderer, wk_caption *caption, unsigned passes,
+                          const wk_pass_files *files, wk_error *err)
 {
     const wk_camera camera = wk_renderer_camera(renderer);
-    wk_status status = WK_OK;
-    for (int pass = 0; pass < WK_PASS_COUNT && status == WK_OK; pass++) {
+    for (int pass = 0; pass < WK_PASS_COUNT; pass++) {
         if (!has_pass(passes, pass))
             continue;
-        char path[PATH_MAX];
         wk_image image = wk_renderer_image(renderer, (wk_pass)pass);
-        status = output_path(wk_scene_get(scene, "output", 0), (wk_pass)pass, frame, path, err);
-        if (status == WK_OK && pass == WK_PASS_COLOR)
-            status = wk_caption_add(caption, &image, err);
-        if (status == WK_OK)
-            status = wk_image_write_view(path, &image, &camera, err);
+        if (pass == WK_PASS_COLOR)
+            WK_TRY(wk_caption_add(caption, &image, err));
+        WK_TRY(wk_image_write_view(files->names[pass], &image, &camera, err));
     }
-    return status;
-}
-
-wk_status write_stats(const wk_scene *scene, const wk_stats *stats, double load_ms, wk_error *err)
-{
-    if (!wk_scene_get(scene, "stats", 0))
-        return WK_OK;
-    char *json;
-    wk_status status = wk_stats_json(stats, load_ms, &json, err);
-    if (status == WK_OK && stats_file(scene))
-        status = wk_file_write(stats_file(scene), json, strlen(json), err);
-    else if (status == WK_OK)
-        fputs(json, stdout);
-    free(json);
-    return status;
+    return WK_OK;
 }

@@ -1,0 +1,99 @@
+#include "io/fingerprint.h"
+
+#include "base/hash.h"
+#include "base/numbers.h"
+#include "scene/scene.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <welkin/welkin.h>
+
+/* A larger input is known by its size, and this many blocks from all over it. */
+#define INPUT_BLOCKS 1024
+#define BLOCK_BYTES 16384
+
+/* False unless path is a regular file that can be read. */
+static bool hash_file(uint64_t *hash, const char *path, off_t most_blocks)
+{
+    struct stat facts;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    *hash = WK_HASH(*hash, facts.st_size);
+    const off_t stride = BLOCK_BYTES * (1 + facts.st_size / BLOCK_BYTES / most_blocks);
+    char block[BLOCK_BYTES];
+    for (off_t at = 0; at < facts.st_size && fseeko(file, at, SEEK_SET) == 0; at += stride)
+        *hash = wk_hash(*hash, block, fread(block, 1, sizeof block, file));
+    fclose(file);
+    return true;
+}
+
+/* A file counts by its name and content but not its folder, so that a project may move. */
+static uint64_t hash_value(uint64_t hash, const wk_option_row *row, const char *value)
+{
+    if (wk_option_names_file(row, value)) {
+        const bool has_keys = row->parts[0].type == WK_PART_CLOUD;
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s",
+                 (int)(has_keys ? wk_cloud_file_length(value) : strlen(value)), value);
+        const char *slash = strrchr(path, '/');
+        if (hash_file(&hash, path, INPUT_BLOCKS) && slash)
+            value += slash + 1 - path;
+    }
+    return wk_hash(wk_hash(hash, row->option.name, strlen(row->option.name)), value,
+                   strlen(value) + 1);
+}
+
+static uint64_t hash_volume(uint64_t hash, const wk_volume_desc *cells)
+{
+    const double facts[] = {cells->radius_um, cells->has_place, cells->lat_deg, cells->lon_deg,
+                            cells->turn_deg};
+    const int *size = cells->size;
+    hash = WK_HASH(WK_HASH(WK_HASH(hash, cells->size), cells->corner_m), cells->cell_m);
+    hash = wk_hash(hash, cells->levels_m, cells->levels_m ? sizeof(double) * size[2] : 0);
+    return wk_hash_words(WK_HASH(hash, facts), cells->extinction_per_m,
+                         (size_t)size[0] * size[1] * size[2]);
+}
+
+/* A film may be made longer, unless that slows its flight. */
+static bool shapes_frames(const wk_scene *scene, const wk_option *option)
+{
+    static const char *const idle[] = {"frames", "resume", "threads", "device"};
+    int index;
+    if (strcmp(option->name, "duration") == 0)
+        return wk_scene_get(scene, "flight", 0) != NULL;
+    return !option->writes_file &&
+           wk_parse_choice("", option->name, idle, WK_COUNT(idle), &index, NULL) != WK_OK;
+}
+
+uint64_t wk_scene_fingerprint(const wk_scene *scene)
+{
+    uint64_t hash = WK_HASH(WK_HASH_START, WK_VERSION);
+    const wk_option_row *row;
+    for (int i = 0; (row = wk_option_row_at(i)); i++) {
+        const wk_option *option = &row->option;
+        if (!shapes_frames(scene, option))
+            continue;
+        const char *value = wk_scene_get(scene, option->name, 0);
+        value = value ? value : option->default_value;
+        for (int k = 1; value; value = wk_scene_get(scene, option->name, k++))
+            hash = hash_value(hash, row, value);
+    }
+    for (int i = 0; i < scene->entry_count; i++) {
+        const wk_entry *entry = &scene->entries[i];
+        if (entry->volume && !wk_option_names_file(entry->row, entry->value))
+            hash = hash_volume(hash, wk_volume_contents(entry->volume));
+    }
+    return hash;
+}
+
+uint64_t wk_files_fingerprint(const char *const *paths)
+{
+    uint64_t hash = WK_HASH_START;
+    bool has_any = false;
+    for (; paths && *paths; paths++)
+        has_any |= hash_file(&hash, *paths, INT_MAX);
+    return has_any ? hash : 0;
+}
