@@ -147,6 +147,17 @@ static bool asks_about_program(char **arguments, command *asked)
     return false;
 }
 
+static wk_status refuse_command(const char *word, wk_error *err)
+{
+    char names[128] = "";
+    for (int i = 0; i < COMMAND_HELP; i++) {
+        const size_t used = strlen(names);
+        const char *joint = i + 1 < COMMAND_HELP ? ", " : " or ";
+        snprintf(names + used, sizeof names - used, "%s%s", i ? joint : "", command_rows[i].name);
+    }
+    return FAIL(err, WK_ERR_ARGUMENT, "the command is %.80s; expected %s", word, names);
+}
+
 wk_status parse_arguments(int argc, char **argv, request *out, wk_error *err)
 {
     *out = (request){0};
@@ -155,15 +166,10 @@ wk_status parse_arguments(int argc, char **argv, request *out, wk_error *err)
                     "expected a command: try welkin render -o sky.png, or welkin --help");
     if (asks_about_program(argv + 1, &out->command))
         return WK_OK;
-    static const char *const names[] = {[COMMAND_RENDER] = "render",
-                                        [COMMAND_DESCRIBE] = "describe",
-                                        [COMMAND_EXPORT] = "export",
-                                        [COMMAND_SIMULATE] = "simulate"};
-    while (out->command < COMMAND_HELP && !is(argv[1], names[out->command]))
+    while (out->command < COMMAND_HELP && !is(argv[1], command_rows[out->command].name))
         out->command++;
     if (out->command == COMMAND_HELP)
-        return FAIL(err, WK_ERR_ARGUMENT,
-                    "the command is %.80s; expected render, describe, export or simulate", argv[1]);
+        return refuse_command(argv[1], err);
     out->flags = calloc((size_t)argc, sizeof *out->flags);
     if (!out->flags)
         return FAIL(err, WK_ERR_MEMORY, "out of memory");

@@ -2,6 +2,8 @@
 #ifndef WELKIN_CLI_H
 #define WELKIN_CLI_H
 
+#include "commands.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <time.h>
@@ -11,15 +13,6 @@
 /* return FAIL(err, WK_ERR_ARGUMENT, "..."); that status means bad usage. */
 #define FAIL(err, status, ...)                                                                     \
     (snprintf((err)->message, sizeof(err)->message, __VA_ARGS__), (status))
-
-typedef enum command {
-    COMMAND_RENDER,
-    COMMAND_DESCRIBE,
-    COMMAND_EXPORT,
-    COMMAND_SIMULATE,
-    COMMAND_HELP,
-    COMMAND_VERSION,
-} command;
 
 typedef struct flag {
     const wk_option *option;
@@ -60,11 +53,5 @@ typedef struct progress_line {
 
 void show_count(progress_line *line, int done, int to_do);
 void end_count(void);
-
-typedef wk_status (*exporter)(const wk_scene *scene, const wk_world *world, const char *path,
-                              wk_error *err);
-
-/* By the extension. path may be NULL. */
-wk_status find_exporter(const char *path, exporter *out, wk_error *err);
 
 #endif

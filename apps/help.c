@@ -5,32 +5,6 @@
 #define INDENT 8
 #define WIDTH 79
 
-static const char introduction[] =
-    "welkin draws a true-to-life picture of real weather.\n"
-    "\n"
-    "Usage:\n"
-    "  welkin render   [SCENE.yaml] [options] -o OUT   draw a picture or a film\n"
-    "  welkin describe [SCENE.yaml] [options] [--json] say what was understood\n"
-    "  welkin export   [SCENE.yaml] [options] -o OUT   write clouds (.nc, .ply) or dome (.gltf)\n"
-    "  welkin simulate automaton|lattice[:KEY=VALUE,...] [options] -o OUT.nc\n"
-    "  welkin --help | --version\n"
-    "\n"
-    "Examples:\n"
-    "  welkin render -o sky.png\n"
-    "  welkin render --weather \"KSEA 211953Z 24012KT 10SM SCT040 21/11\" -o sea.png\n"
-    "  welkin render --terrain N46W122.hgt --cloud cumulus:base=2500 -o peak.jpg\n"
-    "  welkin render --weather fair --duration 10 --speed 60 -o clouds.mp4\n"
-    "\n"
-    "A scene file holds the same options as YAML keys; flags override it. Units may\n"
-    "be typed (3000ft, 12km, 15kt); bare numbers are metres, seconds and degrees.\n"
-    "\n"
-    "Options:\n";
-
-static const char conclusion[] =
-    "\n"
-    "WELKIN_ISA=baseline|avx2|avx512 in the environment caps the instruction set.\n"
-    "Exit status: 0 done, 1 bad input or failure, 2 bad usage.\n";
-
 static void print_wrapped(FILE *out, const char *text)
 {
     while (*text) {
@@ -59,8 +33,16 @@ static void print_option(FILE *out, const wk_option *option)
 
 void print_help(FILE *out)
 {
-    fputs(introduction, out);
+    fprintf(out, "welkin %s.\n\nUsage:\n", program_summary);
+    for (int i = 0; i < COMMAND_HELP; i++) {
+        fprintf(out, "  welkin %s %s\n", command_rows[i].name, command_rows[i].arguments);
+        print_wrapped(out, command_rows[i].summary);
+    }
+    fputs("  welkin --help | --version\n\nExamples:\n", out);
+    for (int i = 0; example_commands[i]; i++)
+        fprintf(out, "  %s\n", example_commands[i]);
+    fprintf(out, "\n%s\n\nOptions:\n", about_options);
     for (int i = 0; wk_option_at(i); i++)
         print_option(out, wk_option_at(i));
-    fputs(conclusion, out);
+    fprintf(out, "\n%s\nExit status: %s\n", about_isa, about_status);
 }

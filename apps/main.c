@@ -54,9 +54,11 @@ static wk_status describe(const request *asked, wk_scene *scene, wk_error *err)
 static wk_status export_scene(const request *asked, wk_scene *scene, wk_error *err)
 {
     const char *path = wk_scene_get(scene, "output", 0);
-    exporter write_file = NULL;
+    if (!path)
+        return FAIL(err, WK_ERR_ARGUMENT, "export needs a file to write, like -o clouds.nc");
+    bool holds_clouds = false;
     const wk_world *world = NULL;
-    wk_status status = find_exporter(path, &write_file, err);
+    wk_status status = wk_export_check_name(path, &holds_clouds, err);
     if (status == WK_OK)
         status = wk_scene_check_output(scene, asked->scene_path, path, err);
     if (status == WK_OK)
@@ -66,7 +68,11 @@ static wk_status export_scene(const request *asked, wk_scene *scene, wk_error *e
     if (status != WK_OK)
         return status;
     print_warnings(scene);
-    return write_file(scene, world, path, err);
+    const bool is_empty = holds_clouds && world->weather.layer_count == 0;
+    status = wk_scene_export(scene, path, err);
+    if (status == WK_OK && is_empty)
+        fputs("welkin: warning: the sky is clear, so the file holds no cloud\n", stderr);
+    return status;
 }
 
 static wk_status (*const commands[])(const request *, wk_scene *,

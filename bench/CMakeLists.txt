@@ -1,9 +1,4 @@
 # Measurements. They are built with the tests, but never run by them.
-foreach(name cells frames genera lighting path precipitation)
-  add_executable(bench_${name} ${name}.c)
-  target_link_libraries(bench_${name} PRIVATE welkin-io m)
-endforeach()
-target_include_directories(bench_genera PRIVATE ../src ../tests)
 
 # Their plain versions are in headers, and are timed as -O2 builds them.
 foreach(name automaton lattice)
@@ -12,6 +7,22 @@ foreach(name automaton lattice)
   target_compile_options(bench_${name} PRIVATE -O2)
   target_link_libraries(bench_${name} PRIVATE welkin m)
 endforeach()
+
+file(GLOB live_source CONFIGURE_DEPENDS live.c)
+if(live_source)
+  add_executable(bench_live live.c)
+  target_link_libraries(bench_live PRIVATE welkin m)
+endif()
+
+if(NOT WELKIN_IO)
+  return()
+endif()
+
+foreach(name cells frames genera lighting path precipitation)
+  add_executable(bench_${name} ${name}.c)
+  target_link_libraries(bench_${name} PRIVATE welkin-io m)
+endforeach()
+target_include_directories(bench_genera PRIVATE ../src ../tests)
 
 add_executable(bench_impostors impostors.c)
 target_include_directories(bench_impostors PRIVATE ../src ../tests)

@@ -27,7 +27,7 @@ function(add_shared_library name exports)
                         VERSION ${PROJECT_VERSION} SOVERSION ${abi_version}
                         INSTALL_RPATH $ORIGIN BUILD_RPATH_USE_ORIGIN ON LINK_DEPENDS ${exports})
   # A project that includes this one builds them only if it links them.
-  if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  if(NOT is_top_level)
     set_target_properties(${name}-shared PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
   add_library(welkin::${name} ALIAS ${name}-shared)
@@ -40,13 +40,18 @@ target_compile_options(welkin PRIVATE -fno-semantic-interposition)
 
 file(GLOB public_headers CONFIGURE_DEPENDS include/welkin/*.h)
 set(core_exports ${PROJECT_BINARY_DIR}/welkin.exports)
+if(WELKIN_IO)
+  set(io_archive $<TARGET_FILE:welkin-io>)
+endif()
 add_custom_command(
   OUTPUT ${core_exports}
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DHEADERS=${PROJECT_SOURCE_DIR}/include/welkin
-          -DCORE=$<TARGET_FILE:welkin> -DIO=$<TARGET_FILE:welkin-io> -DOUT=${core_exports}
+          -DCORE=$<TARGET_FILE:welkin> -DIO=${io_archive} -DOUT=${core_exports}
           -P ${PROJECT_SOURCE_DIR}/cmake/list_exports.cmake
-  DEPENDS welkin welkin-io ${public_headers} cmake/list_exports.cmake VERBATIM)
+  DEPENDS welkin ${io_archive} ${public_headers} cmake/list_exports.cmake VERBATIM)
 add_shared_library(welkin ${core_exports})
 
-add_shared_library(welkin-io ${PROJECT_SOURCE_DIR}/cmake/public.exports)
-target_link_libraries(welkin-io-shared PUBLIC welkin-shared)
+if(WELKIN_IO)
+  add_shared_library(welkin-io ${PROJECT_SOURCE_DIR}/cmake/public.exports)
+  target_link_libraries(welkin-io-shared PUBLIC welkin-shared)
+endif()

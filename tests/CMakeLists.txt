@@ -1,7 +1,15 @@
 # Each test_*.c is one program. Those in core/ need only libwelkin.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# These measure accuracy over many frames, or compile shaders. They start first, and are too slow
+# under sanitizers, where the command line's tests run the same code.
+set(long_tests test_devices test_path test_whole_day test_reported_sky test_path_references
+    test_genera test_path_i3rc test_clear_sky test_lighting test_lattice_clouds)
+
 file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
+if(NOT WELKIN_IO)
+  list(FILTER test_sources INCLUDE REGEX "/tests/core/")
+endif()
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -16,14 +24,11 @@ foreach(source ${test_sources})
                                                WELKIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   endif()
   add_test(NAME ${name} COMMAND ${name})
+  if(name IN_LIST long_tests)
+    set_tests_properties(${name} PROPERTIES LABELS long COST 100)
+  endif()
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
                LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endforeach()
 target_link_libraries(test_particles PRIVATE welkin-optics)
 target_link_libraries(test_precipitation_laws PRIVATE welkin-optics)
-
-# These measure accuracy over many frames, or compile shaders. They start first, and are too slow
-# under sanitizers, where the command line's tests run the same code.
-set_tests_properties(test_devices test_path test_whole_day test_reported_sky test_path_references
-                     test_genera test_path_i3rc test_clear_sky test_lighting test_lattice_clouds
-                     PROPERTIES LABELS long COST 100)

@@ -21,6 +21,12 @@ WK_API wk_status wk_scene_load(wk_scene *scene, wk_error *err);
 WK_API wk_status wk_scene_describe_text(wk_scene *scene, char **text, wk_error *err);
 WK_API wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err);
 
+/* Resolves the scene, and writes its clouds (.nc, .vdb, .ply) or its dome (.gltf). */
+WK_API wk_status wk_scene_export(wk_scene *scene, const char *path, wk_error *err);
+
+/* Whether wk_scene_export knows that extension. holds_clouds may be NULL. */
+WK_API wk_status wk_export_check_name(const char *path, bool *holds_clouds, wk_error *err);
+
 /* A frame's statistics and this process's peak memory, as JSON. load_ms, the caller's time before
  * it made the renderer, counts as set-up. The caller frees *text with free. */
 WK_API wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_error *err);

@@ -19,4 +19,7 @@
 
 #define WK_VERSION "0.3.0"
 
+/* That of the library which is running. */
+WK_API const char *wk_version(void);
+
 #endif

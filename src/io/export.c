@@ -1,7 +1,13 @@
-/* welkin export. */
-#include "cli.h"
+/* Writes a scene's clouds or its dome, in the format that a file's name asks for. */
+#include "base/error.h"
+#include "base/numbers.h"
 
 #include <string.h>
+#include <strings.h>
+#include <welkin/io.h>
+
+typedef wk_status (*exporter)(const wk_scene *scene, const wk_world *world, const char *path,
+                              wk_error *err);
 
 static wk_status export_clouds(const wk_scene *scene, const wk_world *world, const char *path,
                                bool as_particles, wk_error *err)
@@ -22,8 +28,6 @@ static wk_status export_clouds(const wk_scene *scene, const wk_world *world, con
                               : wk_volume_write(path, volume, err);
     wk_volume_destroy(volume);
     wk_particle_cloud_destroy(particles);
-    if (status == WK_OK && world->weather.layer_count == 0)
-        fputs("welkin: warning: the sky is clear, so the file holds no cloud\n", stderr);
     return status;
 }
 
@@ -57,16 +61,32 @@ static const struct {
     {".gltf", export_dome},
 };
 
-wk_status find_exporter(const char *path, exporter *out, wk_error *err)
+static wk_status find_exporter(const char *path, exporter *out, wk_error *err)
 {
-    if (!path)
-        return FAIL(err, WK_ERR_ARGUMENT, "export needs a file to write, like -o clouds.nc");
     const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < sizeof formats / sizeof *formats; i++) {
+    for (int i = 0; dot && i < WK_COUNT(formats); i++) {
         if (strcasecmp(dot, formats[i].extension) == 0) {
             *out = formats[i].write;
             return WK_OK;
         }
     }
-    return FAIL(err, WK_ERR_ARGUMENT, "-o is %.300s; expected " EXTENSIONS, path);
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "the output is %.300s; expected " EXTENSIONS, path);
+}
+
+wk_status wk_export_check_name(const char *path, bool *holds_clouds, wk_error *err)
+{
+    exporter write_file;
+    WK_TRY(find_exporter(path, &write_file, err));
+    if (holds_clouds)
+        *holds_clouds = write_file != export_dome;
+    return WK_OK;
+}
+
+wk_status wk_scene_export(wk_scene *scene, const char *path, wk_error *err)
+{
+    exporter write_file;
+    const wk_world *world;
+    WK_TRY(find_exporter(path, &write_file, err));
+    WK_TRY(wk_scene_resolve(scene, &world, err));
+    return write_file(scene, world, path, err);
 }

@@ -1,0 +1,15 @@
+# Each example is also a test. They are built at the top of the build folder.
+if(NOT WELKIN_IO)
+  return()
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(first_picture first_picture.c)
+target_link_libraries(first_picture PRIVATE welkin-io)
+add_test(NAME first_picture COMMAND first_picture)
+add_executable(ash ash.c)
+target_link_libraries(ash PRIVATE welkin-io)
+add_test(NAME ash COMMAND ash 160x90)
+add_executable(impostor_quads impostor_quads.c)
+target_link_libraries(impostor_quads PRIVATE welkin-io m)
+add_test(NAME impostor_quads COMMAND impostor_quads)
