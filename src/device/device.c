@@ -85,6 +85,17 @@ void wk_device_read(wk_device *device, wk_buffer buffer, size_t offset, size_t w
         memset(to, 0, words * 4);
 }
 
+void wk_device_swap(wk_device *device, wk_buffer a, wk_buffer b)
+{
+    const size_t words = device->words[a];
+    device->words[a] = device->words[b];
+    device->words[b] = words;
+    const wk_memo memo = device->memos[a];
+    device->memos[a] = device->memos[b];
+    device->memos[b] = memo;
+    device->swap(device, a, b);
+}
+
 void wk_device_run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
                    int height)
 {

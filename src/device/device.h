@@ -40,6 +40,7 @@ struct wk_device {
     wk_status (*allocate)(wk_device *, wk_buffer, size_t words);
     void (*write)(wk_device *, wk_buffer, size_t offset, size_t words, const void *from);
     void (*read)(wk_device *, wk_buffer, size_t offset, size_t words, void *to);
+    void (*swap)(wk_device *, wk_buffer, wk_buffer);
     wk_status (*run)(wk_device *, wk_kernel, const wk_params *, int width, int height);
     wk_status (*finish)(wk_device *);
     void (*destroy)(wk_device *);
@@ -63,6 +64,9 @@ void wk_device_write(wk_device *device, wk_buffer buffer, size_t offset, size_t 
                      const void *from);
 /* Gives zeros after a failure. */
 void wk_device_read(wk_device *device, wk_buffer buffer, size_t offset, size_t words, void *to);
+
+/* Lets two buffers change places, so that kernels which work in one leave it as it was. */
+void wk_device_swap(wk_device *device, wk_buffer a, wk_buffer b);
 
 /* Calls kernel(x, y) for each point of a rectangle, in no set order, and maybe twice at once for
  * points on its edge. Later calls see the results. */

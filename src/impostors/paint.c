@@ -59,7 +59,7 @@ static wk_view_params aim(wk_impostor *impostor, const wk_view_params *view, flo
     memcpy(impostor->axes[0], lens.right, sizeof lens.right);
     memcpy(impostor->axes[1], lens.up, sizeof lens.up);
     memcpy(impostor->axes[2], lens.forward, sizeof lens.forward);
-    lens.scale = wk_impostor_pixel_slope(impostor, view);
+    lens.scale = lens.scale_y = wk_impostor_pixel_slope(impostor, view);
     int *sizes[2] = {&lens.width, &lens.height};
     for (int a = 0; a < 2; a++) {
         *sizes[a] =

@@ -1,5 +1,6 @@
 /* The files that hold the kernels of catalog.h. */
 #include "kernels/clouds/kernels.h"
+#include "kernels/host/kernels.h"
 #include "kernels/light/kernels.h"
 #include "kernels/lightning/kernels.h"
 #include "kernels/particles/kernels.h"

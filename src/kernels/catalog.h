@@ -11,7 +11,7 @@
     X(4, cloud_noise) \
     X(5, light_field) \
     X(6, sun_depths) \
-    X(7, sky_mirror) \
+    X(7, hosted) \
     X(8, picture) \
     X(9, scratch) \
     X(10, phase_tables) \
@@ -26,6 +26,7 @@
     WK_KERNELS_sky(X) \
     WK_KERNELS_terrain(X) \
     WK_KERNELS_clouds(X) \
+    WK_KERNELS_host(X) \
     WK_KERNELS_light(X) \
     WK_KERNELS_lightning(X) \
     WK_KERNELS_particles(X) \
@@ -53,6 +54,12 @@
     X(probe_depths, SQUARE) \
     X(bake_cloud_map, ROW) \
     X(sample_clouds, SQUARE)
+
+#define WK_KERNELS_host(X) \
+    X(sound_point, ROW) \
+    X(sound_ray, ROW) \
+    X(cast_shadows, SQUARE) \
+    X(pack_surroundings, ROW)
 
 #define WK_KERNELS_light(X) \
     X(bake_beam, SQUARE) \
@@ -96,6 +103,7 @@
     X(add_ground, SQUARE) \
     X(plan_samples, SQUARE) \
     X(develop_picture, ROW) \
+    X(hand_over, ROW) \
     X(trace_passes, SQUARE)
 /* clang-format on */
 

@@ -6,6 +6,7 @@
 #include "kernels/common/params.h"
 
 #include "kernels/clouds/params.h"
+#include "kernels/host/params.h"
 #include "kernels/light/params.h"
 #include "kernels/lightning/params.h"
 #include "kernels/map/params.h"
@@ -32,6 +33,7 @@
 #define FEATURE_LOW_LAYER 8192
 #define FEATURE_LIGHTNING 65536
 #define FEATURE_MAP 1048576
+#define FEATURE_HOSTED 67108864
 
 STRUCT(wk_params)
 {
@@ -50,6 +52,7 @@ STRUCT(wk_params)
     wk_path_params path;
     wk_splat_params splats;
     wk_veil_params veil;
+    wk_host_params host;
 };
 
 #endif

@@ -45,6 +45,15 @@ wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *er
     return WK_OK;
 }
 
+void wk_frame_empty(wk_frame *frame)
+{
+    const wk_splats splats = frame->splats;
+    frame->splats = (wk_splats){0};
+    wk_frame_release(frame);
+    frame->splats = splats;
+    frame->splats.count = 0;
+}
+
 void wk_frame_release(wk_frame *frame)
 {
     for (int pass = 0; pass < WK_PASS_COUNT; pass++)
@@ -83,7 +92,7 @@ static void run_band(wk_device *device, wk_kernel kernel, wk_params *params, int
     wk_device_run(device, kernel, params, params->view.width, params->view.band_rows);
 }
 
-static void add_sample(wk_device *device, wk_params *params, int number)
+void wk_frame_add_sample(wk_device *device, wk_params *params, int number)
 {
     run_band(device, WK_KERNEL_meet_ground, params, number);
     run_band(device, WK_KERNEL_add_sky, params, number);
@@ -120,19 +129,17 @@ static void collect(wk_device *device, const wk_view_params *view, wk_frame *fra
 static void draw_small(wk_device *device, wk_params *params, float *planes)
 {
     open_band(device, params, 0);
-    add_sample(device, params, 0);
+    wk_frame_add_sample(device, params, 0);
     wk_device_read(device, WK_BUFFER_picture, 0, 3 * band_pixels(&params->view), planes);
 }
 
 static void draw_mirror(wk_device *device, wk_params params, float *planes)
 {
-    const size_t words = 3 * MIRROR_SIDE * MIRROR_SIDE;
     params.view.projection = VIEW_MIRROR;
     params.view.width = params.view.height = MIRROR_SIDE;
     params.view.eye_altitude_m = params.terrain.lowest_m + 2.0f;
-    wk_device_reserve(device, WK_BUFFER_sky_mirror, words);
     draw_small(device, &params, planes);
-    wk_device_write(device, WK_BUFFER_sky_mirror, 0, words, planes);
+    wk_device_write(device, WK_BUFFER_air_tables, MIRROR_FIRST, MIRROR_WORDS, planes);
 }
 
 static double meter_ev(wk_device *device, wk_params params, float *planes)
@@ -148,14 +155,14 @@ wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world 
                            wk_error *err)
 {
     _Static_assert(METER_SIDE <= MIRROR_SIDE, "both use the same room");
-    float *planes = malloc(sizeof(float) * 3 * MIRROR_SIDE * MIRROR_SIDE);
-    if (!planes)
-        return WK_FAIL_MEMORY(err);
-    draw_mirror(device, *params, planes);
+    float planes[MIRROR_WORDS];
+    /* A host's own ground and sky are taken to be much like ours. */
+    wk_params whole = *params;
+    whole.view.hosting = 0;
+    draw_mirror(device, whole, planes);
     if (isnan(*ev))
-        *ev = meter_ev(device, *params, planes);
+        *ev = meter_ev(device, whole, planes);
     wk_exposure_apply(&params->view, *ev, world);
-    free(planes);
     return wk_device_finish(device, err);
 }
 
@@ -163,7 +170,8 @@ static void develop_band(wk_device *device, wk_params *params, wk_frame *frame, 
 {
     wk_veils_lift(device, params, &frame->veils);
     wk_splats_draw(device, WK_KERNEL_composite_splats, params, &frame->splats);
-    run_band(device, WK_KERNEL_develop_picture, params, 0);
+    run_band(device, params->view.hosting ? WK_KERNEL_hand_over : WK_KERNEL_develop_picture, params,
+             0);
     collect(device, &params->view, frame, WK_PASS_COLOR, room);
     collect(device, &params->view, frame, WK_PASS_RADIANCE, room);
 }
@@ -171,18 +179,18 @@ static void develop_band(wk_device *device, wk_params *params, wk_frame *frame, 
 wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatted *splatted,
                                 wk_frame *frame, wk_error *err)
 {
-    void *room = malloc(sizeof(float) * BAND_PIXELS);
-    if (!room)
-        return WK_FAIL_MEMORY(err);
     wk_view_params *view = &params->view;
+    void *room = view->hosting ? NULL : malloc(sizeof(float) * BAND_PIXELS);
+    if (!room && !view->hosting)
+        return WK_FAIL_MEMORY(err);
     for (int top = 0; open_band(device, params, top); top += view->band_rows) {
-        add_sample(device, params, 0);
+        wk_frame_add_sample(device, params, 0);
         wk_device_run(device, WK_KERNEL_plan_samples, params,
                       (view->width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK,
                       (view->band_rows + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK);
         wk_splatted_note_ground(splatted, device, params);
         for (int sample = 1; sample < (int)view->most_samples; sample++) {
-            add_sample(device, params, sample);
+            wk_frame_add_sample(device, params, sample);
             wk_splatted_note_ground(splatted, device, params);
         }
         wk_splatted_lay(splatted, device, params);

@@ -14,8 +14,13 @@ typedef struct wk_frame {
 } wk_frame;
 
 wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *err);
+/* For a host, which takes no pass. Keeps the room that splats have. */
+void wk_frame_empty(wk_frame *frame);
 void wk_frame_release(wk_frame *frame);
 wk_image wk_frame_image(const wk_frame *frame, wk_pass pass);
+
+/* Adds a sample to each pixel of the band of params->view. Number 0 begins the sums. */
+void wk_frame_add_sample(wk_device *device, wk_params *params, int number);
 
 /* Draws the sky that water reflects, and sets the exposure to *ev, which it meters if NaN. */
 wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world *world, double *ev,

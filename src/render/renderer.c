@@ -30,7 +30,8 @@ struct wk_renderer {
     wk_device *device;
     double device_ms; /* of its start, until a frame has counted it */
     const wk_world *world;
-    wk_camera camera; /* of the last frame */
+    const wk_hosting *hosting; /* NULL but in a host's frame */
+    wk_camera camera;          /* of the last frame */
     wk_footprint footprint;
     wk_params params;
     wk_responses responses;
@@ -240,7 +241,10 @@ static void record(wk_stats *stats, const char *name, double ms, bool is_setup)
 
 static wk_status run_stages(wk_renderer *r, bool only_meters, wk_error *err)
 {
-    WK_TRY(wk_frame_allocate(&r->frame, r->world, err));
+    if (r->hosting)
+        wk_frame_empty(&r->frame);
+    else
+        WK_TRY(wk_frame_allocate(&r->frame, r->world, err));
     for (int i = 0; i < WK_COUNT(stages) && (!only_meters || isnan(r->ev)); i++) {
         if (!(stages[i].passes & r->world->passes) ||
             !(stages[i].lightings & 1u << r->world->lighting))
@@ -257,7 +261,7 @@ static void begin(wk_renderer *r, const wk_world *world)
     r->world = world;
     r->camera = world->camera;
     r->params = (wk_params){0};
-    r->footprint = wk_camera_place(world, &r->params);
+    r->footprint = wk_camera_place_hosted(world, r->hosting, &r->params);
     r->params.view.most_samples = qualities[world->quality].most_samples;
     /* A small picture has more in each pixel, and the time to spare. */
     const wk_camera *camera = &world->camera;
@@ -303,6 +307,20 @@ wk_status wk_render_metered(wk_renderer *r, const wk_world *world, double ev, wk
 wk_status wk_render(wk_renderer *r, const wk_world *world, wk_error *err)
 {
     return wk_render_metered(r, world, NAN, err);
+}
+
+wk_status wk_render_hosted(wk_renderer *r, const wk_world *world, const wk_hosting *hosting,
+                           wk_error *err)
+{
+    r->hosting = hosting;
+    const wk_status status = wk_render(r, world, err);
+    r->hosting = NULL;
+    return status;
+}
+
+wk_staging wk_renderer_staging(const wk_renderer *r)
+{
+    return (wk_staging){&r->params, {r->footprint.eye_x_m, r->footprint.eye_y_m}, r->ev};
 }
 
 wk_status wk_renderer_meter(wk_renderer *r, const wk_world *world, double *ev, wk_error *err)
@@ -376,6 +394,13 @@ wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **out, wk
     const double start_ms = wk_clock_ms();
     wk_device *device = NULL;
     WK_TRY(wk_device_create(desc, &device, err));
+    WK_TRY(wk_renderer_create_on(device, out, err));
+    (*out)->device_ms = wk_clock_ms() - start_ms;
+    return WK_OK;
+}
+
+wk_status wk_renderer_create_on(wk_device *device, wk_renderer **out, wk_error *err)
+{
     wk_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
         wk_device_destroy(device);
@@ -385,7 +410,6 @@ wk_status wk_renderer_create(const wk_renderer_desc *desc, wk_renderer **out, wk
     renderer->light_frames = 1;
     wk_renderer_reset_impostors(renderer, &(wk_impostor_desc){0}, NULL);
     renderer->stats = blank_stats(device);
-    renderer->device_ms = wk_clock_ms() - start_ms;
     *out = renderer;
     return WK_OK;
 }

@@ -1,6 +1,8 @@
-/* What a sequence of frames asks of a renderer. */
+/* What a sequence of frames, or a host, asks of a renderer. */
 #ifndef WK_RENDER_RENDERER_H
 #define WK_RENDER_RENDERER_H
+
+#include "render/hosting.h"
 
 #include <welkin/render.h>
 
@@ -14,5 +16,21 @@ wk_status wk_renderer_meter(wk_renderer *renderer, const wk_world *world, double
 
 /* wk_render, with an automatic exposure that has been metered already; NaN if it has not. */
 wk_status wk_render_metered(wk_renderer *renderer, const wk_world *world, double ev, wk_error *err);
+
+/* Takes over the device, even after a failure. */
+wk_status wk_renderer_create_on(wk_device *device, wk_renderer **out, wk_error *err);
+
+/* Draws a perspective world, whose only pass is radiance, into the buffer `hosted`. */
+wk_status wk_render_hosted(wk_renderer *renderer, const wk_world *world, const wk_hosting *hosting,
+                           wk_error *err);
+
+/* The scene as the last frame left it on the device. */
+typedef struct wk_staging {
+    const wk_params *params;
+    double origin_m[2]; /* of its grids, east and north of the anchor */
+    double ev;
+} wk_staging;
+
+wk_staging wk_renderer_staging(const wk_renderer *renderer);
 
 #endif

@@ -19,8 +19,8 @@ bool wk_screen_spot(const wk_view_params *view, const float offset_m[3], wk_spot
     spot->distance_m = sqrtf(along(point, point));
     if (view->projection == VIEW_PERSPECTIVE) {
         const float per_ahead = 1.0f / ahead;
-        right *= per_ahead;
-        up *= per_ahead;
+        right = right * per_ahead - view->centre[0];
+        up = (up * per_ahead - view->centre[1]) * (view->scale / view->scale_y);
         spot->pixels_per_m = per_scale * per_ahead * sqrtf(fabsf(spot->distance_m * per_ahead));
     } else if (view->projection == VIEW_PANORAMA) {
         const float round_m = sqrtf(right * right + ahead * ahead) + 1e-6f;
@@ -46,14 +46,22 @@ bool wk_screen_spot(const wk_view_params *view, const float offset_m[3], wk_spot
            ahead > (view->projection == VIEW_FISHEYE ? -0.5f * spot->distance_m : 0.0f);
 }
 
+/* The tangent at the left, right, bottom or top edge of a perspective picture. */
+static double edge(const wk_view_params *view, int side)
+{
+    const double half =
+        side < 2 ? 0.5 * view->scale * view->width : 0.5 * view->scale_y * view->height;
+    return view->centre[side / 2] + (side % 2 ? half : -half);
+}
+
 int wk_screen_sides(const wk_view_params *view, double sides[4][3])
 {
     const int count = view->projection == VIEW_PERSPECTIVE ? 4 : view->projection == VIEW_FISHEYE;
     for (int side = 0; side < count; side++) {
         const float *across = side < 2 ? view->right : view->up;
-        const double half_rad =
-            count == 1 ? 0.5 * WK_PI
-                       : atan(0.5 * view->scale * (side < 2 ? view->width : view->height));
+        const double half_rad = count == 1
+                                    ? 0.5 * WK_PI
+                                    : atan(side % 2 ? -edge(view, side - 1) : edge(view, side + 1));
         for (int i = 0; i < 3; i++)
             sides[side][i] =
                 sin(half_rad) * view->forward[i] + (side % 2 ? 1 : -1) * cos(half_rad) * across[i];
@@ -63,9 +71,13 @@ int wk_screen_sides(const wk_view_params *view, double sides[4][3])
 
 double wk_screen_sr(const wk_view_params *view)
 {
-    if (view->projection == VIEW_PERSPECTIVE)
-        return 4.0 * asin(sin(atan(0.5 * view->scale * view->width)) *
-                          sin(atan(0.5 * view->scale * view->height)));
+    if (view->projection == VIEW_PERSPECTIVE) {
+        double sum_sr = 0.0;
+        for (int corner = 0; corner < 4; corner++)
+            sum_sr += (corner % 3 ? -1.0 : 1.0) * asin(sin(atan(edge(view, corner % 2))) *
+                                                       sin(atan(edge(view, 2 + corner / 2))));
+        return sum_sr;
+    }
     return view->projection == VIEW_PANORAMA ? 4.0 * WK_PI
                                              : 2.0 * WK_PI * (view->projection == VIEW_FISHEYE);
 }

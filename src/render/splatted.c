@@ -68,8 +68,9 @@ static wk_status prepare(wk_splatted *splatted, wk_device *device, const wk_worl
 wk_status wk_splatted_prepare(wk_splatted *splatted, wk_device *device, const wk_world *world,
                               wk_params *params, wk_error *err)
 {
-    splatted->uses_impostors =
-        world->quality == WK_QUALITY_LIVE && world->camera.projection == WK_PERSPECTIVE;
+    /* A host's objects would cut through their flat pictures. */
+    splatted->uses_impostors = world->quality == WK_QUALITY_LIVE &&
+                               world->camera.projection == WK_PERSPECTIVE && !params->view.hosting;
     splatted->impostors.scene.object_count = 0;
     return prepare(splatted, device, world, params, err);
 }

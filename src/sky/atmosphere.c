@@ -122,7 +122,7 @@ void wk_atmosphere_build(wk_device *device, const wk_world *world, double floor_
         WK_HASH(WK_HASH(WK_HASH_START, params->air), params->view.half_curvature_per_m);
     if (wk_device_recall(device, WK_BUFFER_air_tables, key, &params->job, sizeof params->job))
         return;
-    wk_device_reserve(device, WK_BUFFER_air_tables, AIR_PLANES * AIR_COLUMNS * AIR_ROWS);
+    wk_device_reserve(device, WK_BUFFER_air_tables, MIRROR_FIRST + MIRROR_WORDS);
     for (params->job.step = 0; params->job.step < AIR_PASSES; params->job.step++)
         wk_device_run(device, WK_KERNEL_tabulate_air, params, AIR_COLUMNS, AIR_ROWS);
     wk_device_remember(device, WK_BUFFER_air_tables, key, &params->job, sizeof params->job);

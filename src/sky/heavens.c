@@ -64,7 +64,9 @@ void wk_heavens_place(const wk_world *world, double turn_deg, wk_params *params)
     *sky = (wk_sky_params){.model = (int)world->sky, .spot_rad = (float)spot_rad(&params->view)};
     /* A vacuum refracts no more than the air does infinitely high up. */
     wk_apparent_direction(world->sun.azimuth_deg + turn_deg, world->sun.elevation_deg,
-                          world->sky == WK_SKY_NONE ? INFINITY : world->camera.altitude_m,
+                          world->sky == WK_SKY_NONE || params->view.hosting & HOST_STRAIGHT
+                              ? INFINITY
+                              : world->camera.altitude_m,
                           sky->sun_direction);
     params->sun = (wk_sun_params){.irradiance = {1.0f, 1.0f, 1.0f}};
     memcpy(params->sun.direction, sky->sun_direction, sizeof sky->sun_direction);

@@ -26,21 +26,24 @@ static bool glance_perspective(const wk_view_params *view, const wk_lit_particle
     const float ahead_m = wk_dot(at_m, view->forward), per_ahead = 1.0f / wk_most(ahead_m, 1e-3f);
     const float aside_m[2] = {wk_dot(at_m, view->right), -wk_dot(at_m, view->up)};
     const float halves[2] = {0.5f * (float)view->width, 0.5f * (float)view->height};
+    const float middles[2] = {view->centre[0], -view->centre[1]};
+    const float scales[2] = {view->scale, view->scale_y};
     float slopes[2];
     for (int a = 0; a < 2; a++) {
-        const float most = halves[a] * view->scale;
-        slopes[a] = wk_least(wk_most(aside_m[a] * per_ahead, -most), most);
+        const float most = halves[a] * scales[a];
+        slopes[a] = wk_least(wk_most(aside_m[a] * per_ahead, middles[a] - most), middles[a] + most);
     }
     const float cosine = 1.0f / sqrtf(1.0f + slopes[0] * slopes[0] + slopes[1] * slopes[1]);
     g->distance_m = (ahead_m + slopes[0] * aside_m[0] + slopes[1] * aside_m[1]) * cosine;
     g->climb = (view->forward[2] + slopes[0] * view->right[2] - slopes[1] * view->up[2]) * cosine;
-    const float per_m = 1.0f / (wk_most(g->distance_m, p->sigma_m[0]) * cosine * view->scale);
+    const float depth_m = wk_most(g->distance_m, p->sigma_m[0]) * cosine;
+    const float per_m[2] = {1.0f / (depth_m * scales[0]), 1.0f / (depth_m * scales[1])};
     for (int a = 0; a < 2; a++)
-        g->centre[a] =
-            halves[a] + slopes[a] / view->scale + (aside_m[a] - slopes[a] * ahead_m) * per_m;
+        g->centre[a] = halves[a] + (slopes[a] - middles[a]) / scales[a] +
+                       (aside_m[a] - slopes[a] * ahead_m) * per_m[a];
     for (int i = 0; i < 3; i++) {
-        g->rows[0][i] = (view->right[i] - slopes[0] * view->forward[i]) * per_m;
-        g->rows[1][i] = (-view->up[i] - slopes[1] * view->forward[i]) * per_m;
+        g->rows[0][i] = (view->right[i] - slopes[0] * view->forward[i]) * per_m[0];
+        g->rows[1][i] = (-view->up[i] - slopes[1] * view->forward[i]) * per_m[1];
     }
     return true;
 }

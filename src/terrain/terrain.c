@@ -174,10 +174,13 @@ static void stand_eye(builder *b, const wk_camera *camera)
                        corners_m[row]);
     const float ground_m =
         fmaxf(fmaxf(corners_m[0][0], corners_m[0][1]), fmaxf(corners_m[1][0], corners_m[1][1]));
-    /* A low eye keeps its height over the ground as drawn; a high one keeps its altitude. */
+    /* A low eye keeps its height over the ground as drawn; a high one, or a host's, its altitude.
+     */
     const double height_m = camera->altitude_m - camera->ground_m;
-    *eye_m += (float)((ground_m - camera->ground_m) * wk_smooth_step(500.0, 100.0, height_m));
-    *eye_m = fmaxf(*eye_m, ground_m + 0.05f);
+    if (!b->params->view.hosting)
+        *eye_m += (float)((ground_m - camera->ground_m) * wk_smooth_step(500.0, 100.0, height_m));
+    if (!(b->params->view.hosting & HOST_GROUND))
+        *eye_m = fmaxf(*eye_m, ground_m + 0.05f);
 }
 
 static wk_status build_grids(builder *b, const wk_world *world, const wk_footprint *view,

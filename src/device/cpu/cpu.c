@@ -40,6 +40,13 @@ static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_
     memcpy(to, ((cpu_device *)device)->launch.buffers[buffer] + offset, words * 4);
 }
 
+static void swap(wk_device *device, wk_buffer a, wk_buffer b)
+{
+    int32_t **buffers = ((cpu_device *)device)->launch.buffers, *const first = buffers[a];
+    buffers[a] = buffers[b];
+    buffers[b] = first;
+}
+
 static void run_tile(void *context, int tile)
 {
     const cpu_device *cpu = context;
@@ -122,6 +129,7 @@ wk_status wk_cpu_device_create(int threads, wk_device **out, wk_error *err)
     cpu->base = (wk_device){.allocate = allocate,
                             .write = write_words,
                             .read = read_words,
+                            .swap = swap,
                             .run = run,
                             .finish = finish,
                             .destroy = destroy,

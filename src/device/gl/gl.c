@@ -67,6 +67,16 @@ static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_
     glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4, to);
 }
 
+static void swap(wk_device *device, wk_buffer a, wk_buffer b)
+{
+    GLuint *buffers = ((gl_device *)device)->buffers;
+    const GLuint first = buffers[a];
+    buffers[a] = buffers[b];
+    buffers[b] = first;
+    bind(device, a);
+    bind(device, b);
+}
+
 static wk_status compile(gl_device *gpu, wk_kernel kernel, int features)
 {
 #define MAIN_OF(name, shape) "void main() { RUN(" #name ") }\n",
@@ -153,6 +163,7 @@ wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *er
     gpu->base = (wk_device){.allocate = allocate,
                             .write = write_words,
                             .read = read_words,
+                            .swap = swap,
                             .run = run,
                             .finish = finish,
                             .destroy = destroy,

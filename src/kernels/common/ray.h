@@ -41,9 +41,15 @@ FN v3 along(ray r, vf t_m)
                  altitude_along(r, t_m));
 }
 
+FN v3 eye_point(void)
+{
+    return xyz(P.view.eye_m[0], P.view.eye_m[1], P.view.eye_altitude_m);
+}
+
 FN vf distance_from_eye_m(v3 p)
 {
-    return vsqrt(square(p.x) + square(p.y) + square(p.z - P.view.eye_altitude_m));
+    v3 apart = subtract(p, eye_point());
+    return vsqrt(dot3(apart, apart));
 }
 
 /* The one stretch of a ray that lies below an altitude. It may begin behind the origin, and it is

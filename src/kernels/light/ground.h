@@ -11,17 +11,24 @@ STRUCT(ground_light)
     v3 sky; /* diffuse irradiance on open, level ground */
 };
 
-/* Only lanes in `sunny` need the sun. */
-FN ground_light ground_light_at(v3 p, vf jitter, vm sunny)
+/* The share of the beam, with its forward peak, that the clouds let through. */
+FN vf beam_share_at(v3 p, vf jitter, vm sunny)
 {
-    v3 sun = daylight_at(p).sun;
     vf width_m = cloud_detail_m(distance_from_eye_m(p));
     pace how = beam_pace(width_m, 30.0f + width_m, jitter);
     vf depth =
         beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.07f, sunny);
+    return vexp(-depth);
+}
+
+/* Only lanes in `sunny` need the sun. */
+FN ground_light ground_light_at(v3 p, vf jitter, vm sunny)
+{
+    v3 sun = daylight_at(p).sun;
+    vf share = beam_share_at(p, jitter, sunny);
     diffuse d = diffuse_at(p, 0.5f * OPEN_AIR_CELL_M, jitter);
     ground_light light;
-    light.sun = scaled(sun, vexp(-depth));
+    light.sun = scaled(sun, share);
     v3 above = where_coloured(p, d);
     if (some(above.z > p.z))
         sun = daylight_at(above).sun;

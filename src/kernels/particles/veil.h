@@ -16,6 +16,7 @@ FN void lift_veil(vi column, vi row)
         depth += P.veil.cover_per_m[k] * vclamp(ground_m - P.veil.unit_m * scalar_float(k * k),
                                                 0.0f, P.veil.unit_m * scalar_float(2 * k + 1));
     vf gain = vexp(depth);
+    dim_host(column, row, gain);
     vf taken = (gain - 1.0f) * load_along_row(PLANE_WEIGHT);
     v3 looking = camera_ray(to_float(column), to_float(row)).direction;
     vf per_sr = hg_phase_per_sr(dot3(looking, xyz_of(P.sun.direction)), splat(P.veil.glow.g));

@@ -150,7 +150,8 @@ FN v3 star_radiance(v3 direction, vm live)
  * them already: in the beam P.sun, and in the backdrop. */
 FN v3 celestial_radiance(v3 direction, vm live)
 {
-    if (P.sky.model != SKY_PHYSICAL || P.view.projection == VIEW_MIRROR)
+    if (P.sky.model != SKY_PHYSICAL || P.view.projection == VIEW_MIRROR ||
+        is_hosted(HOST_SKY | HOST_DISCS))
         return grey(splat(0.0f));
     v3 radiance = grey(pick(live, sun_disc(direction), 0.0f));
     v3 apart = subtract(direction, xyz_of(P.sky.moon.direction));

@@ -29,6 +29,7 @@ FN void lay_coat(vi column, vi row, coat c)
         return;
     v3 added = scaled(c.radiance, load_plane(PLANE_WEIGHT, column, row));
     vf seen = 1.0f - c.cover;
+    dim_host(column, row, seen);
     store_plane(PLANE_RADIANCE, column, row,
                 added.x + seen * load_plane(PLANE_RADIANCE, column, row));
     store_plane(PLANE_RADIANCE + 1, column, row,

@@ -37,6 +37,7 @@ FN void part_veil(vi column, vi row)
     coat front = load_coat(PLANE_FRONT_COAT, column, row);
     coat rest = add_coat(whole, front, splat(-1.0f));
     vm veiled = rest.cover > LEAST_VEILED;
+    dim_host(column, row, 1.0f - whole.cover);
     store_colour(PLANE_FRONT_COAT, column, row,
                  add_scaled(pick3(veiled, front.radiance, whole.radiance),
                             load_colour(PLANE_RADIANCE, column, row),

@@ -16,6 +16,9 @@ STRUCT(air_walk)
     v3 through; /* the air's own transmittance */
     v3 extinction;
     v3 radiance; /* that the air would have, were it endless */
+    /* Only where the sky is a host's: */
+    v3 bare_glow; /* the glow, were nothing but air in front of it */
+    vf unveiled;  /* the transmittance of the curtains */
 };
 
 FN air_walk air_from(vf t_m)
@@ -26,6 +29,8 @@ FN air_walk air_from(vf t_m)
     walk.through = grey(splat(1.0f));
     walk.extinction = walk.glow;
     walk.radiance = walk.glow;
+    walk.bare_glow = walk.glow;
+    walk.unveiled = splat(1.0f);
     return walk;
 }
 
@@ -50,6 +55,9 @@ FN air_walk cross_air(air_walk walk, vf length_m, vf seen)
     v3 taken = multiply(walk.through,
                         v3_of(opacity_of(depth.x), opacity_of(depth.y), opacity_of(depth.z)));
     walk.glow = add_scaled(walk.glow, multiply(walk.radiance, taken), seen);
+    if (is_hosted(HOST_SKY))
+        walk.bare_glow = add_scaled(walk.bare_glow, multiply(walk.radiance, taken),
+                                    1.0f / vmax(walk.unveiled, 1.0e-6f));
     walk.through = subtract(walk.through, taken);
     return walk;
 }
@@ -77,6 +85,8 @@ FN air_walk cross_curtain(air_walk walk, ray r, vf step_m, vf seen, vf jitter, v
     }
     walk.glow = add_scaled(walk.glow, multiply(radiance, taken), seen);
     walk.through = subtract(walk.through, taken);
+    if (is_hosted(HOST_SKY))
+        walk.unveiled *= 1.0f - pick(met, weight, 0.0f);
     return cross_air(walk, step_m - front_m, seen);
 }
 

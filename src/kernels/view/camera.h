@@ -17,11 +17,11 @@ FN ray camera_ray(vf column, vf row)
 {
     vf x = (column + 0.5f - 0.5f * scalar_float(P.view.width)) * P.view.scale;
     vf down = row + 0.5f + scalar_float(P.view.band_top) - 0.5f * scalar_float(P.view.height);
-    vf y = -down * P.view.scale;
-    v3 origin = xyz(0.0f, 0.0f, P.view.eye_altitude_m);
+    vf y = -down * P.view.scale_y;
+    v3 origin = eye_point();
     v3 direction;
     if (P.view.projection == VIEW_PERSPECTIVE) {
-        direction = from_camera(x, y, splat(1.0f));
+        direction = from_camera(x + P.view.centre[0], y + P.view.centre[1], splat(1.0f));
     } else if (P.view.projection == VIEW_PANORAMA) {
         vf pitch = down * (-0.5f / scalar_float(P.view.height));
         direction = from_camera(sin_turns(x) * cos_turns(pitch), sin_turns(pitch),
@@ -71,6 +71,14 @@ FN void store_colour(int plane, vi column, vi row, v3 colour)
     store_f(picture, picture_index(plane, column, row), colour.x);
     store_f(picture, picture_index(plane + 1, column, row), colour.y);
     store_f(picture, picture_index(plane + 2, column, row), colour.z);
+}
+
+/* For what is laid over a band, or lifted from it. */
+FN void dim_host(vi column, vi row, vf factor)
+{
+    if (is_hosted(HOST_FRAME))
+        store_colour(PLANE_OF_HOST, column, row,
+                     scaled(load_colour(PLANE_OF_HOST, column, row), factor));
 }
 
 #endif

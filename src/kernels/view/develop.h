@@ -94,4 +94,13 @@ FN void develop_picture(vi column, vi row)
     store_colour(PLANE_RADIANCE, column, row, pick3(seen, radiance, grey(NOT_A_NUMBER)));
 }
 
+/* Instead of that, for a host. */
+FN void hand_over(vi column, vi row)
+{
+    vf per_weight = 1.0f / load_f(picture, picture_index(PLANE_WEIGHT, column, row));
+    store_hosted(column, row + P.view.band_top,
+                 scaled(load_colour(PLANE_RADIANCE, column, row), per_weight),
+                 scaled(load_colour(PLANE_OF_HOST, column, row), per_weight));
+}
+
 #endif

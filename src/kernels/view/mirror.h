@@ -18,13 +18,13 @@ FN v3 mirrored_sky(v3 direction)
 {
     vf spread = MIRROR_RADIUS / (1.0f + vabs(direction.z));
     between at =
-        grid_between(splat_i(0), MIRROR_SIDE, MIRROR_SIDE, MIRROR_RADIUS + direction.x * spread,
-                     MIRROR_RADIUS + direction.y * spread);
+        grid_between(splat_i(MIRROR_FIRST), MIRROR_SIDE, MIRROR_SIDE,
+                     MIRROR_RADIUS + direction.x * spread, MIRROR_RADIUS + direction.y * spread);
     vf channels[3];
     UNROLLED
     for (int c = 0; c < 3; c++) {
-        pair near = load_pair(sky_mirror, at.index + c * MIRROR_SIDE * MIRROR_SIDE);
-        pair far = load_pair(sky_mirror, at.index + (c * MIRROR_SIDE + 1) * MIRROR_SIDE);
+        pair near = load_pair(air_tables, at.index + c * MIRROR_SIDE * MIRROR_SIDE);
+        pair far = load_pair(air_tables, at.index + (c * MIRROR_SIDE + 1) * MIRROR_SIDE);
         channels[c] = bilinear(as_float, near, far, at);
     }
     return xyz_of(channels);

@@ -9,8 +9,11 @@
 #define VIEW_MAP 3
 #define VIEW_MIRROR 4
 
-/* The sky that water reflects is a square of this many pixels a side. */
+/* The sky that water reflects is a square of this many pixels a side. Its three planes follow
+ * the air's in `air_tables`. */
 #define MIRROR_SIDE 96
+#define MIRROR_FIRST (AIR_PLANES * AIR_COLUMNS * AIR_ROWS)
+#define MIRROR_WORDS (3 * MIRROR_SIDE * MIRROR_SIDE)
 
 /* Samples are planned for squares of this side, so that every lane of a packet has work. */
 #define SAMPLE_BLOCK 4
@@ -25,7 +28,9 @@
 #define PLANE_NEAREST_CLOUD 8
 #define PLANE_OF_GROUND 9 /* red, green, blue: what the sky lets through, in one sample */
 #define PLANE_COLOUR PLANE_OF_GROUND
-#define PLANE_COUNT 12
+#define PLANE_OF_HOST 12 /* red, green, blue: sums of the share of the host's picture that shows   \
+                          */
+#define PLANE_COUNT 15
 
 /* The same planes, as trace_passes fills them. */
 #define PLANE_CLASS 0
@@ -44,7 +49,11 @@ STRUCT(wk_view_params)
     float right[3];
     float up[3];
     float forward[3];
-    float scale; /* of a pixel: tangent, turns or metres, by projection */
+    float scale;     /* of a pixel: tangent, turns or metres, by projection */
+    float scale_y;   /* the same of its height; only a host's pixels are not square */
+    float centre[2]; /* tangents, right and up, at the middle of an off-axis picture */
+    int hosting;     /* the bits of host/params.h */
+    float eye_m[2];  /* east and north of the grids' origin */
     float eye_altitude_m;
     float half_curvature_per_m; /* of the Earth, less that of a refracted ray */
     float pixel_m;              /* a pixel at distance t is pixel_m + pixel_rad * t wide */

@@ -4,6 +4,7 @@
 
 #include "kernels/common/noise.h"
 #include "kernels/view/ground.h"
+#include "kernels/view/hosted.h"
 #include "kernels/view/radiance.h"
 
 /* The contrast that earns one more sample, on a scale where white is about 1. */
@@ -68,9 +69,14 @@ FN void meet_ground(vi column, vi row)
     if (!some(s.weight > 0.0f))
         return;
     vf ground_m = splat(FAR_M);
-    if (P.view.projection != VIEW_MIRROR)
+    if (P.view.projection != VIEW_MIRROR && !is_hosted(HOST_GROUND))
         ground_m = with_buildings_m(
             s.r, scenery_trace(s.r, planned(PLANE_NEAREST, column, row), s.live), s.live);
+    if (is_hosted(HOST_FRAME)) {
+        ground_m = with_host_m(s.r, ground_m, host_depth_m(s.r, column, row + P.view.band_top));
+        if (P.job.step == 0)
+            store_colour(PLANE_OF_HOST, column, row, grey(splat(0.0f)));
+    }
     store_f(picture, picture_index(PLANE_DEPTH, column, row), ground_m);
 }
 
@@ -102,6 +108,14 @@ FN void add_ground(vi column, vi row)
         return;
     v3 share = load_colour(PLANE_OF_GROUND, column, row);
     vm shows = both(s.live, share.x > 0.0f);
+    if (is_hosted(HOST_FRAME)) {
+        vm hosts = is_hosts(load_f(picture, picture_index(PLANE_DEPTH, column, row)),
+                            host_depth_m(s.r, column, row + P.view.band_top));
+        store_colour(PLANE_OF_HOST, column, row,
+                     add_scaled(load_colour(PLANE_OF_HOST, column, row), share,
+                                pick(both(shows, hosts), s.weight, 0.0f)));
+        shows = unless(shows, hosts);
+    }
     if (!some(shows))
         return;
     vf at_m = pick(shows, load_f(picture, picture_index(PLANE_DEPTH, column, row)), 0.0f);

@@ -9,7 +9,7 @@
 STRUCT(sighting)
 {
     v3 radiance;
-    v3 of_ground; /* the share of the ground's radiance that is to be added */
+    v3 of_ground; /* the share of the ground's radiance, or a host's, that is to be added */
     vf cloud_m;   /* where the first cloud began, or else where the ray ended */
 };
 
@@ -55,6 +55,13 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
     sighting sight;
     sight.radiance = add(add(clouds, haze.glow), multiply(behind, haze.through));
     sight.of_ground = scaled(haze.through, pick(grounded, view.seen - blurred, 0.0f));
+    if (is_hosted(HOST_SKY)) {
+        /* The host's sky stands for the glow of all the air, wherever nothing hides that. */
+        vf open = view.seen * haze.unveiled;
+        sight.radiance = pick3(grounded, sight.radiance,
+                               add_scaled(add(clouds, haze.glow), haze.bare_glow, -open));
+        sight.of_ground = pick3(grounded, sight.of_ground, grey(open));
+    }
     sight.cloud_m = vmin(view.start_m, end_m);
     return sight;
 }
