@@ -7,6 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/welkin/we
 
 option(WELKIN_WERROR "Treat warnings as errors" OFF)
 option(WELKIN_SANITIZE "Build with ASan and UBSan" OFF)
+option(WELKIN_FUZZ "With WELKIN_SANITIZE and Clang, let coverage guide tests/fuzz" OFF)
 option(WELKIN_TESTS "Build the tests" ON)
 option(WELKIN_IO "Build libwelkin-io and the command, which need the format libraries" ON)
 
@@ -29,6 +30,9 @@ endif()
 if(WELKIN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -O1)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(WELKIN_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,float-cast-overflow)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -30,5 +30,6 @@ foreach(source ${test_sources})
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
                LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endforeach()
+add_subdirectory(fuzz)
 target_link_libraries(test_particles PRIVATE welkin-optics)
 target_link_libraries(test_precipitation_laws PRIVATE welkin-optics)

@@ -171,11 +171,15 @@ wk_status wk_parse_choice(const char *what, const char *text, const char *const 
 {
     char word[MAX_WORD], list[320] = "";
     const bool fits = fold_word(text, word);
-    for (int i = 0; i < count; i++) {
-        if (fits && strcmp(word, words[i]) == 0) {
+    for (int i = 0; i < count && fits; i++) {
+        if (strcmp(word, words[i]) == 0) {
             *index = i;
             return WK_OK;
         }
+    }
+    if (!err)
+        return WK_ERR_ARGUMENT;
+    for (int i = 0; i < count; i++) {
         const size_t used = strlen(list);
         const char *separator = i == 0 ? "" : i == count - 1 ? " or " : ", ";
         snprintf(list + used, sizeof list - used, "%s%s", separator, words[i]);

@@ -1,0 +1,1 @@
+<?xml version="1.0"?><response><data><METAR><raw_text>LSZH 101350Z 24012KT 9999 OVC030 21/15</raw_text><observation_time>2025-06-10T13:50:00Z</observation_time><latitude>47.46</latitude><longitude>8.55</longitude></METAR></data></response>
