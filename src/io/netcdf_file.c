@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "io/netcdf_classic.h"
 
+#include <errno.h>
 #include <netcdf.h>
 #include <netcdf_mem.h>
 #include <stdio.h>
@@ -11,55 +13,11 @@
 
 #define DAMAGED "the file is damaged or cut short"
 
-static double padded(double bytes)
-{
-    return 4.0 * ceil(bytes / 4.0);
-}
-
 static double bytes_of(int id, nc_type type)
 {
     size_t bytes = 0;
     nc_inq_type(id, type, NULL, &bytes);
     return (double)bytes;
-}
-
-static double attribute_bytes(int id, int variable, double count)
-{
-    double bytes = 4.0 + count;
-    char name[NC_MAX_NAME + 1];
-    nc_type type;
-    size_t length;
-    for (int i = 0;
-         !nc_inq_attname(id, variable, i, name) && !nc_inq_att(id, variable, name, &type, &length);
-         i++)
-        bytes += 4.0 + 2.0 * count + padded((double)strlen(name)) +
-                 padded((double)length * bytes_of(id, type));
-    return bytes;
-}
-
-/* The least that a file of the classic formats can hold. netCDF-C reads zeros past the end of one,
- * which would pass for clear air. */
-static double classic_bytes(int id)
-{
-    int format = 0;
-    nc_inq_format(id, &format);
-    const double count = format == NC_FORMAT_CDF5 ? 8.0 : 4.0; /* the size of one in the header */
-    const double offset = format == NC_FORMAT_CLASSIC ? 4.0 : 8.0;
-    double bytes = 12.0 + 3.0 * count + attribute_bytes(id, NC_GLOBAL, count);
-    char name[NC_MAX_NAME + 1];
-    for (int d = 0; !nc_inq_dimname(id, d, name); d++)
-        bytes += 2.0 * count + padded((double)strlen(name));
-    nc_type type;
-    int rank, dimensions[NC_MAX_VAR_DIMS];
-    for (int v = 0; !nc_inq_var(id, v, name, &type, &rank, dimensions, NULL); v++) {
-        double values = bytes_of(id, type);
-        size_t length;
-        for (int d = 0; d < rank && !nc_inq_dimlen(id, dimensions[d], &length); d++)
-            values *= (double)length;
-        bytes += 4.0 + offset + (3.0 + rank) * count + padded((double)strlen(name)) +
-                 attribute_bytes(id, v, count) + values;
-    }
-    return bytes;
 }
 
 bool wk_is_netcdf(const char *bytes, size_t size)
@@ -68,19 +26,27 @@ bool wk_is_netcdf(const char *bytes, size_t size)
                          memcmp(bytes, "CDF\5", 4) == 0 || memcmp(bytes, "\211HDF", 4) == 0);
 }
 
+static wk_status check_header(const char *path, char *bytes, size_t size, wk_error *err)
+{
+    FILE *stream = path ? fopen(path, "rbe") : fmemopen(bytes, size, "rb");
+    if (!stream)
+        return WK_FAIL(err, WK_ERR_INPUT, "cannot be read: %s", strerror(errno));
+    const bool is_damaged = wk_netcdf_classic_is_damaged(stream, size);
+    fclose(stream);
+    return is_damaged ? WK_FAIL(err, WK_ERR_INPUT, "cannot be read: " DAMAGED) : WK_OK;
+}
+
 wk_status wk_netcdf_open_data(const char *path, char *bytes, size_t size, wk_netcdf *file,
                               wk_error *err)
 {
     *file = (wk_netcdf){.id = -1, .err = err};
-    int id, format = 0;
+    WK_TRY(check_header(path, bytes, size, err));
+    int id;
     WK_TRY(wk_netcdf_check(
         file, NC_GLOBAL,
         path ? nc_open(path, NC_NOWRITE, &id)
              : nc_open_mem("memory", NC_NOWRITE, size + WK_NETCDF_SLACK_BYTES, bytes, &id)));
     file->id = id;
-    nc_inq_format_extended(id, &format, NULL);
-    if (format == NC_FORMATX_NC3 && (double)size < classic_bytes(id))
-        return WK_FAIL(err, WK_ERR_INPUT, "cannot be read: " DAMAGED);
     return WK_OK;
 }
 

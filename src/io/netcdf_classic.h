@@ -1,0 +1,12 @@
+/* The header of NetCDF's classic formats, which netCDF-C trusts. */
+#ifndef WK_IO_NETCDF_CLASSIC_H
+#define WK_IO_NETCDF_CLASSIC_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* True if the file is of a classic format, and its header is unsound or promises more than its size
+ * holds. Reads from the start of the stream. */
+bool wk_netcdf_classic_is_damaged(FILE *stream, size_t size);
+
+#endif
