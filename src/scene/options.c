@@ -337,7 +337,7 @@ static const wk_option_row rows[] = {
     {{"title", .form = "TEXT", .help = "What the caption calls the place."},
      .parts = {PART(TEXT, title, NULL)}},
     {{"seed", .form = "N", .default_value = "0",
-      .help = "Another seed gives other clouds for the same weather."},
+      .help = "Another seed gives other clouds for the same weather, and varies what was assumed."},
      .parts = {QUANTITY(seed, NULL, WK_INTEGER, 0, 0x1p53 - 1)}},
 
     {{"device", .form = "auto|cpu|gpu", WORDS(devices), .default_value = "auto",

@@ -235,7 +235,8 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
     stand_beneath_volume(scene, resolver);
     wk_stand_on_map(scene, resolver);
     WK_TRY(choose_terrain(scene, resolver, err));
-    wk_report_outlook_stand(&resolver->choice.outlook, resolver->station_ground_m);
+    wk_report_outlook_stand(&resolver->choice.outlook, resolver->station_ground_m,
+                            scene->world.seed);
     WK_TRY(wk_place_camera(resolver, err));
     set_anchor_time_and_sun(resolver);
     WK_TRY(wk_aim_camera(resolver, err));

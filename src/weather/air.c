@@ -52,7 +52,7 @@ static double typical_visibility_m(const wk_metar *metar)
 
 /* With what falls, whose extinction by its laws is fall_per_m. */
 static double drawn_visibility_m(const wk_metar *metar, double surface_m, double fall_per_m,
-                                 wk_note_list *assumed)
+                                 double factor, wk_note_list *assumed)
 {
     const double reported_m = metar->visibility_m;
     if (reported_m == 0) {
@@ -63,12 +63,12 @@ static double drawn_visibility_m(const wk_metar *metar, double surface_m, double
         return reported_m;
 
     const bool is_dimmed = metar->is_obscured || (metar->weather & (WET | DRY));
-    double visibility_m = fmax(clear_air_visibility_m(metar, surface_m), reported_m);
+    double visibility_m = fmax(factor * clear_air_visibility_m(metar, surface_m), reported_m);
     if (metar->is_obscured || (metar->weather & IN_THE_AIR))
-        visibility_m = typical_visibility_m(metar);
+        visibility_m = factor * typical_visibility_m(metar);
     visibility_m = koschmieder(koschmieder(visibility_m) + fall_per_m);
     if (is_dimmed && !isnan(reported_m))
-        visibility_m = (metar->weather & WK_WX_SHOWERS ? 1.2 : 2) * reported_m;
+        visibility_m = fmax(factor * (metar->weather & WK_WX_SHOWERS ? 1.2 : 2), 1) * reported_m;
     wk_note(assumed, "visibility: %.0f %s, %s%s", visibility_m / (visibility_m < 1e4 ? 1 : 1000),
             visibility_m < 1e4 ? "m" : "km",
             is_dimmed ? "typical for the weather" : "for clear air at this humidity and altitude",
@@ -110,16 +110,17 @@ double wk_deepest_haze_m(const wk_weather *weather)
     return MAX_HAZE_OPTICAL_DEPTH / WK_VISIBILITY_DEPTH * weather->air_visibility_m;
 }
 
-static void set_haze_top(const wk_metar *metar, wk_weather *weather, wk_note_list *assumed)
+static void set_haze_top(const wk_metar *metar, double factor, wk_weather *weather,
+                         wk_note_list *assumed)
 {
     const double mixed_m = wk_condensation_height_m(metar);
-    double depth_m = isnan(mixed_m) ? 1500 : wk_clamp(mixed_m, 1000, 2500);
+    double depth_m = factor * (isnan(mixed_m) ? 1500 : wk_clamp(mixed_m, 1000, 2500));
     const char *reason = "the depth of mixed air";
     if (metar->weather & WK_WX_FALLING) {
         depth_m = isnan(ceiling_m(weather)) ? depth_m : wk_clamp(ceiling_m(weather), 300, 3000);
         reason = "the depth through which the precipitation falls";
     } else if (weather->haze == WK_HAZE_WET) {
-        depth_m = 300;
+        depth_m = factor * 300;
         reason = "typical for mist";
     }
     const double deepest_m = wk_deepest_haze_m(weather);
@@ -203,8 +204,9 @@ void wk_infer_air(const wk_observation *observation, wk_weather *weather, wk_not
     weather->visibility_m = metar.visibility_m;
     weather->visibility_is_lower_bound = metar.visibility_is_lower_bound;
 
+    const double clearer = wk_guess_factor(observation->seed, WK_GUESS_VISIBILITY, 0);
     double left_per_m =
-        koschmieder(drawn_visibility_m(&metar, weather->surface_m, lawful_per_m, assumed));
+        koschmieder(drawn_visibility_m(&metar, weather->surface_m, lawful_per_m, clearer, assumed));
     const double clear_per_m =
         fmin(koschmieder(clear_air_visibility_m(&metar, weather->surface_m)), left_per_m);
     weather->fall.extinction_per_m =
@@ -220,5 +222,6 @@ void wk_infer_air(const wk_observation *observation, wk_weather *weather, wk_not
     weather->haze = haze_kind(&metar, weather->air_visibility_m);
     if (wk_is_fogged_in(&metar))
         add_fog(&metar, weather->air_visibility_m, weather, assumed);
-    set_haze_top(&metar, weather, assumed);
+    set_haze_top(&metar, wk_guess_factor(observation->seed, WK_GUESS_HAZE_DEPTH, 0), weather,
+                 assumed);
 }

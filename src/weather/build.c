@@ -67,6 +67,7 @@ static void observe(const wk_weather_choice *choice, const wk_weather_setting *s
     *observation = (wk_observation){
         .lat_deg = choice->has_place ? choice->place.lat_deg : setting->place.lat_deg,
         .month = setting->month,
+        .seed = setting->seed,
     };
     if (*choice->report) {
         observe_report(choice, observation, notes);
@@ -180,7 +181,7 @@ static wk_layer layer_of_genus(const wk_cloud_spec *spec, const wk_weather_setti
         placed.top_m = wk_given_or(spec->top_m, setting->valley_top_m);
         placed.base_m = fmin(setting->valley_floor_m, placed.top_m - 50.0);
     }
-    wk_layer layer = wk_cloud_spec_layer(&placed, weather->surface_m, assumed);
+    wk_layer layer = wk_cloud_spec_layer(&placed, weather->surface_m, setting->seed, assumed);
     /* Without a station the surface follows the camera, which must not move a cloud. */
     if (!*weather->station && !(isnan(placed.base_m) && isnan(placed.top_m)))
         set_drift(weather, spec->genus == WK_FOG ? layer.base_m : 0.0, &layer);
@@ -248,6 +249,8 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
     weather->aerosol = setting->aerosol ? *setting->aerosol : (wk_aerosol){NAN, NAN, NAN, NAN};
     see_through_aerosol(weather, &observation.metar);
     wk_infer_precipitation(metar, wk_stated_fall_of(setting), weather, &notes->assumed);
+    if (!wk_stated_fall_of(setting))
+        weather->precipitation_mm_h *= wk_guess_factor(setting->seed, WK_GUESS_RATE, 0);
     wk_infer_clouds(&observation, weather, notes);
     wk_infer_air(&observation, weather, &notes->assumed);
     WK_TRY(wk_add_stated_clouds(setting, weather, notes, err));

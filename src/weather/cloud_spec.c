@@ -262,9 +262,25 @@ static double typical_base_m(const wk_cloud_spec *spec, const wk_genus_traits *t
     return spec->genus == WK_FOG ? usual_m : fmax(usual_m, hanging_m);
 }
 
-wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_note_list *assumed)
+/* A sheet that closes the sky still does. */
+static wk_genus_traits guess_traits(const wk_cloud_spec *spec, uint64_t seed)
 {
-    const wk_genus_traits *traits = wk_species_traits_of(spec->genus, (wk_species)spec->species);
+    wk_genus_traits traits = *wk_species_traits_of(spec->genus, (wk_species)spec->species);
+    const int genus = (int)spec->genus;
+    const double deeper = wk_guess_factor(seed, WK_GUESS_DEPTH, genus);
+    if (traits.cover < 1)
+        traits.cover = fmin(traits.cover * wk_guess_factor(seed, WK_GUESS_COVER, genus), 0.95);
+    traits.height_m *= wk_guess_factor(seed, WK_GUESS_BASE, genus);
+    traits.depth_m *= deeper;
+    traits.optical_depth *= deeper * wk_guess_factor(seed, WK_GUESS_EXTINCTION, genus);
+    traits.radius_um *= wk_guess_factor(seed, WK_GUESS_RADIUS, genus);
+    return traits;
+}
+
+wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, uint64_t seed,
+                             wk_note_list *assumed)
+{
+    const wk_genus_traits guessed = guess_traits(spec, seed), *traits = &guessed;
     wk_layer layer = {spec->genus,
                       spec->cover,
                       spec->base_m,

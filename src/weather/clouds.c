@@ -19,6 +19,11 @@ typedef struct sky {
     wk_cloud_group clouds[WK_MAX_REPORTED_LAYERS];
 } sky;
 
+static double guess(const sky *s, wk_guess what, wk_genus genus)
+{
+    return wk_guess_factor(s->observation->seed, what, (int)genus);
+}
+
 static bool is_winter(const wk_observation *observation)
 {
     const int months_from_january = (observation->month + (observation->lat_deg < 0 ? 5 : 11)) % 12;
@@ -56,6 +61,7 @@ static void assume_heights(sky *s)
 {
     double usual_m = wk_condensation_height_m(s->metar);
     usual_m = isnan(usual_m) ? 900 : wk_clamp(usual_m, 200, 3000);
+    usual_m *= guess(s, WK_GUESS_BASE, WK_CUMULUS);
     for (int i = 0; i < s->count; i++) {
         wk_cloud_group *cloud = &s->clouds[i];
         if (!isnan(cloud->height_m))
@@ -204,15 +210,16 @@ static double depth_m(const sky *s, int index)
 {
     const wk_cloud_group *cloud = &s->clouds[index];
     const wk_genus genus = cloud->type.genus;
+    const double factor = guess(s, WK_GUESS_DEPTH, genus);
     if (genus == WK_CUMULONIMBUS && !isnan(s->metar->temperature_c)) {
         /* Warmer air rises farther: from winter showers at 5 km to tropical storms at 13 km. */
         const double top_m = wk_clamp(5500 + 230 * s->metar->temperature_c, 5000, 13000);
-        return fmax(top_m - cloud->height_m - s->surface_m / 2, 4000);
+        return factor * fmax(top_m - cloud->height_m - s->surface_m / 2, 4000);
     }
     if (cloud->type.species == WK_CONGESTUS)
-        return s->metar->temperature_c < 5 ? 0.6 * TOWERING_DEPTH_M : TOWERING_DEPTH_M;
+        return factor * (s->metar->temperature_c < 5 ? 0.6 * TOWERING_DEPTH_M : TOWERING_DEPTH_M);
 
-    double typical_m = wk_species_traits_of(genus, cloud->type.species)->depth_m;
+    double typical_m = factor * wk_species_traits_of(genus, cloud->type.species)->depth_m;
     if (genus == WK_CUMULONIMBUS || genus == WK_NIMBOSTRATUS)
         return typical_m;
     if (cloud->amount == WK_FEW)
@@ -230,7 +237,8 @@ static double depth_m(const sky *s, int index)
 static void add_layers(const sky *s, wk_weather *weather)
 {
     double covers[WK_MAX_REPORTED_LAYERS];
-    wk_own_covers(s->clouds, s->count, s->observation->amounts_are_cumulative, covers);
+    wk_own_covers(s->clouds, s->count, s->observation->amounts_are_cumulative, s->observation->seed,
+                  covers);
     bool is_closed = s->metar->is_obscured;
     for (int i = 0; i < s->count; i++) {
         const wk_cloud_group *cloud = &s->clouds[i];
@@ -239,6 +247,8 @@ static void add_layers(const sky *s, wk_weather *weather)
         layer.species = cloud->type.species;
         layer.optical_depth = wk_typical_optical_depth(
             layer.genus, wk_species_traits_of(layer.genus, layer.species), layer.top_m - base_m);
+        layer.optical_depth *= guess(s, WK_GUESS_EXTINCTION, layer.genus);
+        layer.radius_um *= guess(s, WK_GUESS_RADIUS, layer.genus);
         wk_add_layer(weather, layer);
         wk_note(s->assumed, "top and optical depth of %s: typical for %s", cloud->name.text,
                 wk_genus_name(cloud->type.genus));

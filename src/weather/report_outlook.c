@@ -30,6 +30,7 @@ typedef struct network {
     double *times_s;
     double ground_m; /* for the stations with no elevation; NaN for the site's */
     int count;
+    uint64_t seed;
     member members[];
 } network;
 
@@ -50,6 +51,7 @@ static wk_status build(network *net, int index, const wk_moment *moment, wk_outl
                                         .ground_m = ground_m,
                                         .station_ground_m = net->ground_m,
                                         .month = wk_date_at(moment->time_s).month,
+                                        .seed = net->seed,
                                         .visibility_m = NAN,
                                         .wind_from_deg = NAN,
                                         .wind_speed_m_s = NAN};
@@ -125,7 +127,7 @@ wk_status wk_report_outlook(wk_timeline *timelines, int count, wk_outlook *outlo
         free(times_s);
         return WK_FAIL_MEMORY(err);
     }
-    *net = (network){times_s, first.site.elevation_m, count};
+    *net = (network){.times_s = times_s, .ground_m = first.site.elevation_m, .count = count};
     for (int i = 0; i < first.count; i++)
         times_s[i] = first.moments[i].time_s;
 
@@ -155,9 +157,11 @@ wk_status wk_report_outlook(wk_timeline *timelines, int count, wk_outlook *outlo
     return WK_OK;
 }
 
-void wk_report_outlook_stand(const wk_outlook *outlook, double ground_m)
+void wk_report_outlook_stand(const wk_outlook *outlook, double ground_m, uint64_t seed)
 {
     network *net = outlook->user;
-    if (outlook->read == read_weather)
-        net->ground_m = wk_given_or(net->ground_m, ground_m);
+    if (outlook->read != read_weather)
+        return;
+    net->ground_m = wk_given_or(net->ground_m, ground_m);
+    net->seed = seed;
 }

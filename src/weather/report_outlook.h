@@ -13,8 +13,8 @@
  * nearest, and all must then have places. Takes the timelines over, unless it fails. */
 wk_status wk_report_outlook(wk_timeline *timelines, int count, wk_outlook *outlook, wk_error *err);
 
-/* Gives the terrain's height at the first station, in case it has no elevation. Does nothing to an
- * outlook of another kind, or with NaN. */
-void wk_report_outlook_stand(const wk_outlook *outlook, double ground_m);
+/* Gives the terrain's height at the first station, or NaN, in case it has no elevation; and the
+ * scene's seed. Does nothing to an outlook of another kind. */
+void wk_report_outlook_stand(const wk_outlook *outlook, double ground_m, uint64_t seed);
 
 #endif

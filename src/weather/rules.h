@@ -2,6 +2,7 @@
 #ifndef WK_WEATHER_RULES_H
 #define WK_WEATHER_RULES_H
 
+#include "weather/guess.h"
 #include "weather/metar.h"
 #include "weather/weather.h"
 
@@ -13,6 +14,7 @@ typedef struct wk_observation {
     bool amounts_are_cumulative;
     double lat_deg;
     int month;
+    uint64_t seed;
 } wk_observation;
 
 static inline double wk_dewpoint_spread_c(const wk_metar *metar)
@@ -67,7 +69,8 @@ bool wk_is_fogged_in(const wk_metar *metar);
 void wk_fit_fog(wk_layer *fog, double visibility_m, wk_weather *weather);
 
 /* The cover of each of count groups, from low to high, by itself. */
-void wk_own_covers(const wk_cloud_group *clouds, int count, bool are_cumulative, double *covers);
+void wk_own_covers(const wk_cloud_group *clouds, int count, bool are_cumulative, uint64_t seed,
+                   double *covers);
 
 /* For a spec whose volume is loaded. */
 wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setting *setting,
@@ -81,6 +84,7 @@ wk_status wk_model_spec_layer(const wk_weather_setting *setting, int index,
 struct wk_model_scene wk_model_scene_of(const wk_weather_setting *setting,
                                         const wk_weather *weather, int index);
 
-wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, wk_note_list *assumed);
+wk_layer wk_cloud_spec_layer(const wk_cloud_spec *spec, double surface_m, uint64_t seed,
+                             wk_note_list *assumed);
 
 #endif
