@@ -7,6 +7,7 @@
 #include <welkin/film.h>
 #include <welkin/impostors.h>
 #include <welkin/map.h>
+#include <welkin/motion.h>
 #include <welkin/particle_cloud.h>
 #include <welkin/particles.h>
 #include <welkin/render.h>

@@ -8,6 +8,9 @@
 /* A time within this share of the gap between stills counts as the nearer one's. */
 #define SAME_TIME 1e-9
 
+/* A cumulus changes its outline by about a cell in this time. */
+#define LONGEST_HOLD_S 10.0
+
 struct wk_series {
     wk_series_desc desc;
     wk_still first;
@@ -143,6 +146,27 @@ wk_status wk_series_at(wk_series *series, double time_s, wk_series_moment *momen
         moment->offset_m[a] = still->offset_m[a] + beyond_m;
         moment->travelled_m[a] =
             beyond_m + (within_s > 0.0 ? series->mean_flow_m_s[a] * within_s : 0.0);
+    }
+    return WK_OK;
+}
+
+wk_status wk_series_near(wk_series *series, double time_s, bool repeats, wk_series_moment *moment,
+                         wk_error *err)
+{
+    const wk_series_desc *desc = &series->desc;
+    const int index = index_before(desc, time_s);
+    if (time_s <= 0.0 || index == desc->count - 1)
+        return wk_series_at(series, time_s, moment, err);
+    if (isnan(series->mean_flow_m_s[0]))
+        WK_TRY(find_mean_flow(series, err));
+    const double from_s = time_of(desc, index), gap_s = time_of(desc, index + 1) - from_s;
+    const double hold_s = gap_s / ceil(gap_s / LONGEST_HOLD_S);
+    const double held_s = from_s + hold_s * round((time_s - from_s) / hold_s);
+    WK_TRY(wk_series_at(series, held_s, moment, err));
+    for (int a = 0; a < 2; a++) {
+        const double flowed_m = series->mean_flow_m_s[a] * (time_s - held_s);
+        moment->offset_m[a] += repeats ? flowed_m : desc->drift_m_s[a] * (time_s - held_s);
+        moment->travelled_m[a] += flowed_m;
     }
     return WK_OK;
 }

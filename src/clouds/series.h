@@ -44,4 +44,9 @@ typedef struct wk_series_moment {
  * stills around that time, and the second of all if the flow has to be guessed. */
 wk_status wk_series_at(wk_series *series, double time_s, wk_series_moment *moment, wk_error *err);
 
+/* For a live frame: the cloud of a time up to a few seconds away, carried to time_s, so that most
+ * frames make no new volume. If it repeats it goes with its pattern, and else with its grid. */
+wk_status wk_series_near(wk_series *series, double time_s, bool repeats, wk_series_moment *moment,
+                         wk_error *err);
+
 #endif

@@ -12,6 +12,13 @@
 #define WK_VOLUME_HIGHEST_M 50000.0
 #define WK_VOLUME_FARTHEST_M 5000e3
 
+/* The last answers of wk_volume_cover and wk_volume_factor_for_depth, which read every column,
+ * while a scene asks the same in each frame. All zeros is none. */
+typedef struct wk_volume_memo {
+    double covered_depth, cover, mean_depth;
+    double wanted_depth, factor;
+} wk_volume_memo;
+
 struct wk_volume {
     wk_volume_desc desc; /* points to the two arrays below */
     float *extinction_per_m;
@@ -21,6 +28,7 @@ struct wk_volume {
     int first[3], last[3]; /* of the cells with cloud, or of all if there is none */
     double most_per_m;     /* 0 if there is none */
     double mean_per_m;     /* of the cells with cloud */
+    wk_volume_memo memo;
 };
 
 /* Whether a grid is within the limits; readers ask before they allocate. */

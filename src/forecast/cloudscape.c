@@ -151,10 +151,23 @@ static double choose_tracks(const survey surveys[WK_TRACKS], const wk_prospect *
     }
 }
 
+/* An anvil goes with its storm. */
+static wk_kind travelling_kind(int track)
+{
+    return wk_track_kind(track) == WK_KIND_ANVILS ? WK_KIND_STORMS : wk_track_kind(track);
+}
+
+void wk_cloudscape_drift(wk_cloudscape *scape, const wk_leg *now)
+{
+    for (wk_stratum *stratum = scape->strata; stratum < scape->strata + scape->count; stratum++)
+        for (int a = 0; a < 2; a++)
+            stratum->drift_m[a] = now->drift_m[travelling_kind(stratum->layer.track)][a];
+}
+
 static wk_stratum describe_stratum(int track, const survey *sum, const wk_prospect *prospect)
 {
     const bool is_anvil = wk_track_kind(track) == WK_KIND_ANVILS;
-    const wk_kind kind = is_anvil ? WK_KIND_STORMS : wk_track_kind(track);
+    const wk_kind kind = travelling_kind(track);
     wk_stratum stratum = {
         .layer = wk_kind_model(kind),
         .drift_m = {prospect->now->drift_m[kind][0], prospect->now->drift_m[kind][1]},

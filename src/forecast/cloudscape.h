@@ -46,6 +46,9 @@ typedef struct wk_prospect {
 wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
                              const wk_prospect *prospect, wk_error *err);
 
+/* Moves its patterns on, and leaves all else. */
+void wk_cloudscape_drift(wk_cloudscape *scape, const wk_leg *now);
+
 void wk_cloudscape_release(wk_cloudscape *scape);
 
 #endif

@@ -18,12 +18,20 @@
 #define SOAKING_MM_H 1.0
 #define MAP_MARGIN_M 30e3 /* from which shadows fall into a map */
 
+/* A live frame keeps the last cloudscape within these shares of the gap between two times, and of
+ * the nodes' spacing. */
+#define LIVE_TIME_SHARE 0.005
+#define LIVE_SPACING_SHARE 0.2
+
 struct wk_forecast {
     wk_source source;
     double start_s;
     wk_travel travel;
     wk_nodes nodes;
     wk_cloudscape scape;
+    bool is_filled;
+    wk_prospect filled; /* what that was made for; its pointers have lapsed */
+    int filled_epoch;
 };
 
 static double reach_m(const wk_camera *camera)
@@ -122,6 +130,7 @@ static wk_status add_stated_clouds(const wk_source *source, int epoch, wk_world 
 {
     wk_weather_setting setting = source->setting;
     setting.elapsed_s = world->elapsed_s;
+    setting.is_live = world->quality == WK_QUALITY_LIVE;
     wk_weather stated;
     WK_TRY(wk_source_read(source, epoch, setting.place, &stated, NULL, err));
     stated.layer_count = 0;
@@ -151,6 +160,18 @@ static void name_source(const wk_outlook *outlook, wk_weather_source *source)
     source->last_s = outlook->times_s[outlook->time_count - 1];
 }
 
+static bool still_serves(const wk_forecast *forecast, const wk_prospect *prospect, int epoch)
+{
+    const wk_prospect *was = &forecast->filled;
+    const double moved_m =
+        hypot(prospect->eye.east_m - was->eye.east_m, prospect->eye.north_m - was->eye.north_m);
+    return forecast->is_filled && forecast->filled_epoch == epoch &&
+           was->when.time == prospect->when.time && was->room == prospect->room &&
+           was->breadth_m == prospect->breadth_m &&
+           fabs(was->when.share - prospect->when.share) < LIVE_TIME_SHARE &&
+           moved_m < LIVE_SPACING_SHARE * forecast->nodes.spacing_m;
+}
+
 wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *notes, wk_error *err)
 {
     const wk_source *source = &forecast->source;
@@ -176,7 +197,15 @@ wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *no
         .epoch = forecast->travel.legs,
         .now = &now,
     };
-    WK_TRY(wk_cloudscape_fill(&forecast->scape, &forecast->nodes, source, &prospect, err));
+    if (world->quality == WK_QUALITY_LIVE && still_serves(forecast, &prospect, epoch)) {
+        wk_cloudscape_drift(&forecast->scape, &now);
+    } else {
+        forecast->is_filled = false;
+        WK_TRY(wk_cloudscape_fill(&forecast->scape, &forecast->nodes, source, &prospect, err));
+        forecast->is_filled = true;
+        forecast->filled = prospect;
+        forecast->filled_epoch = epoch;
+    }
     name_source(source->outlook, &world->source);
     world->source.cloudscape = &forecast->scape;
     return WK_OK;

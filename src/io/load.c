@@ -121,7 +121,7 @@ static wk_status load_terrain(wk_scene *scene, wk_error *err)
     if (kind != WK_TERRAIN_FILE && kind != WK_TERRAIN_AUTO)
         return WK_OK;
 
-    const wk_place centre = settings.terrain.centre, at = settings.at.place;
+    const wk_place centre = wk_height_map_centre(&settings), at = settings.at.place;
     const double *size_m = settings.terrain.size_m, *range_m = settings.terrain.range_m;
     wk_notes notes = {0};
     const wk_terrain_file_desc desc = {
@@ -131,10 +131,8 @@ static wk_status load_terrain(wk_scene *scene, wk_error *err)
         .tile = settings.terrain.tile,
         .size_m = {wk_given_or(size_m[0], 0.0), wk_given_or(size_m[1], 0.0)},
         .range_m = {wk_given_or(range_m[0], 0.0), wk_given_or(range_m[1], 0.0)},
-        .centre_lat_deg =
-            wk_given_or(centre.lat_deg, wk_given_or(at.lat_deg, WK_DEFAULT_PLACE.lat_deg)),
-        .centre_lon_deg =
-            wk_given_or(centre.lon_deg, wk_given_or(at.lon_deg, WK_DEFAULT_PLACE.lon_deg)),
+        .centre_lat_deg = centre.lat_deg,
+        .centre_lon_deg = centre.lon_deg,
         .note = keep_note,
         .note_user = &notes,
     };

@@ -9,14 +9,22 @@
 
 static const wk_height eye_height = {WK_EYE_HEIGHT_M, false};
 
-/* NaN outside the terrain. */
-static wk_status ground_at(const wk_resolver *resolver, wk_place place, double *ground_m,
+wk_status wk_ground_or_nan(const wk_resolver *resolver, wk_place place, double *ground_m,
                            wk_error *err)
 {
     if (resolver->world->terrain)
         return wk_ground_at(resolver->world->terrain, place, ground_m, err);
     *ground_m = isnan(resolver->choice.elevation_m) ? 0.0 : resolver->choice.elevation_m;
     return WK_OK;
+}
+
+wk_status wk_ground_in_passing(wk_resolver *resolver, wk_place place, double *ground_m,
+                               wk_error *err)
+{
+    const wk_world *world = resolver->world;
+    return world->terrain && world->quality == WK_QUALITY_LIVE
+               ? wk_ground_patch_at(&resolver->patch, world->terrain, place, ground_m, err)
+               : wk_ground_or_nan(resolver, place, ground_m, err);
 }
 
 static wk_status fail_outside(const wk_terrain_source *terrain, const char *option, wk_place place,
@@ -33,7 +41,7 @@ static wk_status fail_outside(const wk_terrain_source *terrain, const char *opti
 wk_status wk_ground_under(const wk_resolver *resolver, const char *option, wk_place place,
                           double *ground_m, wk_error *err)
 {
-    WK_TRY(ground_at(resolver, place, ground_m, err));
+    WK_TRY(wk_ground_or_nan(resolver, place, ground_m, err));
     return isnan(*ground_m) ? fail_outside(resolver->world->terrain, option, place, "", err)
                             : WK_OK;
 }
@@ -57,6 +65,13 @@ static wk_status stand(wk_resolver *resolver, wk_place place, wk_height height, 
                                           .altitude_m = altitude_m,
                                           .ground_m = ground_m};
     return WK_OK;
+}
+
+wk_status wk_stand_at_origin(wk_resolver *resolver, wk_error *err)
+{
+    double ground_m;
+    WK_TRY(wk_ground_under(resolver, "--origin", resolver->settings.origin, &ground_m, err));
+    return stand(resolver, resolver->settings.origin, eye_height, err);
 }
 
 static wk_status stand_by_default(wk_resolver *resolver, const char *where, wk_place place,
@@ -131,7 +146,7 @@ wk_status wk_fix_target(const wk_resolver *resolver, wk_point *target, wk_error 
     const wk_height height = isnan(target->height.m) ? (wk_height){0.0, false} : target->height;
     double ground_m = 0.0;
     if (!height.is_above_sea)
-        WK_TRY(ground_at(resolver, target->place, &ground_m, err));
+        WK_TRY(wk_ground_or_nan(resolver, target->place, &ground_m, err));
     target->height = (wk_height){wk_altitude_of(height, ground_m), true};
     if (isnan(ground_m))
         return fail_outside(resolver->world->terrain, "--look-at", target->place,

@@ -217,7 +217,9 @@ wk_status wk_fly(const wk_flight *flight, wk_resolver *resolver, wk_error *err)
     const wk_knot now = wk_flight_at(flight, video_s);
     const wk_knot next = wk_flight_at(flight, video_s + INSTANT_S);
     const wk_place place = wk_unproject(flight->origin, now.at);
-    WK_TRY(wk_ground_under(resolver, "--flight", place, &camera->ground_m, err));
+    WK_TRY(wk_ground_in_passing(resolver, place, &camera->ground_m, err));
+    if (isnan(camera->ground_m))
+        WK_TRY(wk_ground_under(resolver, "--flight", place, &camera->ground_m, err));
     camera->lat_deg = place.lat_deg;
     camera->lon_deg = place.lon_deg;
     /* The plan may have stepped over a peak. */

@@ -62,7 +62,8 @@ wk_status wk_advance_clocks(const wk_scene *scene, wk_resolver *resolver, wk_err
 {
     wk_world *world = resolver->world;
     const double speed = resolver->settings.speed;
-    world->elapsed_s = wk_given_or(scene->elapsed_s, scene->video_s * speed);
+    world->elapsed_s = wk_given_or(scene->elapsed_s, scene->video_s * speed) +
+                       wk_given_or(resolver->settings.elapsed_s, 0.0);
     world->video_s = wk_given_or(scene->video_s, speed > 0.0 ? scene->elapsed_s / speed : 0.0);
     world->time_s += world->elapsed_s;
     /* A typed offset may put the start a day outside these years. */

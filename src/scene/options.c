@@ -9,8 +9,6 @@
 #include <welkin/dome.h>
 
 #define MAX_FRAME 1e9
-#define MAX_SIDE 16384
-#define MAX_PIXELS (8192.0 * 8192.0)
 
 static const char *const projections[] = {[WK_PERSPECTIVE] = "perspective",
                                           [WK_PANORAMA] = "panorama",
@@ -67,8 +65,8 @@ static bool is_standard_output(const char *value)
 
 static const char *check_size(const wk_settings *settings)
 {
-    return settings->width * settings->height > MAX_PIXELS ? "at most 64 megapixels (8192x8192)"
-                                                           : NULL;
+    return settings->width * settings->height > WK_MAX_PIXELS ? "at most 64 megapixels (8192x8192)"
+                                                              : NULL;
 }
 
 /* 60x60km would be 60 m by 60 km. */
@@ -120,6 +118,10 @@ static const wk_option_row rows[] = {
               "The models are ellipsoids, sheet, boxes, automaton and lattice. "
               "A file holds a volume: periodic=1 repeats it, and detail=1 adds fine relief."},
      .parts = {PART(CLOUD, clouds, NULL)}, .is_inline = names_no_cloud_file},
+    {{"cover", .form = "SHARE",
+      .help = "Of the sky, by all the weather's clouds, from 0 to 1. Overrides the weather, and "
+              "brings a cloud if it has none. The layers of --cloud keep their own."},
+     .parts = {QUANTITY(cover, NULL, WK_FRACTION, 0, 1)}},
     {{"rain", .form = "RATE",
       .help = "Rain at the camera, in mm/h. Overrides the weather, and brings a cloud if none can "
               "give it."},
@@ -175,6 +177,13 @@ static const wk_option_row rows[] = {
                PART(LONGITUDE, look_at.place.lon_deg, "longitude"),
                PART(HEIGHT, look_at.height, "height")},
      .last_part_is_optional = true, .rival = "look"},
+    {{"origin", .form = "LAT,LON[,HEADING]",
+      .help = "Lays the weather out as for a camera here, so that no cloud changes with --at, "
+              "--look or --flight. By default, the camera."},
+     .parts = {PART(LATITUDE, origin.lat_deg, "latitude"),
+               PART(LONGITUDE, origin.lon_deg, "longitude"),
+               QUANTITY(origin_heading_deg, "heading", WK_ANGLE, -360, 360)},
+     .last_part_is_optional = true},
     {{"projection", .form = "perspective|panorama|fisheye|map", WORDS(projections),
       .default_value = "perspective",
       .help = "A panorama spans 360 by 180 degrees. A fisheye is equidistant over 180 degrees, by "
@@ -196,6 +205,10 @@ static const wk_option_row rows[] = {
       .help = "With Z or an offset, like 2025-06-21T19:53Z. By default, the time of the report, "
               "else a summer afternoon."},
      .parts = {PART(TIME, time_s, NULL)}},
+    {{"elapsed", .form = "TIME",
+      .help = "Draws the weather this long after --time, as a film would: models have grown, and "
+              "a shower has moved on."},
+     .parts = {QUANTITY(elapsed_s, NULL, WK_DURATION, -1e8, 1e8)}},
     {{"sun", .form = "AZIMUTH,ELEVATION", .help = "Overrides the sun's position."},
      .parts = {QUANTITY(sun_azimuth_deg, "azimuth", WK_ANGLE, -360, 360),
                QUANTITY(sun_elevation_deg, "elevation", WK_ANGLE, -90, 90)}},
@@ -268,8 +281,8 @@ static const wk_option_row rows[] = {
      .parts = {PART(WORD, has_labels, NULL)}},
 
     {{"size", .form = "WIDTHxHEIGHT", .default_value = "1280x720", .help = "In pixels."},
-     .parts = {QUANTITY(width, "width", WK_INTEGER, 1, MAX_SIDE),
-               QUANTITY(height, "height", WK_INTEGER, 1, MAX_SIDE)},
+     .parts = {QUANTITY(width, "width", WK_INTEGER, 1, WK_MAX_SIDE),
+               QUANTITY(height, "height", WK_INTEGER, 1, WK_MAX_SIDE)},
      .separators = ",xX", .check = check_size},
     {{"quality", .form = "live|draft|normal|high", WORDS(qualities), .default_value = "normal",
       .help = "Trades time for detail. At live, a frame may reuse parts of earlier ones."},

@@ -3,11 +3,12 @@
 #include "scene/resolve.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/timestamp.h"
 #include "clouds/volume.h"
 #include "forecast/cloudscape.h"
-#include "forecast/forecast.h"
 #include "scene/flight.h"
+#include "scene/start.h"
 #include "scene/survey.h"
 #include "scene/valley.h"
 #include "terrain/builtin.h"
@@ -17,7 +18,8 @@
 
 #define LOCAL_TERRAIN_M 500e3
 #define NEAR_STATION_M 200e3
-#define LOW_VOLUME_M 700.0 /* about the lowest land of the built-in terrain */
+#define FARTHEST_ORIGIN_M 2000e3 /* the clouds' plane is stretched by 2% this far out */
+#define LOW_VOLUME_M 700.0       /* about the lowest land of the built-in terrain */
 
 /* A volume that knows its place gives one to a scene that has none. */
 static void stand_beneath_volume(const wk_scene *scene, wk_resolver *resolver)
@@ -131,28 +133,69 @@ static void set_anchor_time_and_sun(wk_resolver *resolver)
     wk_place_sun_and_moon(resolver);
 }
 
-static wk_status find_setting(const wk_scene *scene, const wk_resolver *resolver,
-                              wk_weather_setting *setting, wk_error *err)
+/* The origin keeps its place and its ground. */
+static wk_status place_camera(wk_start *start, wk_error *err)
 {
+    wk_resolver *resolver = &start->resolver;
+    wk_settings *settings = &resolver->settings;
+    const bool has_origin = !isnan(settings->origin.lat_deg);
+    WK_TRY(has_origin ? wk_stand_at_origin(resolver, err) : wk_place_camera(resolver, err));
+    set_anchor_time_and_sun(resolver);
+    start->origin = resolver->world->camera;
+    if (!has_origin)
+        return WK_OK;
+    if (!isnan(settings->eye.place.lat_deg))
+        settings->at = settings->eye;
+    const double distance_m = wk_distance_m(settings->origin, settings->at.place);
+    if (distance_m > FARTHEST_ORIGIN_M)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "--origin is %.0f km from the camera; expected at most %.0f km",
+                       distance_m / 1e3, FARTHEST_ORIGIN_M / 1e3);
+    WK_TRY(wk_place_camera(resolver, err));
+    wk_place_sun_and_moon(resolver);
+    return WK_OK;
+}
+
+/* Once the camera is aimed. */
+static void complete_origin(wk_start *start)
+{
+    const wk_settings *settings = &start->resolver.settings;
+    const wk_camera stand = start->origin;
+    start->origin = start->resolver.world->camera;
+    if (isnan(settings->origin.lat_deg))
+        return;
+    start->origin.lat_deg = stand.lat_deg;
+    start->origin.lon_deg = stand.lon_deg;
+    start->origin.ground_m = stand.ground_m;
+    start->origin.altitude_m = stand.altitude_m;
+    start->origin.heading_deg =
+        wk_given_or(settings->origin_heading_deg, start->origin.heading_deg);
+}
+
+static wk_status find_setting(const wk_scene *scene, wk_start *start, wk_error *err)
+{
+    const wk_resolver *resolver = &start->resolver;
+    const wk_camera *origin = &start->origin;
+    wk_weather_setting *setting = &start->setting;
     const wk_settings *settings = &resolver->settings;
     const wk_world *world = resolver->world;
     *setting = (wk_weather_setting){
         .has_place = resolver->terrain_kind != WK_TERRAIN_BUILTIN,
-        .place = wk_camera_place(&world->camera),
-        .ground_m = world->camera.ground_m,
+        .place = wk_camera_place(origin),
+        .ground_m = origin->ground_m,
         .station_ground_m = resolver->station_ground_m,
-        .sun_azimuth_deg = wk_choose_sun(settings, world->time_s - world->elapsed_s,
-                                         wk_camera_place(&world->camera))
-                               .azimuth_deg,
-        .month = wk_date_at(world->time_s - world->elapsed_s).month,
+        .sun_azimuth_deg =
+            wk_choose_sun(settings, world->time_s, wk_camera_place(origin)).azimuth_deg,
+        .month = wk_date_at(world->time_s).month,
         .clouds = settings->clouds.specs,
         .cloud_count = settings->clouds.count,
         .anchor = {world->anchor_lat_deg, world->anchor_lon_deg},
-        .heading_deg = world->camera.heading_deg,
-        .elapsed_s = world->elapsed_s,
+        .heading_deg = origin->heading_deg,
         .seed = world->seed,
         .threads = (int)settings->threads,
         .leaves_models_out = scene->leaves_models_out,
+        .has_cover = !isnan(settings->cover),
+        .cover = settings->cover,
         .visibility_m = settings->visibility_m,
         .aerosol = &settings->aerosol,
         .fall = &settings->fall,
@@ -176,15 +219,6 @@ static void lift_map_above_clouds(wk_world *world)
         world->camera.altitude_m =
             fmax(world->camera.altitude_m, scape->strata[i].highest_top_m + 300.0);
 }
-
-/* All that is found once, however often the scene is sought. */
-struct wk_start {
-    wk_resolver resolver;
-    wk_world world;
-    wk_notes notes;
-    wk_flight *flight;     /* NULL for a still camera */
-    wk_forecast *forecast; /* NULL without an outlook */
-};
 
 void wk_scene_forget_start(wk_scene *scene)
 {
@@ -237,8 +271,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
     WK_TRY(choose_terrain(scene, resolver, err));
     wk_report_outlook_stand(&resolver->choice.outlook, resolver->station_ground_m,
                             scene->world.seed);
-    WK_TRY(wk_place_camera(resolver, err));
-    set_anchor_time_and_sun(resolver);
+    WK_TRY(place_camera(start, err));
     WK_TRY(wk_aim_camera(resolver, err));
     if (settings->route) {
         WK_TRY(wk_flight_plan(resolver, &start->flight, err));
@@ -246,20 +279,22 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
     }
     WK_TRY(wk_choose_map(scene, resolver, err));
     wk_warn_of_unused_options(scene, resolver);
+    complete_origin(start);
+    WK_TRY(find_setting(scene, start, err));
+    start->world = scene->world;
     if (resolver->choice.outlook.read) {
-        wk_weather_setting setting;
-        WK_TRY(find_setting(scene, resolver, &setting, err));
-        WK_TRY(wk_forecast_create(&resolver->choice.outlook, &setting, &scene->world,
+        scene->world.camera = start->origin;
+        WK_TRY(wk_forecast_create(&resolver->choice.outlook, &start->setting, &scene->world,
                                   &start->forecast, err));
     }
-    start->world = scene->world;
     start->notes = scene->notes;
     return WK_OK;
 }
 
-static wk_status find_start(wk_scene *scene, wk_error *err)
+wk_status wk_scene_find_start(wk_scene *scene, wk_error *err)
 {
-    wk_scene_forget_start(scene);
+    if (scene->start)
+        return WK_OK;
     scene->start = calloc(1, sizeof *scene->start);
     const wk_status status =
         scene->start ? resolve_start(scene, scene->start, err) : WK_FAIL_MEMORY(err);
@@ -268,41 +303,51 @@ static wk_status find_start(wk_scene *scene, wk_error *err)
     return status;
 }
 
-/* A report's is that about the start's camera. A forecast's follows a flight. */
+void wk_scene_restate_quality(wk_scene *scene)
+{
+    if (scene->start)
+        scene->start->world.quality = (wk_quality)wk_scene_settings(scene).quality;
+}
+
+/* A report's is that about the origin. A forecast's follows the camera. */
 static wk_status build_weather(wk_scene *scene, wk_error *err)
 {
     wk_start *start = scene->start;
     wk_world *world = &scene->world;
-    if (!start->forecast) {
-        wk_weather_setting setting;
-        WK_TRY(find_setting(scene, &start->resolver, &setting, err));
-        return wk_weather_build(&start->resolver.choice, &setting, &world->weather, &scene->notes,
-                                err);
-    }
-    if (start->flight)
-        WK_TRY(wk_fly(start->flight, &start->resolver, err));
-    WK_TRY(wk_forecast_apply(start->forecast, world, &scene->notes, err));
-    world->camera = start->world.camera;
-    return WK_OK;
+    if (start->forecast)
+        return wk_forecast_apply(start->forecast, world, &scene->notes, err);
+    start->setting.elapsed_s = world->elapsed_s;
+    start->setting.is_live = world->quality == WK_QUALITY_LIVE;
+    return wk_weather_build(&start->resolver.choice, &start->setting, &world->weather,
+                            &scene->notes, err);
 }
 
 wk_status wk_scene_resolve(wk_scene *scene, const wk_world **world, wk_error *err)
 {
     *world = NULL;
-    if (!scene->start || !scene->was_sought)
-        WK_TRY(find_start(scene, err));
+    if (!scene->was_sought)
+        wk_scene_forget_start(scene);
+    WK_TRY(wk_scene_find_start(scene, err));
     scene->was_sought = false;
 
-    /* Only what follows depends on the time. */
-    wk_resolver *resolver = &scene->start->resolver;
-    scene->world = scene->start->world;
-    scene->notes = scene->start->notes;
+    /* Only what follows depends on the time and the moving camera. */
+    wk_start *start = scene->start;
+    wk_resolver *resolver = &start->resolver;
+    scene->world = start->world;
+    scene->notes = start->notes;
     WK_TRY(wk_advance_clocks(scene, resolver, err));
+    if (scene->is_moved)
+        WK_TRY(wk_take_moved_camera(scene, err));
+    else if (start->flight)
+        WK_TRY(wk_fly(start->flight, resolver, err));
     WK_TRY(build_weather(scene, err));
-    wk_lightning_choose(&resolver->settings.lightning, &scene->world, scene->start->world.time_s,
+
+    /* Flashes keep their places, which the start's view gives. */
+    const wk_camera camera = scene->world.camera;
+    scene->world.camera = start->world.camera;
+    wk_lightning_choose(&resolver->settings.lightning, &scene->world, start->world.time_s,
                         &scene->notes);
-    if (scene->start->flight)
-        WK_TRY(wk_fly(scene->start->flight, resolver, err));
+    scene->world.camera = camera;
     wk_place_sun_and_moon(resolver);
     lift_map_above_clouds(&scene->world);
     *world = &scene->world;

@@ -2,6 +2,7 @@
 #ifndef WK_SCENE_RESOLVE_H
 #define WK_SCENE_RESOLVE_H
 
+#include "scene/ground_patch.h"
 #include "scene/scene.h"
 #include "scene/viewpoint.h"
 
@@ -22,6 +23,8 @@ typedef struct wk_resolver {
     /* The direction that came with a viewpoint. That of the built-in view is used as it is. */
     bool has_found_view;
     wk_direction summit;
+
+    wk_ground_patch patch;
 
     wk_world *world;
     wk_notes *notes;
@@ -62,11 +65,22 @@ wk_status wk_advance_clocks(const wk_scene *scene, wk_resolver *resolver, wk_err
 /* Sets the sun and the moon for the world's time and the camera's place. */
 void wk_place_sun_and_moon(wk_resolver *resolver);
 
+/* Stands the camera at the option "origin". Needs the terrain. */
+wk_status wk_stand_at_origin(wk_resolver *resolver, wk_error *err);
+
 /* Sets the camera's position. Needs the terrain. */
 wk_status wk_place_camera(wk_resolver *resolver, wk_error *err);
 
 /* Sets the rest of the camera. Needs its position and the sun. */
 wk_status wk_aim_camera(wk_resolver *resolver, wk_error *err);
+
+/* NaN outside the terrain. */
+wk_status wk_ground_or_nan(const wk_resolver *resolver, wk_place place, double *ground_m,
+                           wk_error *err);
+
+/* The same for a moving camera: in a live frame it is interpolated. */
+wk_status wk_ground_in_passing(wk_resolver *resolver, wk_place place, double *ground_m,
+                               wk_error *err);
 
 /* Fails outside the terrain, in the option's name. */
 wk_status wk_ground_under(const wk_resolver *resolver, const char *option, wk_place place,

@@ -130,11 +130,15 @@ wk_status wk_scene_set(wk_scene *scene, const char *name, const char *value, wk_
 {
     const wk_option_row *row;
     WK_TRY(wk_option_row_find(name, &row, err));
-    wk_scene_forget_start(scene);
+    const bool is_quality = strcmp(row->option.name, "quality") == 0;
+    if (!is_quality)
+        wk_scene_forget_start(scene);
     if (value)
         WK_TRY(add_value(scene, row, value, err));
     else
         forget(scene, row->option.name, false);
+    if (is_quality)
+        wk_scene_restate_quality(scene);
     if (strcmp(row->option.name, "terrain") == 0)
         wk_scene_set_terrain(scene, NULL);
     if (strcmp(row->option.name, "imagery") == 0)
@@ -257,7 +261,17 @@ wk_settings wk_scene_settings(const wk_scene *scene)
                 spec->volume.genus = wk_given_or(spec->volume.genus, entry->genus);
         }
     }
+    settings.eye = settings.at;
+    if (!isnan(settings.origin.lat_deg))
+        settings.at.place = settings.origin;
     return settings;
+}
+
+wk_place wk_height_map_centre(const wk_settings *settings)
+{
+    if (!isnan(settings->terrain.centre.lat_deg))
+        return settings->terrain.centre;
+    return isnan(settings->at.place.lat_deg) ? WK_DEFAULT_PLACE : settings->at.place;
 }
 
 wk_renderer_desc wk_scene_renderer_desc(const wk_scene *scene)

@@ -44,6 +44,9 @@ struct wk_scene {
     wk_emitter emitters[WK_MAX_EMITTERS];
     int emitter_count;
 
+    wk_camera moved; /* in place of the options' camera */
+    bool is_moved;
+
     double elapsed_s, video_s; /* as sought; one may be NaN, and then follows from the other */
     bool was_sought;           /* since it was last resolved */
     bool leaves_models_out;    /* when it is resolved, as a simulation runs its own */
@@ -55,6 +58,9 @@ struct wk_scene {
 /* To be called on every change to a scene. */
 void wk_scene_forget_start(wk_scene *scene);
 
+/* Or this, if only the option "quality" has changed. */
+void wk_scene_restate_quality(wk_scene *scene);
+
 /* Copies *outlook, and releases it when the scene is destroyed or given other weather. Either
  * argument may be NULL for none. */
 void wk_scene_set_outlook(wk_scene *scene, const wk_outlook *outlook, const wk_notes *notes);
@@ -63,5 +69,8 @@ bool wk_entry_is(const wk_entry *entry, const char *name);
 
 /* Its texts are valid until the scene is changed. */
 wk_settings wk_scene_settings(const wk_scene *scene);
+
+/* Where the middle of a terrain file with no position of its own lies. */
+wk_place wk_height_map_centre(const wk_settings *settings);
 
 #endif

@@ -10,6 +10,8 @@
 #include <welkin/world.h>
 
 #define WK_MAX_ALTITUDE_M 100e3
+#define WK_MAX_SIDE 16384
+#define WK_MAX_PIXELS (8192.0 * 8192.0)
 #define WK_MOST_FEATURE_FILES 64
 
 /* Stands in where nothing gives a place: mid-latitudes, in the Alps. */
@@ -38,17 +40,22 @@ typedef struct wk_settings {
     wk_cloud_list clouds;
     wk_stated_fall fall;
     wk_lightning_spec lightning;
-    double visibility_m;
+    double cover, visibility_m;
     wk_aerosol aerosol;
     double wind_from_deg, wind_speed_m_s;
 
     wk_point at, look_at;
+    /* With an origin, all that follows the camera's place is to follow that. So `at` is then the
+     * origin, until the weather is laid out, and `eye` is what the option "at" says. */
+    wk_place origin;
+    double origin_heading_deg;
+    wk_point eye;
     double heading_deg, pitch_deg, roll_deg;
     int projection;
     double fov_deg, extent_m;
     double cell_m, level_m;
 
-    double time_s;
+    double time_s, elapsed_s;
     double sun_azimuth_deg, sun_elevation_deg;
 
     double duration_s, interval_s, fps, speed, first_frame, last_frame;

@@ -67,7 +67,7 @@ static double bridge_void_m(const wk_survey *survey)
     return weights > 0.0 ? sum_m / weights : NAN;
 }
 
-static bool is_within_bounds(const wk_terrain_source *terrain, wk_place place)
+bool wk_terrain_bounds_hold(const wk_terrain_source *terrain, wk_place place)
 {
     const double past_west_deg = fmod(place.lon_deg - terrain->west_deg + 720.0, 360.0);
     return place.lat_deg >= terrain->south_deg && place.lat_deg <= terrain->north_deg &&
@@ -78,7 +78,7 @@ wk_status wk_ground_at(const wk_terrain_source *terrain, wk_place place, double 
                        wk_error *err)
 {
     *ground_m = NAN;
-    if (!is_within_bounds(terrain, place))
+    if (!wk_terrain_bounds_hold(terrain, place))
         return WK_OK;
     wk_survey survey;
     WK_TRY(wk_survey_read(terrain, place, fmin(1.0, terrain->resolution_m), 0, &survey, err));

@@ -4,6 +4,7 @@
 
 #include "base/geodesy.h"
 
+#include <stdbool.h>
 #include <welkin/terrain.h>
 
 /* Heights on a square grid about a place. */
@@ -22,6 +23,8 @@ wk_status wk_survey_read(const wk_terrain_source *terrain, wk_place centre, doub
 double wk_survey_height_m(const wk_survey *survey, int east, int north);
 
 wk_place wk_survey_place(const wk_survey *survey, int east, int north);
+
+bool wk_terrain_bounds_hold(const wk_terrain_source *terrain, wk_place place);
 
 /* The height of the ground, bridged over a small void. NaN outside the data. */
 wk_status wk_ground_at(const wk_terrain_source *terrain, wk_place place, double *ground_m,

@@ -218,10 +218,8 @@ wk_status wk_add_stated_clouds(const wk_weather_setting *setting, wk_weather *we
     return WK_OK;
 }
 
-static double total_cover(const wk_metar *metar, const wk_weather *weather)
+static double total_cover(const wk_weather *weather)
 {
-    if (!wk_metar_gives_sky(metar))
-        return NAN;
     double open_sky = 1;
     for (int i = 0; i < weather->layer_count; i++)
         open_sky *= 1 - weather->layers[i].cover;
@@ -253,9 +251,12 @@ wk_status wk_weather_build(const wk_weather_choice *choice, const wk_weather_set
         weather->precipitation_mm_h *= wk_guess_factor(setting->seed, WK_GUESS_RATE, 0);
     wk_infer_clouds(&observation, weather, notes);
     wk_infer_air(&observation, weather, &notes->assumed);
+    if (setting->has_cover)
+        wk_state_cover(setting->cover, weather, &notes->assumed);
     WK_TRY(wk_add_stated_clouds(setting, weather, notes, err));
     WK_TRY(wk_find_sources(wk_stated_fall_of(setting), weather, &notes->assumed, err));
     wk_complete_layers(weather);
-    weather->total_cover = total_cover(metar, weather);
+    weather->total_cover =
+        setting->has_cover || wk_metar_gives_sky(metar) ? total_cover(weather) : NAN;
     return WK_OK;
 }

@@ -83,6 +83,11 @@ wk_status wk_weather_restate(const wk_weather_setting *setting, wk_weather *weat
         weather->air_visibility_m =
             wk_aerosol_visibility_m(weather->aerosol.depth, weather->surface_m);
     restate_wind(setting, weather);
+    if (setting->has_cover) {
+        wk_state_cover(setting->cover, weather, assumed);
+        if (setting->cover == 0.0)
+            WK_TRY(wk_find_sources(false, weather, assumed, err));
+    }
     if (wk_stated_fall_of(setting))
         WK_TRY(restate_fall(setting->fall, weather, assumed, err));
     if (!isnan(setting->visibility_m))

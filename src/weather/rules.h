@@ -34,6 +34,9 @@ void wk_infer_precipitation(const wk_metar *metar, const wk_stated_fall *stated,
 void wk_infer_clouds(const wk_observation *observation, wk_weather *weather, wk_notes *notes);
 void wk_infer_air(const wk_observation *observation, wk_weather *weather, wk_note_list *assumed);
 
+/* Scales all layers but fog alike, to a total cover. */
+void wk_state_cover(double cover, wk_weather *weather, wk_note_list *assumed);
+
 /* Once all layers are there. What the user states brings its cloud, if none can give it. */
 wk_status wk_find_sources(bool is_stated, wk_weather *weather, wk_note_list *assumed,
                           wk_error *err);

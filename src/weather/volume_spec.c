@@ -49,12 +49,32 @@ static double stretch_of(const wk_volume_use *use)
     return use->cell_m[2] / use->data->desc.cell_m[2];
 }
 
+/* Only the scene that owns the volume uses it. */
+static wk_volume_memo *memo_of(const wk_volume *volume)
+{
+    return &((wk_volume *)volume)->memo;
+}
+
+static double factor_for_depth(const wk_volume *volume, double optical_depth)
+{
+    wk_volume_memo *memo = memo_of(volume);
+    if (memo->factor == 0.0 || memo->wanted_depth != optical_depth)
+        memo->factor = wk_volume_factor_for_depth(volume, optical_depth);
+    memo->wanted_depth = optical_depth;
+    return memo->factor;
+}
+
 static void measure(wk_layer *layer)
 {
     const wk_volume_use *use = &layer->volume;
     const double factor = use->density * stretch_of(use);
-    layer->cover = wk_volume_cover(use->data, WK_COVERED_DEPTH / factor, &layer->optical_depth);
-    layer->optical_depth *= factor;
+    wk_volume_memo *memo = memo_of(use->data);
+    if (memo->covered_depth != WK_COVERED_DEPTH / factor) {
+        memo->covered_depth = WK_COVERED_DEPTH / factor;
+        memo->cover = wk_volume_cover(use->data, memo->covered_depth, &memo->mean_depth);
+    }
+    layer->cover = memo->cover;
+    layer->optical_depth = factor * memo->mean_depth;
 }
 
 /* A lone volume drifts with the wind if it repeats, and a series does what it holds. Its place,
@@ -69,7 +89,8 @@ static wk_status move_on(const wk_cloud_spec *spec, const wk_weather_setting *se
     wk_series_moment now = {.volume = use->data};
     double scale = 1.0;
     if (given->series) {
-        WK_TRY(wk_series_at(given->series, time_s, &now, err));
+        WK_TRY(setting->is_live ? wk_series_near(given->series, time_s, use->is_periodic, &now, err)
+                                : wk_series_at(given->series, time_s, &now, err));
         scale = wk_given_or(given->scale, 1.0);
         if (!spec->model && time_s > wk_series_span_s(given->series))
             wk_note(warnings, "%.150s ends after %g s; its last cloud no longer changes",
@@ -133,7 +154,7 @@ wk_status wk_volume_spec_layer(const wk_cloud_spec *spec, const wk_weather_setti
     place(spec, layer);
     wk_volume_use *use = &layer->volume;
     if (!isnan(spec->optical_depth))
-        use->density = wk_volume_factor_for_depth(use->data, spec->optical_depth) / stretch_of(use);
+        use->density = factor_for_depth(use->data, spec->optical_depth) / stretch_of(use);
     measure(layer);
     const double most_per_m = use->density * given->data->most_per_m;
     const double least_m = fmin(fmin(use->cell_m[0], use->cell_m[1]), use->cell_m[2]);

@@ -94,6 +94,9 @@ typedef struct wk_weather_setting {
     uint64_t seed;
     int threads;
     bool leaves_models_out;
+    bool is_live; /* volumes may then change in steps */
+    bool has_cover;
+    double cover;                         /* of all the weather's own clouds, if it is stated */
     double visibility_m;                  /* NaN: not overridden */
     double wind_from_deg, wind_speed_m_s; /* NaN: not overridden */
     const wk_aerosol *aerosol;            /* NULL: nothing stated */
