@@ -10,6 +10,7 @@ option(WELKIN_SANITIZE "Build with ASan and UBSan" OFF)
 option(WELKIN_FUZZ "With WELKIN_SANITIZE and Clang, let coverage guide tests/fuzz" OFF)
 option(WELKIN_TESTS "Build the tests" ON)
 option(WELKIN_IO "Build libwelkin-io and the command, which need the format libraries" ON)
+option(WELKIN_VDB "Build libwelkin-vdb, if OpenVDB is there" ON)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 if(NOT CMAKE_BUILD_TYPE)

@@ -31,6 +31,10 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT ma
 if(WELKIN_IO)
   install_library(welkin-io "welkin's file formats and services" "welkin = ${PROJECT_VERSION}")
 endif()
+if(TARGET welkin-vdb)
+  add_dependencies(welkin-product welkin-vdb)
+  install(TARGETS welkin-vdb DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT runtime)
+endif()
 
 # cpack makes one Debian package of it all.
 set(CPACK_GENERATOR DEB)
@@ -48,6 +52,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, fonts-noto-core, fonts-droid-fallback, libegl1")
+# These are run or loaded only when they are needed, so dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "ffmpeg, fonts-noto-core, fonts-droid-fallback, libegl1, libsdl2-2.0-0")
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/debian_layout.cmake)
 include(CPack)

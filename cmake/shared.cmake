@@ -25,7 +25,7 @@ function(add_shared_library name exports)
                         OUTPUT_NAME ${name} EXPORT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
                         VERSION ${PROJECT_VERSION} SOVERSION ${abi_version}
-                        INSTALL_RPATH $ORIGIN BUILD_RPATH_USE_ORIGIN ON LINK_DEPENDS ${exports})
+                        INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON LINK_DEPENDS ${exports})
   # A project that includes this one builds them only if it links them.
   if(NOT is_top_level)
     set_target_properties(${name}-shared PROPERTIES EXCLUDE_FROM_ALL ON)

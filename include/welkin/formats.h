@@ -47,6 +47,14 @@ WK_API wk_status wk_terrain_open_all(const char *const *paths, int count,
 WK_API wk_status wk_terrain_open_online(const wk_terrain_file_desc *desc, wk_terrain_source *out,
                                         wk_error *err);
 
+/* What an OpenVDB file does not say. Each zero is guessed from the file, with a note. */
+typedef struct wk_vdb_desc {
+    const char *grid; /* the name of the one to read */
+    double unit_m;    /* of the file's lengths; its values are extinction per that unit */
+    char up;          /* 'y' or 'z' */
+    bool keeps_size;  /* without a unit, even a small file is in metres */
+} wk_vdb_desc;
+
 /* All zeros is valid. */
 typedef struct wk_volume_file_desc {
     int time;         /* which of the file's times, from 0 */
@@ -54,14 +62,16 @@ typedef struct wk_volume_file_desc {
     void (*note)(void *user, wk_note_kind kind, const char *line); /* as for terrain */
     void *note_user;
     const char *variable; /* names between spaces; if a NetCDF file has one, it is read as it is */
+    wk_vdb_desc vdb;
 } wk_volume_file_desc;
 
-/* Reads CF NetCDF, an AT3D table, an I3RC LWC file or the I3RC radar cloud, told by their content.
- * desc may be NULL. On failure *out is NULL. netCDF-C serves one thread at a time. */
+/* Reads CF NetCDF, OpenVDB, an AT3D table, an I3RC LWC file or the I3RC radar cloud, told by their
+ * content. desc may be NULL. On failure *out is NULL. netCDF-C serves one thread at a time. */
 WK_API wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_volume **out,
                                 wk_error *err);
 
-/* Writes CF NetCDF, like wk_file_write. The volume must have no place and no turn. */
+/* Writes OpenVDB to a .vdb, else CF NetCDF, like wk_file_write. The volume must have no place and
+ * no turn. */
 WK_API wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *err);
 
 /* Reads the vertices of a PLY file, ASCII or binary. On failure *out is NULL. */

@@ -50,13 +50,14 @@ static wk_status export_dome(const wk_scene *scene, const wk_world *world, const
     return wk_dome_write(path, world, err);
 }
 
-#define EXTENSIONS ".nc or .ply for the clouds, or .gltf for the dome"
+#define EXTENSIONS ".nc, .vdb or .ply for the clouds, or .gltf for the dome"
 
 static const struct {
     const char *extension;
     exporter write;
 } formats[] = {
     {".nc", export_cells},
+    {".vdb", export_cells},
     {".ply", export_particles},
     {".gltf", export_dome},
 };

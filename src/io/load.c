@@ -148,6 +148,16 @@ static wk_status load_terrain(wk_scene *scene, wk_error *err)
     return WK_OK;
 }
 
+static wk_vdb_desc vdb_desc_of(const wk_volume_spec *spec)
+{
+    wk_vdb_desc desc = {.grid = *spec->grid ? spec->grid : NULL,
+                        .unit_m = wk_given_or(spec->unit_m, 0.0),
+                        .keeps_size = !isnan(spec->scale)};
+    if (!isnan(spec->is_y_up))
+        desc.up = spec->is_y_up == 1 ? 'y' : 'z';
+    return desc;
+}
+
 static wk_status load_volume(wk_entry *entry, wk_error *err)
 {
     wk_cloud_spec spec;
@@ -162,7 +172,8 @@ static wk_status load_volume(wk_entry *entry, wk_error *err)
     const wk_volume_file_desc desc = {.time = (int)wk_given_or(spec.volume.time, 0.0),
                                       .radius_um = wk_given_or(spec.radius_um, 0.0),
                                       .note = keep_note,
-                                      .note_user = entry->notes};
+                                      .note_user = entry->notes,
+                                      .vdb = vdb_desc_of(&spec.volume)};
     wk_opened_cloud cloud = {.genus = NAN};
     const wk_status status =
         path && entry->notes ? wk_series_open(path, &desc, spec.volume.periodic == 1, &cloud, err)

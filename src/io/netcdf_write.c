@@ -96,12 +96,7 @@ static const char *make_file(const char *path, const void *user)
     return w.result == NC_NOERR ? NULL : nc_strerror(w.result);
 }
 
-wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *err)
+wk_status wk_write_netcdf_volume(const char *path, const wk_volume *volume, wk_error *err)
 {
-    if (volume->desc.has_place || volume->desc.turn_deg != 0.0)
-        return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "%s: the volume has a place or a turn, which the file would lose; expected "
-                       "one from wk_renderer_sample_clouds",
-                       path);
     return wk_file_make(path, make_file, &volume->desc, err);
 }

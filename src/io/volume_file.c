@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "io/netcdf_file.h"
+#include "io/vdb/vdb.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,10 +74,19 @@ static wk_status lay_out_levels(wk_volume_reader *reader)
     return reader->has_faces ? keep_cell_depths(reader) : WK_OK;
 }
 
+static wk_status read_format(wk_volume_reader *reader)
+{
+    if (wk_is_vdb(reader->bytes, reader->size))
+        return wk_read_vdb_volume(reader);
+    if (reader->vdb.grid || reader->vdb.up || reader->vdb.unit_m > 0.0)
+        wk_note(&reader->notes.warnings, "grid, unit and up are left unused: they serve OpenVDB");
+    return wk_is_netcdf(reader->bytes, reader->size) ? wk_read_netcdf_volume(reader)
+                                                     : wk_read_text_volume(reader);
+}
+
 static wk_status read_content(wk_volume_reader *reader, wk_volume **out)
 {
-    const bool is_netcdf = wk_is_netcdf(reader->bytes, reader->size);
-    WK_TRY(is_netcdf ? wk_read_netcdf_volume(reader) : wk_read_text_volume(reader));
+    WK_TRY(read_format(reader));
     WK_TRY(lay_out_levels(reader));
     if (reader->radius_weight > 0.0)
         reader->desc.radius_um = reader->radius_sum / reader->radius_weight;
@@ -137,6 +147,7 @@ wk_status wk_volume_file_read(const char *path, const wk_volume_file_desc *desc,
     wk_volume_reader reader = {.time = desc->time,
                                .radius_um = desc->radius_um,
                                .variable = desc->variable,
+                               .vdb = desc->vdb,
                                .err = &cause,
                                .times = times};
     const wk_status status = read_file(&reader, path, &out->volume);
@@ -164,4 +175,16 @@ wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_v
         wk_volume_file_read(path, desc ? desc : &(wk_volume_file_desc){0}, NULL, &still, err);
     *out = wk_still_settle(still);
     return status;
+}
+
+wk_status wk_volume_write(const char *path, const wk_volume *volume, wk_error *err)
+{
+    if (volume->desc.has_place || volume->desc.turn_deg != 0.0)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "%s: the volume has a place or a turn, which the file would lose; expected "
+                       "one from wk_renderer_sample_clouds",
+                       path);
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".vdb") == 0 ? wk_write_vdb_volume(path, volume, err)
+                                               : wk_write_netcdf_volume(path, volume, err);
 }

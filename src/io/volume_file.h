@@ -32,6 +32,7 @@ typedef struct wk_volume_reader {
     int time;
     double radius_um;     /* for water with no radius; 0 if not given */
     const char *variable; /* to read as it is, if there is one; may be NULL */
+    wk_vdb_desc vdb;
     wk_notes notes;
     wk_error *err;
 
@@ -67,6 +68,7 @@ wk_status wk_series_open(const char *path, const wk_volume_file_desc *desc, bool
 
 wk_status wk_read_netcdf_volume(wk_volume_reader *reader);
 wk_status wk_read_text_volume(wk_volume_reader *reader);
+wk_status wk_write_netcdf_volume(const char *path, const wk_volume *volume, wk_error *err);
 
 /* Checks the size, and makes room for the extinction, as zeros. */
 wk_status wk_volume_reader_allocate(wk_volume_reader *reader, const double size[3]);

@@ -54,6 +54,8 @@ static void clear(const wk_key_table *table)
             *(double *)field_of(key, table->record) = NAN;
         else if (key->type == WK_KEY_LIST)
             *count_of(key, table->record) = 0;
+        else if (key->type == WK_KEY_NAME)
+            *(char *)field_of(key, table->record) = '\0';
         else
             *(wk_key_file *)field_of(key, table->record) = (wk_key_file){0};
     }
@@ -113,16 +115,18 @@ static wk_status parse_number(const char *option, const wk_key *key, const char 
     return WK_OK;
 }
 
-static wk_status parse_path(const char *option, const wk_key *key, const char *text, void *record,
+static wk_status parse_name(const char *option, const wk_key *key, const char *text, void *record,
                             wk_error *err)
 {
-    wk_key_file *file = field_of(key, record);
-    if (*file->path)
+    const bool is_file = wk_key_is_file(key);
+    char *name = is_file ? ((wk_key_file *)field_of(key, record))->path : field_of(key, record);
+    const size_t size = is_file ? WK_MAX_KEY_PATH : key->item_size;
+    if (*name)
         return fail_twice(option, key, err);
     text = wk_skip_blanks(text);
-    if (!*text || snprintf(file->path, sizeof file->path, "%s", text) >= WK_MAX_KEY_PATH)
-        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s %s is %s; expected a file's name", option,
-                       key->name, *text ? "too long" : "empty");
+    if (!*text || (size_t)snprintf(name, size, "%s", text) >= size)
+        return WK_FAIL(err, WK_ERR_ARGUMENT, "%s %s is %s; expected a %sname", option, key->name,
+                       *text ? "too long" : "empty", is_file ? "file's " : "");
     return WK_OK;
 }
 
@@ -190,7 +194,7 @@ static wk_status parse_setting(const char *option, char *text, const wk_key_tabl
         return parse_number(option, key, text, record, err);
     if (key->type == WK_KEY_LIST)
         return parse_item(option, key, text, record, err);
-    return parse_path(option, key, text, record, err);
+    return parse_name(option, key, text, record, err);
 }
 
 wk_status wk_key_tables_parse(const char *option, const char *text, const wk_key_table *tables,

@@ -12,6 +12,7 @@ typedef enum wk_key_type {
     WK_KEY_FILE,   /* a wk_key_file, with its bytes */
     WK_KEY_FIELD,  /* a wk_key_file, read as a volume from the variable of the key's name */
     WK_KEY_LIST,   /* an array of structs; each use of the key adds one */
+    WK_KEY_NAME,   /* a string of under item_size bytes, which is empty if the key is left out */
 } wk_key_type;
 
 /* Only the path is known when the keys are parsed. The rest is there once the scene is loaded. */

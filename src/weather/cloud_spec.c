@@ -37,6 +37,7 @@ static wk_status read_genus(const char *what, const char *text, double *value, w
 }
 
 static const char *const draws[] = {"volume", "particles", NULL};
+static const char *const ups[] = {"z", "y", NULL};
 
 static const wk_key keys[] = {
     KEY("species", species, .read_word = wk_read_species),
@@ -63,12 +64,16 @@ static const wk_key keys[] = {
     KEY("age", volume.age_s, WK_DURATION, 0, 1e6, NULL),
     KEY("drift", volume.drift, .read_word = wk_read_switch),
     KEY("draw", volume.draws_particles, .words = draws),
-    /* The last does not serve models. */
+    /* The last FILE_KEYS do not serve models. */
     KEY("time", volume.time, WK_INTEGER, 0, 1e9, NULL),
+    KEY("grid", volume.grid, .type = WK_KEY_NAME, .item_size = sizeof((wk_volume_spec *)0)->grid),
+    KEY("unit", volume.unit_m, WK_LENGTH, 0.001, 100e3, NULL),
+    KEY("up", volume.is_y_up, .words = ups),
 };
 #define GENUS_KEYS 7
 #define FIRST_MODEL_KEY 2
 #define FIRST_VOLUME_KEY 3
+#define FILE_KEYS 4
 
 static const wk_key model_keys[] = {KEY("extent", volume.extent_m, WK_LENGTH, 100, 1000e3, NULL)};
 
@@ -175,7 +180,7 @@ static wk_status parse_model(const char *text, wk_cloud_spec *spec, void *params
     const wk_key_table tables[] = {
         {model->keys, model->key_count, params},
         {model_keys, WK_COUNT(model_keys), spec},
-        {keys + FIRST_MODEL_KEY, WK_COUNT(keys) - 1 - FIRST_MODEL_KEY, spec}};
+        {keys + FIRST_MODEL_KEY, WK_COUNT(keys) - FILE_KEYS - FIRST_MODEL_KEY, spec}};
     WK_TRY(wk_key_tables_parse("cloud", text + length + (text[length] == ':'), tables,
                                WK_COUNT(tables), err));
     if (file_length)

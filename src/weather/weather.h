@@ -60,6 +60,9 @@ typedef struct wk_volume_spec {
     double lat_deg, lon_deg;
     double east_m, north_m, turn_deg, scale, density;
     double periodic, detail, drift, draws_particles; /* 0 or 1 */
+    /* For OpenVDB: */
+    char grid[64]; /* empty if it is left out */
+    double unit_m, is_y_up;
 } wk_volume_spec;
 
 /* One --cloud value. NaN leaves a value to the genus. */
