@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "render/camera.h"
 #include "render/exposure.h"
+#include "render/sun_patch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -125,12 +126,19 @@ static void collect(wk_device *device, const wk_view_params *view, wk_frame *fra
     }
 }
 
+void wk_frame_sample_band(wk_device *device, wk_params *params, float *planes)
+{
+    const size_t pixels = band_pixels(&params->view);
+    wk_device_reserve(device, WK_BUFFER_picture, wk_splatted_planes(params) * pixels);
+    wk_frame_add_sample(device, params, 0);
+    wk_device_read(device, WK_BUFFER_picture, 0, 3 * pixels, planes);
+}
+
 /* One sample for each pixel of a view that fits in one band, as planes of red, green and blue. */
 static void draw_small(wk_device *device, wk_params *params, float *planes)
 {
     open_band(device, params, 0);
-    wk_frame_add_sample(device, params, 0);
-    wk_device_read(device, WK_BUFFER_picture, 0, 3 * band_pixels(&params->view), planes);
+    wk_frame_sample_band(device, params, planes);
 }
 
 static void draw_mirror(wk_device *device, wk_params params, float *planes)
@@ -181,8 +189,11 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatte
 {
     wk_view_params *view = &params->view;
     void *room = view->hosting ? NULL : malloc(sizeof(float) * BAND_PIXELS);
-    if (!room && !view->hosting)
+    wk_sun_patch sun = {0};
+    if (!view->hosting && !(room && wk_sun_patch_draw(device, params, &sun))) {
+        free(room);
         return WK_FAIL_MEMORY(err);
+    }
     for (int top = 0; open_band(device, params, top); top += view->band_rows) {
         wk_frame_add_sample(device, params, 0);
         wk_device_run(device, WK_KERNEL_plan_samples, params,
@@ -193,9 +204,11 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatte
             wk_frame_add_sample(device, params, sample);
             wk_splatted_note_ground(splatted, device, params);
         }
+        wk_sun_patch_lay(&sun, device, view, room);
         wk_splatted_lay(splatted, device, params);
         develop_band(device, params, frame, room);
     }
+    free(sun.planes);
     free(room);
     return wk_device_finish(device, err);
 }

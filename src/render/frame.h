@@ -36,4 +36,7 @@ wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *
 wk_status wk_frame_draw_passes(wk_device *device, wk_params *params, wk_frame *frame,
                                wk_error *err);
 
+/* One sample for each pixel of the view's band, as planes of red, green and blue. */
+void wk_frame_sample_band(wk_device *device, wk_params *params, float *planes);
+
 #endif

@@ -15,6 +15,7 @@
 #include "weather/report_outlook.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define LOCAL_TERRAIN_M 500e3
 #define NEAR_STATION_M 200e3
@@ -236,6 +237,18 @@ const wk_weather_choice *wk_scene_weather_choice(const wk_scene *scene)
     return &scene->start->resolver.choice;
 }
 
+/* A panorama in an EXR file is an environment map, whose sun the tone curve would cut off. */
+static unsigned choose_passes(wk_scene *scene, const wk_settings *settings)
+{
+    const char *output = wk_scene_get(scene, "output", 0);
+    const char *dot = output ? strrchr(output, '.') : NULL;
+    if (settings->projection != WK_PANORAMA || wk_scene_get(scene, "pass", 0) ||
+        settings->has_caption || !dot || strcasecmp(dot, ".exr") != 0)
+        return settings->passes;
+    wk_note(&scene->notes.assumed, "pass: radiance, as a panorama in EXR is an environment map");
+    return 1u << WK_PASS_RADIANCE;
+}
+
 static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
 {
     wk_resolver *resolver = &start->resolver;
@@ -262,7 +275,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
                               .drop_contrast = settings->drop_contrast,
                               .emitters = scene->emitters,
                               .emitter_count = scene->emitter_count,
-                              .passes = settings->passes};
+                              .passes = choose_passes(scene, settings)};
     scene->world.dome.rings = (int)settings->dome_rings;
 
     WK_TRY(wk_choose_weather(scene, resolver, err));
