@@ -88,7 +88,7 @@ wk_status wk_parse_timestamp(const char *what, const char *text, double *time_s,
 {
     const char *rest = text;
     const int year = take_field(&rest, "", 4);
-    const int month = take_field(&rest, "-", 2), day = take_field(&rest, "-", 2);
+    const int month = take_field(&rest, "-/", 2), day = take_field(&rest, "-/", 2);
     const double clock_s = take_clock_s(&rest);
     const bool lacks_zone = !*rest;
     const double offset_s = take_offset_s(&rest);

@@ -226,15 +226,14 @@ static wk_status read_keyframes(wk_scene_reader *reader, const yaml_node_t *list
     return WK_OK;
 }
 
-static wk_status read_any(const char *path, const char *bytes, size_t size, wk_route **route,
+static wk_status read_any(const char *path, const char *text, size_t size, wk_route **route,
                           wk_error *err)
 {
-    const char *text = bytes + (strncmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     const char first = text[strspn(text, " \t\r\n")];
     if (first != '<' && !(first == '{' && strstr(text, "\"type\"")))
         return wk_yaml_read(
-            (wk_scene_reader){.path = path, .read_root = read_keyframes, .user = route}, bytes,
-            size, err);
+            (wk_scene_reader){.path = path, .read_root = read_keyframes, .user = route}, text, size,
+            err);
     wk_error cause;
     const wk_status status = (first == '<' ? read_gpx : read_geojson)(text, route, &cause);
     if (status != WK_OK)
@@ -249,7 +248,7 @@ wk_status wk_route_read(const char *path, wk_route **out, wk_error *err)
     char *bytes;
     size_t size;
     *out = NULL;
-    WK_TRY(wk_load_file(path, LIMIT_MB, &bytes, &size, err));
+    WK_TRY(wk_load_text(path, LIMIT_MB, &bytes, &size, err));
     wk_route *route = calloc(1, sizeof *route);
     wk_status status = route ? read_any(path, bytes, size, &route, err) : WK_FAIL_MEMORY(err);
     free(bytes);

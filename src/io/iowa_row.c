@@ -59,6 +59,9 @@ static void append_celsius(char *report, double fahrenheit)
 
 void wk_iowa_report(char **header, char **row, char report[WK_MAX_REPORT])
 {
+    for (char **text = row; *text; text++)
+        for (char *c = *text; *c; c++)
+            *c = (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
     const char *station = cell(header, row, "station"), *valid = cell(header, row, "valid");
     *report = '\0';
     if (!wk_matches(station, "&&&(&|)"))
@@ -73,7 +76,7 @@ void wk_iowa_report(char **header, char **row, char report[WK_MAX_REPORT])
         APPEND(report, " VRB%02ldKT", lround(kt));
     if (number(header, row, "vsby", 200) >= 0)
         append_visibility(report, number(header, row, "vsby", 200));
-    if (strcmp(cell(header, row, "wxcodes"), "null") != 0)
+    if (strcmp(cell(header, row, "wxcodes"), "NULL") != 0)
         APPEND(report, " %.60s", cell(header, row, "wxcodes"));
     append_sky(header, row, report);
     if (isnan(number(header, row, "tmpf", 140)))

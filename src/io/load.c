@@ -11,6 +11,7 @@
 #include "scene/scene.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,54 @@ wk_status wk_load_file(const char *path, int limit_mb, char **bytes, size_t *siz
         return fail_to_read(path, err);
     const wk_status status = read_stream(file, path, limit_mb, bytes, size, err);
     fclose(file);
+    if (status != WK_OK) {
+        free(*bytes);
+        *bytes = NULL;
+    }
+    return status;
+}
+
+bool wk_is_utf16(const char *bytes)
+{
+    return strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
+}
+
+static wk_status convert_utf16(const char *name, char **bytes, size_t *size, wk_error *err)
+{
+    size_t left = *size, room = left / 2 * 3;
+    char *from = *bytes, *text = malloc(room + 1), *to = text;
+    if (!text)
+        return WK_FAIL_MEMORY(err);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &from, &left, &to, &room);
+        iconv_close(converter);
+    }
+    free(*bytes);
+    *to = '\0';
+    *bytes = text;
+    *size = (size_t)(to - text);
+    return left == 0 && strlen(text) == *size
+               ? WK_OK
+               : WK_FAIL(err, WK_ERR_INPUT, "%s is damaged UTF-16; expected it saved as UTF-8",
+                         name);
+}
+
+wk_status wk_text_to_utf8(const char *name, char **bytes, size_t *size, wk_error *err)
+{
+    if (wk_is_utf16(*bytes))
+        return convert_utf16(name, bytes, size, err);
+    if (strncmp(*bytes, "\xef\xbb\xbf", 3) == 0) {
+        *size -= 3;
+        memmove(*bytes, *bytes + 3, *size + 1);
+    }
+    return WK_OK;
+}
+
+wk_status wk_load_text(const char *path, int limit_mb, char **bytes, size_t *size, wk_error *err)
+{
+    WK_TRY(wk_load_file(path, limit_mb, bytes, size, err));
+    const wk_status status = wk_text_to_utf8(path, bytes, size, err);
     if (status != WK_OK) {
         free(*bytes);
         *bytes = NULL;

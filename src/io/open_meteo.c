@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/timestamp.h"
 #include "forecast/column_series.h"
+#include "io/open_meteo_csv.h"
 #include "io/open_meteo_table.h"
 
 #include <string.h>
@@ -24,13 +25,15 @@ typedef struct reply {
 
 bool wk_is_open_meteo(const wk_weather_file *file)
 {
-    const char *text = file->bytes + strspn(file->bytes, " \t\r\n[");
     static const char *const marks[] = {"\"generationtime_ms\"", "\"utc_offset_seconds\"",
-                                        "\"hourly\"", "\"hourly_units\""};
-    for (int i = 0; i < WK_COUNT(marks) && *text == '{'; i++)
+                                        "\"hourly\"", "\"hourly_units\"", "\"current\""};
+    const char *text = file->bytes;
+    if (!wk_holds_json(text))
+        return wk_is_open_meteo_csv(text);
+    for (int i = 0; i < WK_COUNT(marks); i++)
         if (strstr(text, marks[i]))
             return true;
-    return *text == '{' && strstr(text, "\"error\"") && strstr(text, "\"reason\"");
+    return strstr(text, "\"error\"") && strstr(text, "\"reason\"");
 }
 
 static double number(const json_t *object, const char *key)
@@ -44,14 +47,19 @@ static wk_status time_of(const reply *r, size_t row, double *time_s, wk_error *e
 {
     const json_t *value = json_is_array(r->times) ? json_array_get(r->times, row) : r->times;
     *time_s = json_number_value(value);
-    if (json_is_number(value) && fabs(*time_s) < 7e9)
+    /* A spreadsheet's count of days would pass for a time early on 1 January 1970. */
+    if (json_is_number(value) && fabs(*time_s) < 7e9 &&
+        (fabs(*time_s) > 1e5 || fmod(*time_s, 900) == 0))
         return WK_OK;
     const char *text = json_is_string(value) ? json_string_value(value) : "";
     *time_s = wk_data_time_s(text, r->offset_s);
     if (isnan(*time_s))
         return WK_FAIL(err, WK_ERR_INPUT,
                        "%s: time %zu is %.40s; expected one like 2025-06-21T19:00, or Unix seconds",
-                       r->name, row + 1, *text ? text : "no date");
+                       r->name, row + 1,
+                       *text                   ? text
+                       : json_is_number(value) ? "another kind of number"
+                                               : "no date");
     return WK_OK;
 }
 
@@ -231,20 +239,30 @@ static wk_status read_location(json_t *location, reply *r, wk_column_series *ser
     return add_rows(r, series, err);
 }
 
+/* The caller releases *root, also after a failure. */
+static wk_status parse(const wk_weather_file *file, json_t **root, wk_error *err)
+{
+    if (file->size > (size_t)LIMIT_MB << 20)
+        return WK_FAIL(err, WK_ERR_INPUT, "%s is too large; expected at most %d MB from Open-Meteo",
+                       file->name, LIMIT_MB);
+    if (wk_is_open_meteo_csv(file->bytes))
+        return wk_open_meteo_csv_read(file, root, err);
+    json_error_t fault;
+    *root = json_loadb(file->bytes, file->size, JSON_DECODE_INT_AS_REAL, &fault);
+    return *root ? WK_OK
+                 : WK_FAIL(err, WK_ERR_INPUT, "%s:%d: %s; expected Open-Meteo's JSON", file->name,
+                           fault.line, fault.text);
+}
+
 static wk_status read_file(const wk_weather_file *file, reply *r, wk_column_series *series,
                            wk_error *err)
 {
-    if (file->size > (size_t)LIMIT_MB << 20)
-        return WK_FAIL(err, WK_ERR_INPUT, "%s is too large; expected at most %d MB of JSON",
-                       file->name, LIMIT_MB);
-    json_error_t fault;
-    json_t *root = json_loadb(file->bytes, file->size, JSON_DECODE_INT_AS_REAL, &fault);
-    if (!root)
-        return WK_FAIL(err, WK_ERR_INPUT, "%s:%d: %s; expected Open-Meteo's JSON", file->name,
-                       fault.line, fault.text);
+    json_t *root = NULL;
     r->name = file->name;
-    wk_status status =
-        read_location(json_is_array(root) ? json_array_get(root, 0) : root, r, series, err);
+    wk_status status = parse(file, &root, err);
+    if (status == WK_OK)
+        status =
+            read_location(json_is_array(root) ? json_array_get(root, 0) : root, r, series, err);
     for (size_t i = 1; i < json_array_size(root) && status == WK_OK; i++)
         status = read_location(json_array_get(root, i), r, series, err);
     json_decref(root);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define MOST_MODELS 256
@@ -89,7 +90,7 @@ static const char *after(const char *key, const char *word)
         return key;
     for (; *word; word++) {
         key += *key == '_';
-        if (*key++ != *word)
+        if (tolower((unsigned char)*key++) != tolower(*word))
             return NULL;
     }
     return *key == '_' ? key + 1 : *key ? NULL : key;
@@ -161,10 +162,18 @@ static const char *best_model(json_t *section, size_t rows)
     return best->sky > 0 ? best->name : NULL;
 }
 
+/* A spreadsheet may save the degree sign in any encoding. */
+static const char *past_degree_sign(const char *unit)
+{
+    while ((unsigned char)*unit > 0x7f)
+        unit++;
+    return unit;
+}
+
 static int unit_index(const char *name)
 {
     for (int i = 0; i < WK_COUNT(units); i++)
-        if (strcmp(units[i].name, name) == 0)
+        if (strcasecmp(past_degree_sign(units[i].name), past_degree_sign(name)) == 0)
             return i;
     return -1;
 }

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/quantity.h"
 #include "base/timestamp.h"
+#include "io/csv_line.h"
 #include "io/iowa_row.h"
 #include "weather/reports.h"
 #include "weather/words.h"
@@ -64,7 +65,8 @@ static void write_row(table *t, const char *const cells[FIELDS])
     if (*time && !wk_matches(date, "####(-|/)##(-|/)##") && !*t->odd_time)
         snprintf(t->odd_time, sizeof t->odd_time, "%.39s", time);
     fprintf(t->out, WK_REPORT_LABEL "%s", date);
-    for (int i = LATITUDE; i < FIELDS && cells[i] && (rest = wk_scan_number(cells[i], &value)); i++)
+    for (int i = LATITUDE;
+         i < FIELDS && cells[i] && (rest = wk_scan_number(cells[i], &value)) && *rest != ','; i++)
         fprintf(t->out, " %.*s", (int)(rest - cells[i]), cells[i]);
     fputc('\n', t->out);
     for (const char *c = wk_skip_blanks(cells[RAW]); *c; c++)
@@ -140,22 +142,9 @@ static wk_status read_xml(table *t, const char *text, wk_error *err)
     return WK_OK;
 }
 
-/* Splits a line, and moves to the next. The caller frees the cells with CSLDestroy. */
-static char **next_cells(const char **text, const char *separator)
-{
-    const size_t length = strcspn(*text, "\r\n");
-    char *line = strndup(*text, length);
-    *text += length + strspn(*text + length, "\r\n");
-    char **cells = CSLTokenizeString2(line, separator,
-                                      CSLT_HONOURSTRINGS | CSLT_ALLOWEMPTYTOKENS |
-                                          CSLT_STRIPLEADSPACES | CSLT_STRIPENDSPACES);
-    free(line);
-    return cells;
-}
-
 typedef struct header {
     int columns[FIELDS]; /* -1 for one that is absent */
-    char separator[2];
+    char separator;
     bool is_iowas;
     const char *line; /* NULL if there is no header */
 } header;
@@ -165,9 +154,9 @@ static header find_header(const char *text)
 {
     header found = {.line = NULL};
     for (int line = 0; line < MOST_LINES_BEFORE_HEADER && *text && !found.line; line++) {
-        const char *start = text, mark = text[strcspn(text, ",;\t\r\n")];
-        found.separator[0] = (char)(mark == ';' || mark == '\t' ? mark : ',');
-        char **cells = next_cells(&text, found.separator);
+        const char *start = text;
+        found.separator = wk_csv_separator(text);
+        char **cells = wk_csv_next_cells(&text, found.separator);
         for (int i = 0; i < FIELDS; i++) {
             found.columns[i] = -1;
             for (const char *const *name = names[i]; *name && found.columns[i] < 0; name++)
@@ -184,11 +173,11 @@ static header find_header(const char *text)
 static wk_status read_csv(table *t, const header *head, wk_error *err)
 {
     const char *text = head->line;
-    char **titles = next_cells(&text, head->separator), decoded[WK_MAX_REPORT];
+    char **titles = wk_csv_next_cells(&text, head->separator), decoded[WK_MAX_REPORT];
     const bool has_sky = head->columns[RAW] >= 0 || CSLFindString(titles, "skyc1") >= 0;
     bool is_cut = false;
     while (*text && has_sky) {
-        char **row = next_cells(&text, head->separator);
+        char **row = wk_csv_next_cells(&text, head->separator);
         is_cut = !strchr("\r\n", text[-1]) && CSLCount(row) > 1 && CSLCount(row) < CSLCount(titles);
         const char *cells[FIELDS];
         for (int i = 0; i < FIELDS; i++)
@@ -221,13 +210,12 @@ static const char *opening(const char *text)
 static bool is_json(const char *text)
 {
     return (*text == '[' && *opening(text + 1) == ']') ||
-           ((*text == '[' || *text == '{') &&
-            (strstr(text, "\"rawOb\"") || strstr(text, "\"rawTAF\"")));
+           (wk_holds_json(text) && (strstr(text, "\"rawOb\"") || strstr(text, "\"rawTAF\"")));
 }
 
 static bool is_xml(const char *text)
 {
-    return *text == '<' && strstr(text, "<response") && strstr(text, "<data");
+    return strstr(text, "<response") && strstr(text, "<data");
 }
 
 bool wk_is_report_table(const wk_weather_file *file)
@@ -249,7 +237,7 @@ wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_erro
     const header head = is_json(start) || is_xml(start) ? (header){0} : find_header(start);
     fprintf(t.out, WK_REPORT_CREDIT "%s\n", head.is_iowas ? IOWA_MESONET : AVIATION_WEATHER);
     wk_status status = head.line       ? read_csv(&t, &head, err)
-                       : *start == '<' ? read_xml(&t, start, err)
+                       : is_xml(start) ? read_xml(&t, start, err)
                                        : read_json(&t, start, err);
     if (fclose(t.out) != 0 && status == WK_OK)
         status = WK_FAIL_MEMORY(err);

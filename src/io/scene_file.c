@@ -96,7 +96,7 @@ wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err)
 {
     char *bytes;
     size_t size;
-    WK_TRY(wk_load_file(path, LIMIT_MB, &bytes, &size, err));
+    WK_TRY(wk_load_text(path, LIMIT_MB, &bytes, &size, err));
     const wk_scene_reader reader = {.scene = scene, .path = path, .read_root = set_options};
     const wk_status status = wk_yaml_read(reader, bytes, size, err);
     free(bytes);

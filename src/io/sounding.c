@@ -36,7 +36,7 @@ typedef struct reader {
 
 static const ascent no_ascent = {{NAN, NAN}, NAN, 0};
 
-/* Copies the next line without its HTML tags, and moves past it. False at the end. */
+/* Copies the next line, and moves past it. False at the end. */
 static bool next_line(const char **text, char line[MOST_LINE])
 {
     if (!**text)
@@ -44,10 +44,7 @@ static bool next_line(const char **text, char line[MOST_LINE])
     const char *end = *text + strcspn(*text, "\r\n");
     int length = 0;
     for (const char *c = *text; c < end && length < MOST_LINE - 1; c++) {
-        const char *tag_end = *c == '<' ? memchr(c, '>', (size_t)(end - c)) : NULL;
-        if (tag_end) {
-            c = tag_end;
-        } else if (strncmp(c, NO_BREAK_SPACE, 2) == 0) {
+        if (strncmp(c, NO_BREAK_SPACE, 2) == 0) {
             line[length++] = ' ';
             c++;
         } else {

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/quantity.h"
 #include "base/timestamp.h"
+#include "weather/words.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,14 +41,17 @@ typedef struct cell {
 /* At the line's first kind of separator, or else at spaces. Returns how many cells there are. */
 static int split(const char *line, cell cells[WK_SONDE_COLUMNS], bool *is_separated)
 {
-    const char *mark = strchr(line, ';')                          ? ";"
-                       : strchr(line, '\t') && !strchr(line, ',') ? "\t"
-                                                                  : ",";
+    const bool has_tabs = strchr(line, '\t') && !strstr(line, ",\t") && !strstr(line, ", ");
+    const char *mark = strchr(line, ';') ? ";" : has_tabs ? "\t" : ",";
     *is_separated = strchr(line, *mark);
     int count = 0;
     for (const char *c = line; count < WK_SONDE_COLUMNS; c++) {
         c += strspn(c, " \"");
-        const char *start = c, *end = c += strcspn(c, *is_separated ? mark : " ");
+        const char *start = c;
+        /* Quotes may hold a decimal comma. */
+        if (c > line && c[-1] == '"' && wk_scan_number(c, &(double){0}))
+            c += strcspn(c, "\"");
+        const char *end = c += strcspn(c, *is_separated ? mark : " ");
         while (end > start && strchr(" \"\t", end[-1]))
             end--;
         if (end > start || *is_separated) {
@@ -98,7 +102,14 @@ static bool read_number(char *text, double *value)
 static bool is_blank(const char *text)
 {
     return !text[strspn(text, "*-/")] || strcasecmp(text, "nan") == 0 ||
-           strcasecmp(text, "NA") == 0;
+           strcasecmp(text, "NA") == 0 || strcasecmp(text, "N/A") == 0;
+}
+
+static bool may_group_thousands(const char *text, wk_sonde_field field)
+{
+    return field == WK_SONDE_ALTITUDE_M
+               ? *text != '0' && wk_matches(text, "(#|##)(,|.)###")
+               : field == WK_SONDE_PRESSURE_HPA && wk_matches(text, "1(,|.)0##");
 }
 
 static wk_status read_cell(const char *where, cell *c, wk_sonde_field field, wk_sonde_row *row,
@@ -106,6 +117,10 @@ static wk_status read_cell(const char *where, cell *c, wk_sonde_field field, wk_
 {
     if (field == WK_SONDE_FIELDS || is_blank(c->text))
         return WK_OK;
+    if (may_group_thousands(c->text, field))
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s: %s is %s, which may be thousands; expected it without grouping", where,
+                       fields[field].names[0], c->text);
     double value;
     if (field == WK_SONDE_TIME_S) {
         value = wk_data_time_s(c->text, 0);

@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "io/grids/outlook.h"
+#include "io/load.h"
 #include "io/open_meteo.h"
 #include "io/report_table.h"
 #include "io/sounding.h"
+#include "io/web_page.h"
 #include "scene/scene.h"
 
 #include <errno.h>
@@ -16,6 +18,18 @@
 
 #define HEAD_BYTES (1 << 16)
 #define LIMIT_MB 256
+#define MOST_TITLE_LINES 4
+
+bool wk_holds_json(const char *text)
+{
+    for (int line = 0; line < MOST_TITLE_LINES; line++, text += strcspn(text, "\r\n")) {
+        text += strspn(text, " \t\r\n");
+        const char *inner = text + strspn(text, "[{ \t\r\n");
+        if (inner > text && (*inner == '"' || *inner == ']'))
+            return true;
+    }
+    return false;
+}
 
 static bool is_anything(const wk_weather_file *file)
 {
@@ -23,18 +37,32 @@ static bool is_anything(const wk_weather_file *file)
     return true;
 }
 
+/* What people save by mistake, and how each starts. */
+static const struct {
+    const char *start, *name;
+} UNREAD_FORMATS[] = {
+    {"PK\3\4", "packed with zip, or a spreadsheet or document"},
+    {"BZh", "packed with bzip2"},
+    {"\3757zXZ", "packed with xz"},
+    {"{\\rtf", "rich text (RTF)"},
+    {"%PDF-", "a PDF"},
+    {"\211PNG", "a PNG picture"},
+    {"\377\330\377", "a JPEG picture"},
+    {"BUFR", "BUFR"},
+};
+
 static wk_status copy_reports(const wk_weather_file *file, char **text, wk_error *err)
 {
-    const bool is_zip = strncmp(file->bytes, "PK\3\4", 4) == 0;
-    if (is_zip || strncmp(file->bytes, "BZh", 3) == 0)
+    const char *kind =
+        strlen(file->bytes) < file->size ? "binary in no known format, or unmarked UTF-16" : NULL;
+    for (int i = 0; i < WK_COUNT(UNREAD_FORMATS); i++)
+        if (strncmp(file->bytes, UNREAD_FORMATS[i].start, strlen(UNREAD_FORMATS[i].start)) == 0)
+            kind = UNREAD_FORMATS[i].name;
+    kind = file->size == 0 ? "empty" : kind;
+    if (kind)
         return WK_FAIL(err, WK_ERR_INPUT,
-                       "%s is packed with %s; expected it unpacked, or with gzip", file->name,
-                       is_zip ? "zip" : "bzip2");
-    if (strlen(file->bytes) < file->size)
-        return WK_FAIL(err, WK_ERR_INPUT,
-                       "%s is UTF-16, or binary in no known format; expected UTF-8 text, GRIB, "
-                       "NetCDF or GINI, plain or with gzip",
-                       file->name);
+                       "%s is %s; expected plain text, GRIB, NetCDF or GINI, unpacked or with gzip",
+                       file->name, kind);
     *text = strdup(file->bytes);
     return *text ? WK_OK : WK_FAIL_MEMORY(err);
 }
@@ -69,27 +97,41 @@ static wk_status read_more(gzFile stream, size_t most, wk_weather_file *file, wk
     return WK_OK;
 }
 
+static wk_status read_rest(gzFile stream, wk_weather_file *file, const char *advice, wk_error *err)
+{
+    WK_TRY(read_more(stream, ((size_t)LIMIT_MB << 20) + 1, file, err));
+    return file->is_whole ? WK_OK
+                          : WK_FAIL(err, WK_ERR_INPUT, "%s is too large; expected at most %d MB%s",
+                                    file->name, LIMIT_MB, advice);
+}
+
+/* Leaves plain UTF-8 of a text in UTF-16, and of a web page. */
+static wk_status unwrap(gzFile stream, wk_weather_file *file, wk_error *err)
+{
+    if (wk_is_utf16(file->bytes))
+        WK_TRY(read_rest(stream, file, "", err));
+    WK_TRY(wk_text_to_utf8(file->name, &file->bytes, &file->size, err));
+    if (wk_is_grid(file) || !wk_is_web_page(file->bytes))
+        return WK_OK;
+    WK_TRY(read_rest(stream, file, "", err));
+    file->size = wk_strip_web_page(file->bytes);
+    return WK_OK;
+}
+
 static wk_status read_stream(gzFile stream, wk_weather_file *file, const wk_weather_format **format,
                              wk_error *err)
 {
     WK_TRY(read_more(stream, HEAD_BYTES, file, err));
-    if (strncmp(file->bytes, "\xEF\xBB\xBF", 3) == 0) {
-        file->size -= 3;
-        memmove(file->bytes, file->bytes + 3, file->size + 1);
-    }
+    WK_TRY(unwrap(stream, file, err));
     for (*format = FORMATS; !(*format)->recognises(file);)
         ++*format;
+    if (!(*format)->reads_in_place)
+        return read_rest(stream, file, "", err);
     struct stat facts;
-    if ((*format)->reads_in_place && gzdirect(stream) && stat(file->name, &facts) == 0 &&
-        S_ISREG(facts.st_mode)) {
-        file->is_whole = false;
-        return WK_OK;
-    }
-    WK_TRY(read_more(stream, ((size_t)LIMIT_MB << 20) + 1, file, err));
-    if (file->is_whole)
-        return WK_OK;
-    return WK_FAIL(err, WK_ERR_INPUT, "%s is too large; expected at most %d MB%s", file->name,
-                   LIMIT_MB, (*format)->reads_in_place ? ", or a file that is not zipped" : "");
+    if (!gzdirect(stream) || stat(file->name, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return read_rest(stream, file, ", or a file that is not zipped", err);
+    file->is_whole = false;
+    return WK_OK;
 }
 
 static wk_status read_file(wk_weather_file *file, const wk_weather_format **format, wk_error *err)

@@ -9,7 +9,7 @@
 
 typedef struct wk_weather_file {
     const char *name; /* as given, for messages */
-    char *bytes;      /* unzipped, without a byte order mark, and followed by a zero */
+    char *bytes;      /* unzipped, in UTF-8 without markup if text, and followed by a zero */
     size_t size;
     bool is_whole; /* else bytes are only the start; so only for a format that reads in place */
 } wk_weather_file;
@@ -31,6 +31,9 @@ typedef struct wk_weather_format {
     wk_status (*to_reports)(const wk_weather_file *file, char **text, wk_error *err);
     bool reads_in_place; /* its files may be of any size */
 } wk_weather_format;
+
+/* Whether JSON opens on one of the first lines. Its parser then complains of any title. */
+bool wk_holds_json(const char *text);
 
 /* Reads them all. Reports become their entries' content, and anything else the scene's outlook. */
 wk_status wk_load_weather_files(wk_scene *scene, wk_error *err);

@@ -6,6 +6,7 @@
 #include "weather/report_outlook.h"
 #include "weather/report_stations.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -247,10 +248,19 @@ bool wk_weather_is_live(const char *typed)
     return strcasecmp(typed, "live") == 0;
 }
 
+/* No report ends like "Trip 202506 notes/metar.txt", though that starts like one. */
+static bool ends_in_extension(const char *typed)
+{
+    const char *dot = strrchr(typed, '.');
+    return dot && isalpha((unsigned char)dot[1]) && strlen(dot) <= 6 && !strpbrk(dot, " =");
+}
+
 bool wk_weather_is_text(const char *typed)
 {
     wk_report report;
     const char *at = typed;
+    if (ends_in_extension(typed))
+        return false;
     return wk_find_preset(typed) || wk_weather_is_live(typed) || wk_next_report(&at, &report) ||
            wk_read_bare_report(typed, &report);
 }

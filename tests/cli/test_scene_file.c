@@ -120,7 +120,7 @@ static void test_files_that_cannot_be_loaded(void **state)
 {
     FILE *wide = fopen("wide.txt", "wb");
     assert_non_null(wide);
-    fwrite("\xff\xfeK\0S\0E\0A\0", 1, 10, wide);
+    fwrite("K\0S\0E\0A\0", 1, 8, wide);
     fclose(wide);
     static const char *const cases[][2] = {
         {"weather=reports.txt", "reports.txt: no such file"},
