@@ -66,9 +66,14 @@ typedef struct wk_volume_file_desc {
 } wk_volume_file_desc;
 
 /* Reads CF NetCDF, OpenVDB, an AT3D table, an I3RC LWC file or the I3RC radar cloud, told by their
- * content. desc may be NULL. On failure *out is NULL. netCDF-C serves one thread at a time. */
+ * content. desc may be NULL. On failure *out is NULL. */
 WK_API wk_status wk_volume_open(const char *path, const wk_volume_file_desc *desc, wk_volume **out,
                                 wk_error *err);
+
+/* netCDF-C serves one thread at a time, so the library takes this lock around each use of it. A
+ * program whose other threads use netCDF-C should too. A thread may take it more than once. */
+WK_API void wk_netcdf_lock(void);
+WK_API void wk_netcdf_unlock(void);
 
 /* Writes OpenVDB to a .vdb, else CF NetCDF, like wk_file_write. The volume must have no place and
  * no turn. */

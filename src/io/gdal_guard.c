@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "io/netcdf_lock.h"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
@@ -61,6 +62,7 @@ static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALPr
 
 void wk_gdal_enter(void)
 {
+    wk_netcdf_lock();
     CPLPushErrorHandler(CPLQuietErrorHandler);
     CPLErrorReset();
     CPLHTTPPushFetchCallback(refuse_fetch, NULL);
@@ -74,6 +76,7 @@ void wk_gdal_leave(void)
         CPLSetThreadLocalConfigOption(settings[i][0], NULL);
     CPLHTTPPopFetchCallback();
     CPLPopErrorHandler();
+    wk_netcdf_unlock();
 }
 
 /* Whether a name holds a URL, or one of GDAL's virtual file systems that is not an archive. */

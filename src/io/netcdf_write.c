@@ -2,6 +2,7 @@
 #include "io/netcdf_write.h"
 
 #include "base/error.h"
+#include "io/netcdf_lock.h"
 #include "io/output_file.h"
 #include "io/volume_file.h"
 
@@ -98,5 +99,5 @@ static const char *make_file(const char *path, const void *user)
 
 wk_status wk_write_netcdf_volume(const char *path, const wk_volume *volume, wk_error *err)
 {
-    return wk_file_make(path, make_file, &volume->desc, err);
+    return WK_NETCDF_LOCKED(wk_file_make(path, make_file, &volume->desc, err));
 }

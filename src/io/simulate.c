@@ -2,6 +2,7 @@
  */
 #include "base/error.h"
 #include "base/numbers.h"
+#include "io/netcdf_lock.h"
 #include "io/output_file.h"
 #include "io/simulation_file.h"
 #include "io/volume_file.h"
@@ -67,7 +68,11 @@ static wk_status write_times(job *j)
     j->first_steps = j->simulation.run->steps;
     while (j->file.count < j->wanted && !j->was_stopped && j->file.writer.result == NC_NOERR) {
         wk_still still = {0};
-        WK_TRY(next_still(j, &still));
+        /* Other threads may use netCDF-C while the model runs. */
+        wk_netcdf_unlock();
+        const wk_status status = next_still(j, &still);
+        wk_netcdf_lock();
+        WK_TRY(status);
         if (still.volume)
             wk_simulation_file_append(&j->file, &j->record, &j->simulation, &still);
         wk_volume_destroy(still.volume);
@@ -97,7 +102,8 @@ static wk_status plan(job *j, const wk_settings *settings)
     j->record.identity = wk_simulation_identity(&j->simulation);
     j->record.interval_s = settings->interval_s;
     if (settings->resumes && exists)
-        WK_TRY(wk_simulation_file_resume(j->path, &j->record, &j->simulation, &j->kept, j->err));
+        WK_TRY(WK_NETCDF_LOCKED(
+            wk_simulation_file_resume(j->path, &j->record, &j->simulation, &j->kept, j->err)));
     j->record.interval_s = wk_given_or(j->record.interval_s, USUAL_INTERVAL_S);
     const double duration_s = wk_given_or(settings->duration_s, USUAL_DURATION_S);
     const double times = ceil(duration_s / j->record.interval_s * (1.0 - 1e-12)) + 1.0;
@@ -118,7 +124,7 @@ static wk_status run_job(job *j, const wk_settings *settings)
         return WK_OK;
     }
     wk_error cause;
-    const wk_status written = wk_file_make(j->path, make_file, &j, &cause);
+    const wk_status written = WK_NETCDF_LOCKED(wk_file_make(j->path, make_file, &j, &cause));
     WK_TRY(j->status);
     if (written != WK_OK)
         return WK_FAIL(j->err, written, "%s", cause.message);

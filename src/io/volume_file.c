@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "io/netcdf_file.h"
+#include "io/netcdf_lock.h"
 #include "io/vdb/vdb.h"
 
 #include <errno.h>
@@ -80,8 +81,9 @@ static wk_status read_format(wk_volume_reader *reader)
         return wk_read_vdb_volume(reader);
     if (reader->vdb.grid || reader->vdb.up || reader->vdb.unit_m > 0.0)
         wk_note(&reader->notes.warnings, "grid, unit and up are left unused: they serve OpenVDB");
-    return wk_is_netcdf(reader->bytes, reader->size) ? wk_read_netcdf_volume(reader)
-                                                     : wk_read_text_volume(reader);
+    return wk_is_netcdf(reader->bytes, reader->size)
+               ? WK_NETCDF_LOCKED(wk_read_netcdf_volume(reader))
+               : wk_read_text_volume(reader);
 }
 
 static wk_status read_content(wk_volume_reader *reader, wk_volume **out)

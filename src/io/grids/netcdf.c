@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "io/netcdf_lock.h"
 
 #include <netcdf.h>
 #include <string.h>
@@ -172,7 +173,7 @@ static wk_status open_file(wk_grid_file *own, wk_netcdf *file, wk_error *err)
     return status;
 }
 
-static wk_status survey(wk_grid_index *index, int number, wk_error *err)
+static wk_status survey_file(wk_grid_index *index, int number, wk_error *err)
 {
     wk_netcdf file;
     WK_TRY(open_file(&index->files[number], &file, err));
@@ -211,8 +212,8 @@ static wk_status decode_piece(const wk_netcdf *file, const wk_grid_field *field,
                : WK_OK;
 }
 
-static wk_status decode(wk_grid_index *index, const wk_grid_field *field, wk_grid_part part,
-                        float *values, wk_error *err)
+static wk_status decode_field(wk_grid_index *index, const wk_grid_field *field, wk_grid_part part,
+                              float *values, wk_error *err)
 {
     wk_netcdf file;
     WK_TRY(open_file(&index->files[field->file], &file, err));
@@ -235,13 +236,26 @@ static wk_status decode(wk_grid_index *index, const wk_grid_field *field, wk_gri
     return status;
 }
 
+static wk_status survey(wk_grid_index *index, int number, wk_error *err)
+{
+    return WK_NETCDF_LOCKED(survey_file(index, number, err));
+}
+
+static wk_status decode(wk_grid_index *index, const wk_grid_field *field, wk_grid_part part,
+                        float *values, wk_error *err)
+{
+    return WK_NETCDF_LOCKED(decode_field(index, field, part, values, err));
+}
+
 static void rest(wk_grid_index *index)
 {
+    wk_netcdf_lock();
     for (wk_grid_file *file = index->files; file < index->files + index->file_count; file++) {
         if (file->netcdf_id)
             nc_close(file->netcdf_id);
         file->netcdf_id = 0;
     }
+    wk_netcdf_unlock();
 }
 
 const wk_grid_reader wk_netcdf_reader = {recognises, survey, decode, rest, .is_reentrant = false};
