@@ -24,12 +24,7 @@ def place(data: Any) -> Any:
     return placed
 
 
-def add_cloud(raw: str, folder: Path) -> None:
-    grid = pyopenvdb.FloatGrid()
-    grid.name = "density"
-    grid.copyFromArray(np.ascontiguousarray(scene.read_cloud(raw).T))
-    pyopenvdb.write(str(folder / "cloud.vdb"), grids=[grid])
-
+def add_volume(path: Path) -> Any:
     material = bpy.data.materials.new("droplets")
     material.use_nodes = True
     material.cycles.volume_sampling = "DISTANCE"
@@ -43,11 +38,19 @@ def add_cloud(raw: str, folder: Path) -> None:
     tree.links.new(droplets.outputs[0], tree.nodes["Material Output"].inputs["Volume"])
 
     volume = bpy.data.volumes.new("cloud")
-    volume.filepath = str(folder / "cloud.vdb")
+    volume.filepath = str(path)
     volume.render.clipping = 0
     volume.render.space = "WORLD"
     volume.materials.append(material)
-    cloud = place(volume)
+    return place(volume)
+
+
+def add_cloud(raw: str, folder: Path) -> None:
+    grid = pyopenvdb.FloatGrid()
+    grid.name = "density"
+    grid.copyFromArray(np.ascontiguousarray(scene.read_cloud(raw).T))
+    pyopenvdb.write(str(folder / "cloud.vdb"), grids=[grid])
+    cloud = add_volume(folder / "cloud.vdb")
     cloud.location = scene.FIRST_CENTRE_M
     cloud.scale = [scene.CELL_M] * 3
 
@@ -104,4 +107,5 @@ def main() -> None:
     np.savez(folder / "cycles.npz", first=first, second=second, cpu_s=cpu_s)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,12 +1,14 @@
 /* Warnings for options that the rest of the scene leaves without effect. */
 #include "scene/resolve.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static bool is_export(const wk_settings *settings)
 {
     const char *dot = settings->output ? strrchr(settings->output, '.') : NULL;
-    return dot && (strcasecmp(dot, ".nc") == 0 || strcasecmp(dot, ".ply") == 0);
+    return dot && wk_is_listed(dot, ".nc .vdb .ply");
 }
 
 /* What the option needs and the scene lacks, or NULL. */
@@ -25,7 +27,7 @@ static const char *unmet_need(const wk_entry *entry, const wk_resolver *resolver
     if (wk_entry_is(entry, "interval") && !is_export(&resolver->settings))
         return "welkin simulate";
     if (wk_entry_is(entry, "cell") && !is_export(&resolver->settings))
-        return "an export to .nc or .ply";
+        return "an export to .nc, .vdb or .ply";
     if ((wk_entry_is(entry, "look") || wk_entry_is(entry, "look-at")) && projection == WK_MAP)
         return "--projection perspective, panorama or fisheye";
     if ((wk_entry_is(entry, "samples") || wk_entry_is(entry, "orders")) &&

@@ -82,6 +82,7 @@ static void test_instruction_sets_agree(void **state)
 
 static void test_the_gpu_agrees(void **state)
 {
+    need_gpu();
     const wk_world world = busy_world(*state);
     draw(&world, (wk_renderer_desc){WK_DEVICE_CPU, 0}, 1, &first);
     draw(&world, (wk_renderer_desc){WK_DEVICE_GPU, 0}, 1, &second);

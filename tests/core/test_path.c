@@ -69,6 +69,7 @@ static void test_threads_change_no_byte(void **state)
 /* Rounding sends paths different ways, so only the means can agree. */
 static void test_the_gpu_agrees(void **state)
 {
+    need_gpu();
     const wk_world world = busy_world(*state);
     draw(world, (wk_renderer_desc){WK_DEVICE_CPU, 0}, &first);
     draw(world, (wk_renderer_desc){WK_DEVICE_GPU, 0}, &second);

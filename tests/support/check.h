@@ -52,6 +52,17 @@ static inline const char *test_data(const char *name)
     return path;
 }
 
+/* Skips the test where WELKIN_TEST_GPU=no says that there is no OpenGL, not even in software. */
+static inline void need_gpu(void)
+{
+    const char *has_gpu = getenv("WELKIN_TEST_GPU");
+    if (has_gpu && *has_gpu == 'n') {
+        print_message("skipped: WELKIN_TEST_GPU is no\n");
+        skip();
+        abort();
+    }
+}
+
 /* A seeded number in [0, 1): SplitMix64 (Steele, Lea and Flood 2014). */
 static inline double test_random(uint64_t *state)
 {
