@@ -48,6 +48,9 @@ static wk_status find_option(const char *argument, const wk_option **option, con
     snprintf(name, sizeof name, "%.*s", (int)length, start);
     *value = start[length] ? start + length + 1 : NULL;
     const wk_status status = wk_option_find(name, option, err);
+    const wk_suggestion own = wk_suggest(argument, "--json --help --version");
+    if (status != WK_OK && *own.text && !strstr(err->message, "did you mean"))
+        return FAIL(err, status, "%.80s is not an option%s", argument, own.text);
     if (is_long)
         return with_dashes(status, name, err);
     if (status == WK_OK)
@@ -68,12 +71,10 @@ static void add_flag(parser *p, const wk_option *option, const char *value)
     p->out->flags[p->out->flag_count++] = (flag){option, value};
 }
 
-static bool is_word_of(const wk_option *option, const char *argument)
+/* Even a mistyped one, which the scene then refuses with a suggestion. */
+static bool is_truth(const char *argument)
 {
-    for (int i = 0; i < option->word_count; i++)
-        if (strcasecmp(argument, option->words[i]) == 0)
-            return true;
-    return false;
+    return !strpbrk(argument, "./-") && *wk_suggest(argument, "true false yes no on off").text;
 }
 
 static wk_status take_option(parser *p, const char *argument)
@@ -83,7 +84,7 @@ static wk_status take_option(parser *p, const char *argument)
     const wk_status status = find_option(argument, &option, &value, p->err);
     if (status != WK_OK)
         return status;
-    if (!value && option->is_switch && !(*p->next && is_word_of(option, *p->next)))
+    if (!value && option->is_switch && !(*p->next && is_truth(*p->next)))
         value = "true";
     if (!value && (!*p->next || is_flag(*p->next)))
         return FAIL(p->err, WK_ERR_ARGUMENT, "--%s has no value; expected %s", option->name,
@@ -149,13 +150,15 @@ static bool asks_about_program(char **arguments, command *asked)
 
 static wk_status refuse_command(const char *word, wk_error *err)
 {
-    char names[128] = "";
+    char names[128] = "", words[128] = "--help --version";
     for (int i = 0; i < COMMAND_HELP; i++) {
         const size_t used = strlen(names);
         const char *joint = i + 1 < COMMAND_HELP ? ", " : " or ";
         snprintf(names + used, sizeof names - used, "%s%s", i ? joint : "", command_rows[i].name);
+        snprintf(words + strlen(words), sizeof words - strlen(words), " %s", command_rows[i].name);
     }
-    return FAIL(err, WK_ERR_ARGUMENT, "the command is %.80s; expected %s", word, names);
+    return FAIL(err, WK_ERR_ARGUMENT, "the command is %.80s; expected %s%s", word, names,
+                wk_suggest(word, words).text);
 }
 
 wk_status parse_arguments(int argc, char **argv, request *out, wk_error *err)

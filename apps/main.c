@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -103,6 +104,9 @@ static wk_status run(const request *asked, wk_error *err)
 
 int main(int argc, char **argv)
 {
+    /* A limit on the size of files is then an error like a full disk, which leaves nothing behind.
+     */
+    signal(SIGXFSZ, SIG_IGN);
     wk_error err = {""};
     request asked;
     wk_status status = parse_arguments(argc, argv, &asked, &err);

@@ -28,6 +28,7 @@ typedef enum wk_frame_state {
     WK_FRAME_TO_DRAW, /* missing, or this scene's but unfinished or damaged */
     WK_FRAME_DONE,
     WK_FRAME_FOREIGN, /* from another scene, or from nothing that the log knows */
+    WK_FRAME_EARLIER, /* done, but by the release before this one */
 } wk_frame_state;
 
 /* For the frames that a loaded scene is to draw. Keeps no pointer to it. On failure *out is NULL.
@@ -38,10 +39,9 @@ WK_API wk_status wk_frame_log_open(const char *path, const wk_scene *scene, wk_f
 /* Accepts NULL. */
 WK_API void wk_frame_log_close(wk_frame_log *log);
 
-/* paths are a frame's files, one for each pass, and end with NULL. The state is by the log as it
- * was when it was opened. */
-WK_API wk_frame_state wk_frame_log_state(const wk_frame_log *log, int frame,
-                                         const char *const *paths);
+/* paths are a frame's files, one for each pass, and end with NULL. What other processes have
+ * noted counts too. */
+WK_API wk_frame_state wk_frame_log_state(wk_frame_log *log, int frame, const char *const *paths);
 
 /* Call it before a frame's files are written, with paths NULL, and again after. */
 WK_API wk_status wk_frame_log_note(wk_frame_log *log, int frame, const char *const *paths,

@@ -16,6 +16,7 @@
 #include <welkin/terrain.h>
 #include <welkin/volume.h>
 #include <welkin/weather.h>
+#include <welkin/words.h>
 #include <welkin/world.h>
 
 #define WK_VERSION "0.3.0"

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define M_PER_MILE 1609.344
 #define M_PER_NAUTICAL_MILE 1852.0
@@ -105,6 +106,16 @@ static double unit_factor(const char *text, wk_dimension dimension)
     return NAN;
 }
 
+static wk_suggestion suggest_unit(const char *text, wk_dimension dimension)
+{
+    char list[256] = "";
+    for (int i = 0; i < WK_COUNT(units); i++)
+        if (units[i].dimension == dimension)
+            snprintf(list + strlen(list), sizeof list - strlen(list), "%s", units[i].spellings);
+    return text && strlen(text) > 2 && isnan(unit_factor(text, dimension)) ? wk_suggest(text, list)
+                                                                           : (wk_suggestion){""};
+}
+
 wk_status wk_parse_quantity(const char *what, const char *text, wk_dimension dimension, double low,
                             double high, double *value, wk_error *err)
 {
@@ -120,9 +131,9 @@ wk_status wk_parse_quantity(const char *what, const char *text, wk_dimension dim
         *value = number;
         return WK_OK;
     }
-    return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected %s%.16g to %.16g%s", what,
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected %s%.16g to %.16g%s%s", what,
                    *text ? text : "empty", expectations[dimension].before, low, high,
-                   expectations[dimension].after);
+                   expectations[dimension].after, suggest_unit(unit, dimension).text);
 }
 
 /* Insertions, deletions, changes and swaps of neighbours (Damerau 1964). */
@@ -134,11 +145,11 @@ static int edit_distance(const char *a, const char *b)
         for (int j = 0; j <= columns; j++) {
             int best = i + j;
             if (i > 0 && j > 0) {
-                const int gap = 1 + (int)fmin(edits[i - 1][j], edits[i][j - 1]);
-                best = (int)fmin(gap, edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+                const int gap = 1 + MIN(edits[i - 1][j], edits[i][j - 1]);
+                best = MIN(gap, edits[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = (int)fmin(best, edits[i - 2][j - 2] + 1);
+                best = MIN(best, edits[i - 2][j - 2] + 1);
             edits[i][j] = best;
         }
     }
@@ -164,6 +175,21 @@ const char *wk_nearest_word(const char *text, const char *const *words, int coun
         }
     }
     return nearest;
+}
+
+wk_suggestion wk_suggest(const char *typed, const char *words)
+{
+    char list[512], *rest = list;
+    snprintf(list, sizeof list, "%s", words);
+    const char *split[64];
+    int count = 0;
+    while (count < WK_COUNT(split) && (split[count] = strtok_r(NULL, ", ", &rest)))
+        count++;
+    const char *nearest = wk_nearest_word(typed, split, count);
+    wk_suggestion suggestion = {""};
+    if (nearest)
+        snprintf(suggestion.text, sizeof suggestion.text, " (did you mean %.40s?)", nearest);
+    return suggestion;
 }
 
 wk_status wk_parse_choice(const char *what, const char *text, const char *const *words, int count,

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <welkin/status.h>
+#include <welkin/words.h>
 
 /* A bare number is in the first unit. Units may be in any letter case, and follow a space. */
 typedef enum wk_dimension {

@@ -1,6 +1,7 @@
 /* What the numbers in an elevation file mean: encoding, scale, unit and datum. */
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/quantity.h"
 #include "io/elevation.h"
 
 #include <cpl_conv.h>
@@ -114,7 +115,8 @@ wk_status wk_dem_choose_encoding(wk_dem *dem, wk_error *err)
     const bool terrarium = EQUAL(encoding, "terrarium");
     if (!terrarium && !EQUAL(encoding, "mapbox"))
         return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "--terrain-encoding is '%s'; expected terrarium or mapbox", encoding);
+                       "--terrain-encoding is '%s'; expected terrarium or mapbox%s", encoding,
+                       wk_suggest(encoding, "terrarium mapbox").text);
     if (!rgb)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: is not 8-bit RGB, as --terrain-encoding %s expects",
                        dem->path, encoding);
@@ -167,7 +169,8 @@ static wk_status scale_to_unit(wk_dem *dem, wk_error *err)
     const height_unit *unit = find_unit(spelling);
     if (!unit && !origin)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "--terrain-unit is '%s'; expected m, ft, us-ft, km, dm, cm or mm", spelling);
+                       "--terrain-unit is '%s'; expected m, ft, us-ft, km, dm, cm or mm%s",
+                       spelling, wk_suggest(spelling, "ft us-ft km dm cm mm m").text);
     if (!unit)
         return WK_FAIL(err, WK_ERR_INPUT,
                        "%s: its values are in '%s'; if they are heights, give --terrain-unit",

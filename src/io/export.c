@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 #include <welkin/io.h>
+#include <welkin/words.h>
 
 typedef wk_status (*exporter)(const wk_scene *scene, const wk_world *world, const char *path,
                               wk_error *err);
@@ -71,7 +72,8 @@ static wk_status find_exporter(const char *path, exporter *out, wk_error *err)
             return WK_OK;
         }
     }
-    return WK_FAIL(err, WK_ERR_ARGUMENT, "the output is %.300s; expected " EXTENSIONS, path);
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "the output is %.300s; expected " EXTENSIONS "%s", path,
+                   wk_suggest(dot ? dot : "", ".nc .vdb .ply .gltf").text);
 }
 
 wk_status wk_export_check_name(const char *path, bool *holds_clouds, wk_error *err)

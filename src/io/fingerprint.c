@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "base/text.h"
+#include "models/run.h"
 #include "scene/scene.h"
 
 #include <limits.h>
@@ -68,21 +70,53 @@ static bool shapes_frames(const wk_scene *scene, const wk_option *option)
            wk_parse_choice("", option->name, idle, WK_COUNT(idle), &index, NULL) != WK_OK;
 }
 
-uint64_t wk_scene_fingerprint(const wk_scene *scene)
+/* Only the defaults of the listed options count, or those of all if the list is NULL. */
+static uint64_t hash_options(const wk_scene *scene, const char *version, const char *defaulted)
 {
-    uint64_t hash = WK_HASH(WK_HASH_START, WK_VERSION);
+    uint64_t hash = wk_hash(WK_HASH_START, version, strlen(version) + 1);
     const wk_option_row *row;
     for (int i = 0; (row = wk_option_row_at(i)); i++) {
         const wk_option *option = &row->option;
         if (!shapes_frames(scene, option))
             continue;
         const char *value = wk_scene_get(scene, option->name, 0);
-        value = value ? value : option->default_value;
+        if (!value && (!defaulted || wk_is_listed(option->name, defaulted)))
+            value = option->default_value;
         for (int k = 1; value; value = wk_scene_get(scene, option->name, k++))
             hash = hash_value(hash, row, value);
     }
+    return hash;
+}
+
+static uint64_t hash_model_files(uint64_t hash, const wk_model_run *run)
+{
+    for (const wk_key *key = run->model->keys; key < run->model->keys + run->model->key_count;
+         key++) {
+        if (!wk_key_is_file(key))
+            continue;
+        const wk_key_file *file = (const wk_key_file *)((const char *)run->params + key->offset);
+        if (!hash_file(&hash, file->path, INPUT_BLOCKS) && file->field)
+            hash = hash_volume(hash, wk_volume_contents(file->field));
+    }
+    return hash;
+}
+
+uint64_t wk_scene_earlier_fingerprint(const wk_scene *scene)
+{
+    return hash_options(
+        scene, "0.2.0",
+        "taf lightning projection fov extent fps speed labels size quality exposure "
+        "shutter aperture drop-contrast lighting sky dome-night dome-dawn dome-day "
+        "dome-dusk dome-sun dome-luminance dome-rings phase pass seed");
+}
+
+uint64_t wk_scene_fingerprint(const wk_scene *scene)
+{
+    uint64_t hash = hash_options(scene, WK_VERSION, NULL);
     for (int i = 0; i < scene->entry_count; i++) {
         const wk_entry *entry = &scene->entries[i];
+        if (entry->run)
+            hash = hash_model_files(hash, entry->run);
         if (entry->volume && !wk_option_names_file(entry->row, entry->value))
             hash = hash_volume(hash, wk_volume_contents(entry->volume));
     }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 #include <welkin/video.h>
 
@@ -18,30 +19,47 @@ typedef struct {
 
 struct wk_frame_log {
     FILE *file;
+    off_t read_bytes;
     char path[PATH_MAX];
-    uint64_t scene;
-    int first_frame, record_count;
+    uint64_t scene, earlier_scene;
+    int first_frame, last_frame, record_count;
     record *records; /* all zeros for a frame without a line */
 };
 
-static wk_status read_records(wk_frame_log *log, int last_frame, wk_error *err)
+static wk_status keep_record(wk_frame_log *log, int index, record found, wk_error *err)
 {
-    for (char line[128], *rest; fgets(line, sizeof line, log->file);) {
-        const long frame = strtol(line, &rest, 10);
-        if (rest == line || frame < log->first_frame || frame > last_frame)
-            continue;
-        const int index = (int)frame - log->first_frame, count = log->record_count;
-        if (index >= count) {
-            const int room = index + 1 + index / 2;
-            record *grown = realloc(log->records, sizeof *grown * room);
-            if (!grown)
-                return WK_FAIL_MEMORY(err);
-            memset(grown + count, 0, sizeof *grown * (room - count));
-            log->records = grown;
-            log->record_count = room;
-        }
-        log->records[index].scene = strtoull(rest, &rest, 16);
-        log->records[index].files = strtoull(rest, NULL, 16);
+    const int count = log->record_count;
+    if (index >= count) {
+        const int room = index + 1 + index / 2;
+        record *grown = realloc(log->records, sizeof *grown * room);
+        if (!grown)
+            return WK_FAIL_MEMORY(err);
+        memset(grown + count, 0, sizeof *grown * (room - count));
+        log->records = grown;
+        log->record_count = room;
+    }
+    log->records[index] = found;
+    return WK_OK;
+}
+
+/* A full disk may have cut a line short, and the next then follows it at once. */
+static wk_status read_line(wk_frame_log *log, const char *line, wk_error *err)
+{
+    char *scene, *files, *end;
+    const long frame = strtol(line, &scene, 10);
+    const uint64_t of_scene = strtoull(scene, &files, 16), of_files = strtoull(files, &end, 16);
+    if (files - scene != 17 || *end != '\n' || frame < log->first_frame || frame > log->last_frame)
+        return WK_OK;
+    return keep_record(log, (int)frame - log->first_frame, (record){of_scene, of_files}, err);
+}
+
+/* Goes on from the last whole line. */
+static wk_status read_records(wk_frame_log *log, wk_error *err)
+{
+    fseeko(log->file, log->read_bytes, SEEK_SET);
+    for (char line[128]; fgets(line, sizeof line, log->file) && !feof(log->file);) {
+        WK_TRY(read_line(log, line, err));
+        log->read_bytes = ftello(log->file);
     }
     return WK_OK;
 }
@@ -61,10 +79,11 @@ wk_status wk_frame_log_open(const char *path, const wk_scene *scene, wk_frame_lo
     const wk_film film = wk_scene_film(scene);
     snprintf(log->path, sizeof log->path, "%s", path);
     log->scene = wk_scene_fingerprint(scene);
+    log->earlier_scene = wk_scene_earlier_fingerprint(scene);
     log->first_frame = film.first_frame;
+    log->last_frame = film.last_frame;
     log->file = fopen(path, "a+e");
-    const wk_status status =
-        log->file ? read_records(log, film.last_frame, err) : fail_to_write(path, err);
+    const wk_status status = log->file ? read_records(log, err) : fail_to_write(path, err);
     if (status == WK_OK)
         *out = log;
     else
@@ -82,20 +101,30 @@ void wk_frame_log_close(wk_frame_log *log)
     free(log);
 }
 
-wk_frame_state wk_frame_log_state(const wk_frame_log *log, int frame, const char *const *paths)
+wk_frame_state wk_frame_log_state(wk_frame_log *log, int frame, const char *const *paths)
 {
     const uint64_t files = wk_files_fingerprint(paths);
     if (files == 0)
         return WK_FRAME_TO_DRAW;
+    /* A writer notes a frame before its files appear, so the log is read after them. */
+    read_records(log, NULL);
     const int index = frame - log->first_frame;
-    if (index < 0 || index >= log->record_count || log->records[index].scene != log->scene)
+    const record *noted = index >= 0 && index < log->record_count ? &log->records[index] : NULL;
+    if (!noted || (noted->scene != log->scene && noted->scene != log->earlier_scene))
         return WK_FRAME_FOREIGN;
-    return log->records[index].files == files ? WK_FRAME_DONE : WK_FRAME_TO_DRAW;
+    return noted->files != files        ? WK_FRAME_TO_DRAW
+           : noted->scene == log->scene ? WK_FRAME_DONE
+                                        : WK_FRAME_EARLIER;
 }
 
 wk_status wk_frame_log_note(wk_frame_log *log, int frame, const char *const *paths, wk_error *err)
 {
-    const int written = dprintf(fileno(log->file), "%d %016" PRIx64 " %" PRIx64 "\n", frame,
-                                log->scene, wk_files_fingerprint(paths));
-    return written < 0 ? fail_to_write(log->path, err) : WK_OK;
+    const uint64_t files = wk_files_fingerprint(paths);
+    const int file = fileno(log->file);
+    /* Over NFS an append is not atomic by itself. Where there are no locks, it has to do. */
+    flock(file, LOCK_EX);
+    const int written = dprintf(file, "%d %016" PRIx64 " %" PRIx64 "\n", frame, log->scene, files);
+    const wk_status status = written < 0 ? fail_to_write(log->path, err) : WK_OK;
+    flock(file, LOCK_UN);
+    return status;
 }

@@ -121,16 +121,9 @@ static bool is_missing(const char *path)
 static wk_status fail_missing(const char *option, const char *value, const char *expected,
                               const char *word_list, wk_error *err)
 {
-    char list[256], *rest = list;
-    snprintf(list, sizeof list, "%s", word_list);
-    const char *words[32];
-    int count = 0;
-    while (count < WK_COUNT(words) && (words[count] = strtok_r(NULL, ", ", &rest)))
-        count++;
-    const char *nearest = wk_nearest_word(value, words, count);
-    if (nearest)
-        return WK_FAIL(err, WK_ERR_INPUT, "--%s %s: no such file; did you mean %s?", option, value,
-                       nearest);
+    const wk_suggestion near = wk_suggest(value, word_list);
+    if (*near.text)
+        return WK_FAIL(err, WK_ERR_INPUT, "--%s %s: no such file%s", option, value, near.text);
     return WK_FAIL(err, WK_ERR_INPUT, "--%s %.250s: no such file; expected %s or one of %s", option,
                    value, expected, word_list);
 }
@@ -273,9 +266,12 @@ wk_status wk_scene_load(wk_scene *scene, wk_error *err)
             WK_TRY(wk_route_read(entry->value, &entry->route, err));
         }
         if (wk_entry_is(entry, "weather") && wk_option_names_file(entry->row, entry->value) &&
-            is_missing(entry->value))
-            return fail_missing("weather", entry->value, "a file, a whole report in quotes",
-                                wk_preset_names(), err);
+            is_missing(entry->value)) {
+            char words[512];
+            snprintf(words, sizeof words, "live, %s", wk_preset_names());
+            return fail_missing("weather", entry->value, "a file, a whole report in quotes", words,
+                                err);
+        }
         if (entry->run)
             WK_TRY(load_model_files(entry->run, err));
         else if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <welkin/words.h>
 
 enum {
     longest_side = 65500
@@ -50,7 +51,10 @@ static wk_status find_format(const char *path, bool is_float, bool is_class,
             *format = &formats[i];
     if (!*format)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "%s: unknown kind of picture; expected .png, .jpg, .tif or .exr", path);
+                       "%s: unknown kind of picture; expected .png, .jpg, .tif or .exr%s", path,
+                       wk_suggest(extension ? extension : "",
+                                  ".png .jpg .jpeg .tif .tiff .exr .mp4 .webm .gif")
+                           .text);
     if (is_float && !(*format)->holds_floats)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "%s: %s cannot hold the floats of this pass; expected .tif or .exr", path,

@@ -23,6 +23,7 @@
     "aviationweather.gov (NOAA), public domain. The picture is no official product"
 #define IOWA_MESONET "Iowa Environmental Mesonet, public domain"
 #define MOST_LINES_BEFORE_HEADER 20
+#define TREE_LIMIT_MB 64 /* JSON and XML take many times their size in memory */
 
 typedef enum field {
     RAW,
@@ -229,17 +230,23 @@ wk_status wk_report_table_text(const wk_weather_file *file, char **text, wk_erro
     *text = NULL;
     if (strlen(file->bytes) < file->size)
         return WK_FAIL(err, WK_ERR_INPUT, "%.200s has a zero byte; expected only text", file->name);
+    const char *start = opening(file->bytes);
+    const bool is_tree = is_json(start) || is_xml(start);
+    if (is_tree && file->size > (size_t)TREE_LIMIT_MB << 20)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%.200s is too large; expected at most %d MB of JSON or XML", file->name,
+                       TREE_LIMIT_MB);
     size_t size;
     table t = {file->name, open_memstream(text, &size), .odd_time = ""};
     if (!t.out)
         return WK_FAIL_MEMORY(err);
-    const char *start = opening(file->bytes);
-    const header head = is_json(start) || is_xml(start) ? (header){0} : find_header(start);
+    const header head = is_tree ? (header){0} : find_header(start);
     fprintf(t.out, WK_REPORT_CREDIT "%s\n", head.is_iowas ? IOWA_MESONET : AVIATION_WEATHER);
     wk_status status = head.line       ? read_csv(&t, &head, err)
                        : is_xml(start) ? read_xml(&t, start, err)
                                        : read_json(&t, start, err);
-    if (fclose(t.out) != 0 && status == WK_OK)
+    const bool is_whole = !ferror(t.out);
+    if ((fclose(t.out) != 0 || !is_whole) && status == WK_OK)
         status = WK_FAIL_MEMORY(err);
     if (status == WK_OK && *t.odd_time)
         status =

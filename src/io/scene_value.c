@@ -67,8 +67,11 @@ static char *with_folder_in_keys(const char *value, const char *folder, int fold
         else
             fprintf(out, "%.*s", (int)length, value);
     }
-    fclose(out);
-    return text;
+    const bool is_whole = !ferror(out);
+    if (fclose(out) == 0 && is_whole)
+        return text;
+    free(text);
+    return NULL;
 }
 
 static wk_status set_text(wk_scene_reader *reader, const wk_option_row *row, const char *value)

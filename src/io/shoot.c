@@ -1,9 +1,12 @@
 #include "base/error.h"
 #include "io/outputs.h"
+#include "scene/scene.h"
 
 #include <stdlib.h>
 #include <welkin/film.h>
 #include <welkin/io.h>
+
+#define MOST_FRAMES 10000000
 
 struct wk_shoot {
     wk_scene *scene;
@@ -19,6 +22,7 @@ struct wk_shoot {
 
     int *frames;
     int to_draw;
+    bool keeps_earlier; /* frames of the release before */
     wk_shoot_progress progress;
     void *user;
 };
@@ -41,6 +45,11 @@ static wk_status check_film(const wk_shoot *s, wk_error *err)
                        "--frames is %.40s; expected 0 to %d, for %g s at %g frames a second",
                        wk_scene_get(s->scene, "frames", 0), film->frame_count - 1, film->duration_s,
                        film->fps);
+    if (film->last_frame - film->first_frame >= MOST_FRAMES)
+        return WK_FAIL(
+            err, WK_ERR_ARGUMENT,
+            "the film has %d frames; expected at most %d at once, or --frames for a part",
+            film->last_frame - film->first_frame + 1, MOST_FRAMES);
     if (!is_video && !wk_names_frame(s->output) && film->last_frame > film->first_frame)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "-o is %.300s, but there are %d frames; expected a number in it, like "
@@ -69,6 +78,7 @@ static wk_status add_frame(wk_shoot *s, int frame, wk_error *err)
                            "input files as before, or no --resume, to replace it",
                            files.list[0]);
     }
+    s->keeps_earlier |= state == WK_FRAME_EARLIER;
     if (state == WK_FRAME_TO_DRAW)
         s->frames[s->to_draw++] = frame;
     return WK_OK;
@@ -96,6 +106,9 @@ static wk_status plan_film(wk_shoot *s, wk_error *err)
         return WK_FAIL_MEMORY(err);
     for (int frame = film->first_frame; frame <= film->last_frame; frame++)
         WK_TRY(add_frame(s, frame, err));
+    if (s->keeps_earlier && s->to_draw > 0)
+        wk_note(&s->scene->notes.warnings,
+                "--resume keeps frames of an earlier release, which may look a little different");
     return wk_sequence_create(s->scene, s->renderer, &s->sequence, err);
 }
 

@@ -1,6 +1,7 @@
 /* Reads an option's value into the settings, as its row of the table directs. */
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "base/timestamp.h"
 #include "lightning/flash.h"
 #include "scene/options.h"
@@ -70,8 +71,9 @@ static wk_status read_height(const char *what, const char *text, wk_height *heig
     if (wk_parse_quantity(what, number, WK_LENGTH, low_m, WK_MAX_ALTITUDE_M, &height->m, NULL))
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "%s is %s; expected 0 to 100 km above the ground, like 30 or 100ft, or "
-                       "above mean sea level, like 2500msl",
-                       what, *text ? text : "empty");
+                       "above mean sea level, like 2500msl%s",
+                       what, *text ? text : "empty",
+                       wk_suggest(text + strspn(text, "+-.0123456789 "), "msl agl").text);
     return WK_OK;
 }
 
@@ -84,8 +86,8 @@ static wk_status read_quantity_or_auto(const char *what, const char *text, const
     if (wk_parse_choice(what, text, automatic, 1, &index, NULL) == WK_OK ||
         wk_parse_quantity(what, text, part->dimension, part->low, part->high, value, NULL) == WK_OK)
         return WK_OK;
-    return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected auto, or a number from %g to %g",
-                   what, text, part->low, part->high);
+    return WK_FAIL(err, WK_ERR_ARGUMENT, "%s is %.80s; expected auto, or a number from %g to %g%s",
+                   what, text, part->low, part->high, wk_suggest(text, "auto").text);
 }
 
 static wk_status read_phase(const char *text, wk_phase_choice *phase, wk_error *err)
@@ -96,10 +98,12 @@ static wk_status read_phase(const char *text, wk_phase_choice *phase, wk_error *
     snprintf(name, sizeof name, "%.*s", (int)strcspn(text, ":"), text);
     int index;
     *phase = (wk_phase_choice){.is_hg = colon != NULL};
-    if (wk_parse_choice("", name, names, 2, &index, NULL) != WK_OK || index != phase->is_hg ||
+    const bool is_named = wk_parse_choice("", name, names, 2, &index, NULL) == WK_OK;
+    if (!is_named || index != phase->is_hg ||
         (colon && wk_parse_quantity("", colon + 1, WK_NUMBER, -0.95, 0.95, &phase->g, NULL)))
         return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "phase is %.80s; expected mie, or hg:G with G from -0.95 to 0.95", text);
+                       "phase is %.80s; expected mie, or hg:G with G from -0.95 to 0.95%s", text,
+                       is_named ? "" : wk_suggest(name, "mie hg").text);
     return WK_OK;
 }
 
@@ -133,8 +137,8 @@ static wk_status read_lightning(const char *text, wk_lightning_spec *spec, wk_er
         wk_parse_quantity("", text, WK_NUMBER, 0.0, WK_MOST_FLASHES_PER_MIN, &rate, NULL) != WK_OK)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "lightning is %.80s; expected auto, off, now, sheet, LAT,LON, or 0 to %g "
-                       "flashes a minute",
-                       text, WK_MOST_FLASHES_PER_MIN);
+                       "flashes a minute%s",
+                       text, WK_MOST_FLASHES_PER_MIN, wk_suggest(text, "auto off now sheet").text);
     *spec = meanings[index];
     spec->flashes_per_min = rate;
     return WK_OK;
@@ -147,6 +151,14 @@ static wk_status read_word_into_set(const wk_option *option, const char *text, u
     WK_TRY(wk_parse_choice(option->name, text, option->words, option->word_count, &index, err));
     *set |= 1u << index;
     return WK_OK;
+}
+
+/* As YAML 1.1 and spreadsheets spell them. */
+static const char *plain_truth(const char *text)
+{
+    return wk_is_listed(text, "yes on 1")   ? "true"
+           : wk_is_listed(text, "no off 0") ? "false"
+                                            : text;
 }
 
 static wk_status read_part(const wk_option *option, const wk_part *part, const char *text,
@@ -170,6 +182,7 @@ static wk_status read_part(const wk_option *option, const wk_part *part, const c
     case WK_PART_TIME:
         return wk_parse_timestamp(what, text, field, err);
     case WK_PART_WORD:
+        text = strcmp(*option->words, "false") == 0 ? plain_truth(text) : text;
         return wk_parse_choice(what, text, option->words, option->word_count, field, err);
     case WK_PART_WORD_SET:
         return read_word_into_set(option, text, field, err);

@@ -32,19 +32,25 @@ static bool draws_in_software(void)
 
 static bool open_device(EGLDeviceEXT device, bool allow_software, wk_gl_context *out)
 {
-    static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                     4,
-                                     EGL_CONTEXT_MINOR_VERSION,
-                                     3,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                     EGL_NONE};
+    /* Unless it is asked to, a driver says nothing of a reset, and draws on from wiped buffers. */
+    static const EGLint wishes[] = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                    EGL_LOSE_CONTEXT_ON_RESET,
+                                    EGL_CONTEXT_MAJOR_VERSION,
+                                    4,
+                                    EGL_CONTEXT_MINOR_VERSION,
+                                    3,
+                                    EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                    EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                    EGL_NONE};
     /* Displays are shared by the whole process, so none is ever terminated. */
     out->display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     if (out->display == EGL_NO_DISPLAY || !eglInitialize(out->display, NULL, NULL) ||
         !eglBindAPI(EGL_OPENGL_API))
         return false;
-    out->context = eglCreateContext(out->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+    out->context = eglCreateContext(out->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wishes);
+    if (out->context == EGL_NO_CONTEXT)
+        out->context =
+            eglCreateContext(out->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wishes + 2);
     if (out->context == EGL_NO_CONTEXT)
         return false;
     if (eglMakeCurrent(out->display, EGL_NO_SURFACE, EGL_NO_SURFACE, out->context) &&

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define GROUP_SIDE 8 /* local_size in lanes.glsl */
 
@@ -22,6 +23,7 @@ typedef struct gl_device {
     GLuint buffers[WK_BUFFER_COUNT];
     GLuint programs[WK_KERNEL_COUNT];
     int features[WK_KERNEL_COUNT]; /* that each was compiled for */
+    bool tells_of_resets, is_lost;
 } gl_device;
 
 static gl_device *enter(wk_device *device)
@@ -33,7 +35,14 @@ static gl_device *enter(wk_device *device)
 
 static wk_status check(wk_device *device)
 {
-    const GLenum code = glGetError();
+    gl_device *gpu = (gl_device *)device;
+    /* A context that is lost may refuse to become current, and then every call does nothing. */
+    const GLenum code = eglGetCurrentContext() == gpu->gl.context ? glGetError() : GL_CONTEXT_LOST;
+    gpu->is_lost = gpu->is_lost || code == GL_CONTEXT_LOST ||
+                   (gpu->tells_of_resets && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+    if (gpu->is_lost)
+        return WK_FAIL(&device->error, WK_ERR_DEVICE,
+                       "%s was reset or removed; start again, or use --device cpu", device->name);
     if (code == GL_NO_ERROR)
         return WK_OK;
     if (code == GL_OUT_OF_MEMORY)
@@ -65,6 +74,9 @@ static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_
 {
     bind(device, buffer);
     glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4, to);
+    device->status = check(device);
+    if (device->status != WK_OK)
+        memset(to, 0, words * 4);
 }
 
 static void swap(wk_device *device, wk_buffer a, wk_buffer b)
@@ -169,6 +181,7 @@ wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *er
                             .destroy = destroy,
                             .kind = "gpu"};
     snprintf(gpu->base.name, sizeof gpu->base.name, "%s", (const char *)glGetString(GL_RENDERER));
+    gpu->tells_of_resets = epoxy_has_gl_extension("GL_ARB_robustness");
     glGenBuffers(1, &gpu->params);
     glGenBuffers(WK_BUFFER_COUNT, gpu->buffers);
     gpu->base.status = learn_layout(gpu);
