@@ -127,9 +127,10 @@ static wk_status take_argument(parser *p)
                    ? WK_OK
                    : FAIL(p->err, WK_ERR_ARGUMENT, "--json belongs to welkin describe");
     }
-    if (p->out->command == COMMAND_SIMULATE && !p->out->model && !is_flag(argument) &&
-        !is_scene_name(argument)) {
-        p->out->model = argument;
+    const bool has_subject =
+        p->out->command == COMMAND_SIMULATE || p->out->command == COMMAND_BATCH;
+    if (has_subject && !p->out->subject && !is_flag(argument) && !is_scene_name(argument)) {
+        p->out->subject = argument;
         return WK_OK;
     }
     return is_flag(argument) ? take_option(p, argument) : take_scene_path(p, argument);

@@ -22,7 +22,7 @@ typedef struct flag {
 typedef struct request {
     command command;
     bool wants_json;
-    const char *model;      /* to simulate, with its keys; may be NULL */
+    const char *subject;    /* the model to simulate, or the table of a batch; may be NULL */
     const char *scene_path; /* NULL without a scene file */
     flag *flags;            /* the caller frees it, also after a failure */
     int flag_count;
@@ -36,6 +36,7 @@ wk_status apply_request(const request *asked, wk_scene *scene, wk_error *err);
 void print_help(FILE *out);
 
 wk_status render(const request *asked, wk_scene *scene, wk_error *err);
+wk_status batch(const request *asked, wk_scene *scene, wk_error *err);
 wk_status simulate(const request *asked, wk_scene *scene, wk_error *err);
 
 /* From now on, a signal to stop only makes is_interrupted true, until it is raised again. */
@@ -52,6 +53,7 @@ typedef struct progress_line {
 } progress_line;
 
 void show_count(progress_line *line, int done, int to_do);
+void clear_count(void);
 void end_count(void);
 
 #endif

@@ -10,6 +10,8 @@ const command_row command_rows[COMMAND_HELP] = {
                         "write the clouds (.nc, .vdb, .ply) or the dome (.gltf)"},
     [COMMAND_SIMULATE] = {"simulate", "automaton|lattice[:KEY=VALUE,...] [options] -o OUT.nc",
                           "save a cloud model as a time series"},
+    [COMMAND_BATCH] = {"batch", "TABLE.csv [SCENE.yaml] [options] -o DIR",
+                       "draw a picture for each row of a table, whose columns are options"},
 };
 
 const char program_summary[] = "draws a true-to-life picture of real weather";

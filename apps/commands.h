@@ -7,6 +7,7 @@ typedef enum command {
     COMMAND_DESCRIBE,
     COMMAND_EXPORT,
     COMMAND_SIMULATE,
+    COMMAND_BATCH,
     COMMAND_HELP, /* this and the next have no row */
     COMMAND_VERSION,
 } command;

@@ -80,7 +80,8 @@ static wk_status (*const commands[])(const request *, wk_scene *,
                                      wk_error *) = {[COMMAND_RENDER] = render,
                                                     [COMMAND_DESCRIBE] = describe,
                                                     [COMMAND_EXPORT] = export_scene,
-                                                    [COMMAND_SIMULATE] = simulate};
+                                                    [COMMAND_SIMULATE] = simulate,
+                                                    [COMMAND_BATCH] = batch};
 
 static wk_status run(const request *asked, wk_error *err)
 {

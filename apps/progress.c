@@ -21,6 +21,11 @@ void show_count(progress_line *line, int done, int to_do)
     fputs("\033[K", stderr);
 }
 
+void clear_count(void)
+{
+    fputs(isatty(STDERR_FILENO) ? "\r\033[K" : "", stderr);
+}
+
 void end_count(void)
 {
     fputs(isatty(STDERR_FILENO) ? "\n" : "", stderr);

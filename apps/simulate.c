@@ -50,7 +50,7 @@ static wk_status check_request(const request *asked, const wk_scene *scene, wk_e
 
 wk_status simulate(const request *asked, wk_scene *scene, wk_error *err)
 {
-    wk_status status = asked->model ? choose_model(asked->model, scene, err) : WK_OK;
+    wk_status status = asked->subject ? choose_model(asked->subject, scene, err) : WK_OK;
     if (status == WK_OK)
         status = check_request(asked, scene, err);
     if (status == WK_OK)

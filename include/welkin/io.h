@@ -2,16 +2,26 @@
 #ifndef WELKIN_IO_H
 #define WELKIN_IO_H
 
+#include <welkin/batch.h>
 #include <welkin/caption.h>
 #include <welkin/formats.h>
 #include <welkin/scene.h>
 #include <welkin/shoot.h>
 #include <welkin/simulation.h>
+#include <welkin/studio.h>
 #include <welkin/video.h>
 
 /* Sets the options of a YAML scene file, with paths taken relative to it. After a failure the
  * scene holds those before the line that the message names. */
 WK_API wk_status wk_scene_read(wk_scene *scene, const char *path, wk_error *err);
+
+/* As wk_scene_set, with the paths in a value relative to the folder of `path`. */
+WK_API wk_status wk_scene_set_beside(wk_scene *scene, const char *path, const char *name,
+                                     const char *value, wk_error *err);
+
+/* Likewise to a value as a scene file has it, in YAML or JSON: "[46.9, -121.5]". */
+WK_API wk_status wk_scene_set_yaml(wk_scene *scene, const char *path, const char *name,
+                                   const char *yaml, wk_error *err);
 
 /* Reads the weather and volume files and opens the terrain file that the options name. Call it
  * between setting those and wk_scene_resolve. */

@@ -28,6 +28,15 @@ void wk_device_keep_work(wk_device *device, bool keeps)
         forget(&device->memos[buffer]);
 }
 
+void wk_device_keep_tables(wk_device *device)
+{
+    device->keeps_work = true;
+    for (int buffer = 0; buffer < WK_BUFFER_COUNT; buffer++)
+        if (buffer != WK_BUFFER_cloud_noise && buffer != WK_BUFFER_air_tables &&
+            buffer != WK_BUFFER_phase_tables)
+            forget(&device->memos[buffer]);
+}
+
 bool wk_device_recall(wk_device *device, wk_buffer buffer, uint64_t key, void *results, size_t size)
 {
     wk_memo *memo = &device->memos[buffer];

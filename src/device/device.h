@@ -79,6 +79,9 @@ wk_status wk_device_finish(wk_device *device, wk_error *err);
 /* Work is kept from frame to frame only while this is on. Each call forgets all of it. */
 void wk_device_keep_work(wk_device *device, bool keeps);
 
+/* Turns that on for another scene, and forgets all but the tables that hold for any. */
+void wk_device_keep_tables(wk_device *device);
+
 /* Whether a buffer still holds what was made from a key: a hash of all that it depends on. If so,
  * restores the results that the work also gave. If not, the caller does the work, and then calls
  * wk_device_remember with the same arguments. A size may be 0. */

@@ -1,4 +1,6 @@
 /* The JSON of describe --json and of --stats. */
+#include "io/describe_json.h"
+
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
@@ -19,7 +21,7 @@ static json_t *number(double value)
 }
 
 /* File names and reports need not be valid UTF-8, as JSON must be. */
-static json_t *string(const char *text)
+json_t *wk_json_string(const char *text)
 {
     if (!text || !*text)
         return json_null();
@@ -42,7 +44,7 @@ static json_t *appended(json_t *list, json_t *item)
     return NULL;
 }
 
-static wk_status dump(json_t *root, char **text, wk_error *err)
+wk_status wk_json_dump(json_t *root, char **text, wk_error *err)
 {
     char *body = root ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) : NULL;
     json_decref(root);
@@ -184,7 +186,7 @@ static json_t *weather_json(const wk_weather *weather)
     for (int i = 0; i < weather->layer_count; i++)
         layers = appended(layers, layer_json(weather, i));
     return json_pack("{so so so so so sb so so so so s{so so} so ss so ss so so}",
-        "station", string(weather->station),
+        "station", wk_json_string(weather->station),
         "station_lat", number(weather->station_lat_deg),
         "station_lon", number(weather->station_lon_deg),
         "surface_m", number(weather->surface_m),
@@ -207,7 +209,7 @@ static json_t *weather_json(const wk_weather *weather)
 
 static json_t *time_json(double time_s)
 {
-    return isnan(time_s) ? json_null() : string(wk_format_timestamp(time_s).text);
+    return isnan(time_s) ? json_null() : wk_json_string(wk_format_timestamp(time_s).text);
 }
 
 static json_t *source_json(const wk_weather_source *source)
@@ -215,8 +217,8 @@ static json_t *source_json(const wk_weather_source *source)
     if (!source->cloudscape)
         return json_null();
     return json_pack("{so so so so so}",
-        "name", string(source->name),
-        "credit", string(source->credit),
+        "name", wk_json_string(source->name),
+        "credit", wk_json_string(source->credit),
         "issued", time_json(source->issued_s),
         "first_time", time_json(source->first_s),
         "last_time", time_json(source->last_s));
@@ -227,7 +229,7 @@ static json_t *terrain_json(const wk_terrain_source *terrain)
     if (!terrain)
         return json_null();
     return json_pack("{so so so so so so}",
-        "name", string(terrain->name),
+        "name", wk_json_string(terrain->name),
         "south", number(terrain->south_deg),
         "north", number(terrain->north_deg),
         "west", number(terrain->west_deg),
@@ -239,7 +241,7 @@ static json_t *notes_json(const wk_scene *scene, const char *(*line_at)(const wk
 {
     json_t *lines = json_array();
     for (int i = 0; line_at(scene, i); i++)
-        lines = appended(lines, string(line_at(scene, i)));
+        lines = appended(lines, wk_json_string(line_at(scene, i)));
     return lines;
 }
 
@@ -260,7 +262,8 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
     const wk_world *world;
     WK_TRY(wk_scene_resolve(scene, &world, err));
     const wk_timestamp time = wk_format_timestamp(world->time_s);
-    return dump(json_pack("{ss so s{so so so} so so so s{so ss} so s{so so} sI ss ss so so so so}",
+    return wk_json_dump(json_pack("{ss so s{so so so} so so so s{so ss} so s{so so}"
+                                  " sI ss ss so so so so}",
         "time", time.text,
         "camera", camera_json(&world->camera),
         "sun",
@@ -321,10 +324,10 @@ wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_e
     for (int i = 0; i < stats->stage_count; i++)
         json_object_set_new(stages, stats->stages[i].name, hundredths(stats->stages[i].ms));
     /* clang-format off */
-    return dump(json_pack("{so so so si si so so so so so}",
-        "device", string(stats->device),
-        "device_name", string(stats->device_name),
-        "isa", string(stats->isa),
+    return wk_json_dump(json_pack("{so so so si si so so so so so}",
+        "device", wk_json_string(stats->device),
+        "device_name", wk_json_string(stats->device_name),
+        "isa", wk_json_string(stats->isa),
         "threads", stats->threads,
         "frames", stats->frames,
         "setup_ms", hundredths(load_ms + stats->setup_ms),

@@ -71,6 +71,9 @@ typedef struct wk_dem {
     long long spike_count, too_high_count, kept_count; /* of the values read so far */
 } wk_dem;
 
+/* The start of the note for a file that is put at the caller's place. */
+#define WK_DEM_CENTRED "terrain position: centred on"
+
 /* elevation.c. All of these lie between wk_gdal_enter and wk_gdal_leave.
  *
  * Reads the header of what how.path, how.remote, how.role and how.desc say, and sets the bounds

@@ -76,7 +76,7 @@ static void centre_on_place(wk_dem *dem)
     t[3] = -0.5 * (t[4] * dem->columns + t[5] * dem->rows);
     dem->frame = WK_DEM_LOCAL;
     dem->centre = (wk_place){dem->desc->centre_lat_deg, dem->desc->centre_lon_deg};
-    wk_dem_note(dem, WK_NOTE_ASSUMED, "terrain position: centred on %.4f,%.4f with north up%s",
+    wk_dem_note(dem, WK_NOTE_ASSUMED, WK_DEM_CENTRED " %.4f,%.4f with north up%s",
                 dem->centre.lat_deg, dem->centre.lon_deg,
                 dem->desc->size_m[0] > 0.0
                     ? ""

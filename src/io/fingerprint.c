@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "models/run.h"
-#include "scene/scene.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -32,18 +31,71 @@ static bool hash_file(uint64_t *hash, const char *path, off_t most_blocks)
     return true;
 }
 
-/* A file counts by its name and content but not its folder, so that a project may move. */
-static uint64_t hash_value(uint64_t hash, const wk_option_row *row, const char *value)
+uint64_t wk_file_stamp(const char *path)
 {
-    if (wk_option_names_file(row, value)) {
-        const bool has_keys = row->parts[0].type == WK_PART_CLOUD;
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s",
-                 (int)(has_keys ? wk_cloud_file_length(value) : strlen(value)), value);
-        const char *slash = strrchr(path, '/');
-        if (hash_file(&hash, path, INPUT_BLOCKS) && slash)
-            value += slash + 1 - path;
+    struct stat f;
+    if (stat(path, &f) != 0)
+        return 0;
+    const int64_t facts[] = {(int64_t)f.st_dev, (int64_t)f.st_ino, f.st_size, f.st_ctim.tv_sec,
+                             f.st_ctim.tv_nsec};
+    return WK_HASH(WK_HASH_START, facts);
+}
+
+static bool hash_input(uint64_t *hash, const char *path, wk_known_files *known)
+{
+    if (!known)
+        return hash_file(hash, path, INPUT_BLOCKS);
+    const uint64_t stamp = wk_file_stamp(path), slot = stamp % WK_COUNT(known->files);
+    if (stamp == 0 || known->files[slot].stamp != stamp) {
+        uint64_t content = WK_HASH_START;
+        if (!hash_file(&content, path, INPUT_BLOCKS))
+            return false;
+        known->files[slot].stamp = stamp;
+        known->files[slot].content = content;
     }
+    *hash = WK_HASH(*hash, known->files[slot].content);
+    return true;
+}
+
+/* How much of a value is a file's name. */
+static size_t file_length(const wk_option_row *row, const char *value)
+{
+    if (!wk_option_names_file(row, value))
+        return 0;
+    return row->parts[0].type == WK_PART_CLOUD ? wk_cloud_file_length(value) : strlen(value);
+}
+
+const char *wk_value_without_folder(const wk_option_row *row, const char *value)
+{
+    const char *slash = memrchr(value, '/', file_length(row, value));
+    return slash && slash[1] ? slash + 1 : value;
+}
+
+bool wk_entry_file(const wk_entry *entry, int index, char path[PATH_MAX])
+{
+    const wk_model_run *run = entry->run;
+    if (!run) {
+        const size_t length = file_length(entry->row, entry->value);
+        snprintf(path, PATH_MAX, "%.*s", (int)length, entry->value);
+        return length > 0 && index == 0;
+    }
+    for (const wk_key *key = run->model->keys; key < run->model->keys + run->model->key_count;
+         key++) {
+        const wk_key_file *file = (const void *)((const char *)run->params + key->offset);
+        if (wk_key_is_file(key) && *file->path && index-- == 0)
+            return snprintf(path, PATH_MAX, "%s", file->path) > 0;
+    }
+    return false;
+}
+
+/* A file counts by its name and content but not its folder, so that a project may move. */
+static uint64_t hash_value(uint64_t hash, const wk_option_row *row, const char *value,
+                           wk_known_files *known)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s", (int)file_length(row, value), value);
+    if (*path && hash_input(&hash, path, known))
+        value = wk_value_without_folder(row, value);
     return wk_hash(wk_hash(hash, row->option.name, strlen(row->option.name)), value,
                    strlen(value) + 1);
 }
@@ -60,7 +112,7 @@ static uint64_t hash_volume(uint64_t hash, const wk_volume_desc *cells)
 }
 
 /* A film may be made longer, unless that slows its flight. */
-static bool shapes_frames(const wk_scene *scene, const wk_option *option)
+bool wk_option_shapes_picture(const wk_scene *scene, const wk_option *option)
 {
     static const char *const idle[] = {"frames", "resume", "threads", "device"};
     int index;
@@ -71,31 +123,32 @@ static bool shapes_frames(const wk_scene *scene, const wk_option *option)
 }
 
 /* Only the defaults of the listed options count, or those of all if the list is NULL. */
-static uint64_t hash_options(const wk_scene *scene, const char *version, const char *defaulted)
+static uint64_t hash_options(const wk_scene *scene, const char *version, const char *defaulted,
+                             wk_known_files *known)
 {
     uint64_t hash = wk_hash(WK_HASH_START, version, strlen(version) + 1);
     const wk_option_row *row;
     for (int i = 0; (row = wk_option_row_at(i)); i++) {
         const wk_option *option = &row->option;
-        if (!shapes_frames(scene, option))
+        if (!wk_option_shapes_picture(scene, option))
             continue;
         const char *value = wk_scene_get(scene, option->name, 0);
         if (!value && (!defaulted || wk_is_listed(option->name, defaulted)))
             value = option->default_value;
         for (int k = 1; value; value = wk_scene_get(scene, option->name, k++))
-            hash = hash_value(hash, row, value);
+            hash = hash_value(hash, row, value, known);
     }
     return hash;
 }
 
-static uint64_t hash_model_files(uint64_t hash, const wk_model_run *run)
+static uint64_t hash_model_files(uint64_t hash, const wk_model_run *run, wk_known_files *known)
 {
     for (const wk_key *key = run->model->keys; key < run->model->keys + run->model->key_count;
          key++) {
         if (!wk_key_is_file(key))
             continue;
         const wk_key_file *file = (const wk_key_file *)((const char *)run->params + key->offset);
-        if (!hash_file(&hash, file->path, INPUT_BLOCKS) && file->field)
+        if (!hash_input(&hash, file->path, known) && file->field)
             hash = hash_volume(hash, wk_volume_contents(file->field));
     }
     return hash;
@@ -107,17 +160,18 @@ uint64_t wk_scene_earlier_fingerprint(const wk_scene *scene)
         scene, "0.2.0",
         "taf lightning projection fov extent fps speed labels size quality exposure "
         "shutter aperture drop-contrast lighting sky dome-night dome-dawn dome-day "
-        "dome-dusk dome-sun dome-luminance dome-rings phase pass seed");
+        "dome-dusk dome-sun dome-luminance dome-rings phase pass seed",
+        NULL);
 }
 
-uint64_t wk_scene_fingerprint(const wk_scene *scene)
+uint64_t wk_scene_fingerprint(const wk_scene *scene, wk_known_files *known)
 {
-    uint64_t hash = hash_options(scene, WK_VERSION, NULL);
+    uint64_t hash = hash_options(scene, WK_VERSION, NULL, known);
     for (int i = 0; i < scene->entry_count; i++) {
         const wk_entry *entry = &scene->entries[i];
         if (entry->run)
-            hash = hash_model_files(hash, entry->run);
-        if (entry->volume && !wk_option_names_file(entry->row, entry->value))
+            hash = hash_model_files(hash, entry->run, known);
+        if (entry->volume && entry->is_given_data)
             hash = hash_volume(hash, wk_volume_contents(entry->volume));
     }
     return hash;

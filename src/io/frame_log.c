@@ -78,7 +78,7 @@ wk_status wk_frame_log_open(const char *path, const wk_scene *scene, wk_frame_lo
         return WK_FAIL_MEMORY(err);
     const wk_film film = wk_scene_film(scene);
     snprintf(log->path, sizeof log->path, "%s", path);
-    log->scene = wk_scene_fingerprint(scene);
+    log->scene = wk_scene_fingerprint(scene, NULL);
     log->earlier_scene = wk_scene_earlier_fingerprint(scene);
     log->first_frame = film.first_frame;
     log->last_frame = film.last_frame;

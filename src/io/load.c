@@ -258,6 +258,11 @@ static wk_status load_model_files(wk_model_run *run, wk_error *err)
 
 wk_status wk_scene_load(wk_scene *scene, wk_error *err)
 {
+    return wk_scene_load_rest(scene, 0, err);
+}
+
+wk_status wk_scene_load_rest(wk_scene *scene, unsigned kept, wk_error *err)
+{
     wk_scene_forget_start(scene);
     for (int i = 0; i < scene->entry_count; i++) {
         wk_entry *entry = &scene->entries[i];
@@ -272,13 +277,22 @@ wk_status wk_scene_load(wk_scene *scene, wk_error *err)
             return fail_missing("weather", entry->value, "a file, a whole report in quotes", words,
                                 err);
         }
+        if (kept >> WK_DATA_CLOUDS & 1u)
+            continue;
         if (entry->run)
             WK_TRY(load_model_files(entry->run, err));
         else if (wk_entry_is(entry, "cloud") && wk_option_names_file(entry->row, entry->value))
             WK_TRY(load_volume(entry, err));
     }
-    WK_TRY(wk_load_map_files(scene, err));
-    WK_TRY(wk_load_weather_files(scene, err));
-    WK_TRY(load_terrain(scene, err));
+    static const struct {
+        wk_data_kind kind;
+        wk_status (*load)(wk_scene *, wk_error *);
+    } loaders[] = {{WK_DATA_IMAGERY, wk_load_imagery},
+                   {WK_DATA_FEATURES, wk_load_features},
+                   {WK_DATA_WEATHER, wk_load_weather_files},
+                   {WK_DATA_TERRAIN, load_terrain}};
+    for (int i = 0; i < WK_COUNT(loaders); i++)
+        if (!(kept >> loaders[i].kind & 1u))
+            WK_TRY(loaders[i].load(scene, err));
     return wk_load_live_weather(scene, err);
 }

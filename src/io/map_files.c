@@ -59,7 +59,7 @@ void wk_placing_release(wk_placing *placing)
     *placing = (wk_placing){0};
 }
 
-static wk_status load_imagery(wk_scene *scene, wk_error *err)
+wk_status wk_load_imagery(wk_scene *scene, wk_error *err)
 {
     const char *path = wk_scene_get(scene, "imagery", 0);
     if (!path)
@@ -72,7 +72,7 @@ static wk_status load_imagery(wk_scene *scene, wk_error *err)
     return WK_OK;
 }
 
-static wk_status load_features(wk_scene *scene, wk_error *err)
+wk_status wk_load_features(wk_scene *scene, wk_error *err)
 {
     const char *paths[WK_MOST_FEATURE_FILES];
     int count = 0;
@@ -86,10 +86,4 @@ static wk_status load_features(wk_scene *scene, wk_error *err)
     wk_scene_set_features(scene, &source);
     scene->feature_notes = notes;
     return WK_OK;
-}
-
-wk_status wk_load_map_files(wk_scene *scene, wk_error *err)
-{
-    WK_TRY(load_imagery(scene, err));
-    return load_features(scene, err);
 }

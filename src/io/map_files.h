@@ -8,7 +8,8 @@
 #include <welkin/scene.h>
 
 /* Opens those that the scene's options name, and gives it their sources. */
-wk_status wk_load_map_files(wk_scene *scene, wk_error *err);
+wk_status wk_load_imagery(wk_scene *scene, wk_error *err);
+wk_status wk_load_features(wk_scene *scene, wk_error *err);
 
 /* On failure *out is all zeros. */
 wk_status wk_imagery_open(const char *path, wk_imagery_source *out, wk_notes *notes, wk_error *err);

@@ -31,6 +31,9 @@ bool wk_yaml_is_null(const yaml_node_t *node);
 wk_status wk_yaml_scalar(wk_scene_reader *reader, const char *what, const yaml_node_t *node,
                          const char **text);
 
+/* A flag's value, with the paths in it relative to the reader's. */
+wk_status wk_yaml_set_text(wk_scene_reader *reader, const wk_option_row *row, const char *value);
+
 wk_status wk_yaml_set_option(wk_scene_reader *reader, const wk_option_row *row,
                              const yaml_node_t *node);
 

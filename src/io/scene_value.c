@@ -74,7 +74,7 @@ static char *with_folder_in_keys(const char *value, const char *folder, int fold
     return NULL;
 }
 
-static wk_status set_text(wk_scene_reader *reader, const wk_option_row *row, const char *value)
+wk_status wk_yaml_set_text(wk_scene_reader *reader, const wk_option_row *row, const char *value)
 {
     const char *slash = strrchr(reader->path, '/');
     const bool is_model = row->parts[0].type == WK_PART_CLOUD && wk_cloud_model(value);
@@ -98,7 +98,7 @@ static wk_status set_flag(wk_scene_reader *reader, const wk_option_row *row, con
     if (flag->has_overflowed)
         return WK_FAIL(reader->err, WK_ERR_INPUT, "%s is too long; expected %s", row->option.name,
                        row->option.form);
-    return set_text(reader, row, flag->text);
+    return wk_yaml_set_text(reader, row, flag->text);
 }
 
 /* at: [46.9, -121.5] */
@@ -316,7 +316,7 @@ static wk_status set_one_value(wk_scene_reader *reader, const wk_option_row *row
         return set_from_cloud_mapping(reader, row, node);
     const char *text;
     WK_TRY(wk_yaml_scalar(reader, row->option.name, node, &text));
-    return set_text(reader, row, text);
+    return wk_yaml_set_text(reader, row, text);
 }
 
 wk_status wk_yaml_set_option(wk_scene_reader *reader, const wk_option_row *row,

@@ -440,6 +440,11 @@ void wk_renderer_keep_work(wk_renderer *renderer, bool keeps)
     wk_device_keep_work(renderer->device, keeps);
 }
 
+void wk_renderer_keep_tables(wk_renderer *renderer)
+{
+    wk_device_keep_tables(renderer->device);
+}
+
 wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass)
 {
     return wk_frame_image(&renderer->frame, pass);

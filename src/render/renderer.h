@@ -10,6 +10,9 @@
  * kept from frame to frame. */
 void wk_renderer_keep_work(wk_renderer *renderer, bool keeps);
 
+/* As wk_device_keep_tables. */
+void wk_renderer_keep_tables(wk_renderer *renderer);
+
 /* The automatic exposure of a world that is not path-traced. Draws no pass. */
 wk_status wk_renderer_meter(wk_renderer *renderer, const wk_world *world, double *ev,
                             wk_error *err);

@@ -197,11 +197,21 @@ static wk_status add_cloud(wk_scene *scene, const char *kind, const char *keys, 
     return status;
 }
 
+/* There must be one. */
+static wk_entry *give_to_last_cloud(wk_scene *scene)
+{
+    wk_entry *entry = &scene->entries[scene->entry_count - 1];
+    while (!wk_entry_is(entry, "cloud"))
+        entry--;
+    entry->is_given_data = true;
+    return entry;
+}
+
 wk_status wk_scene_add_volume(wk_scene *scene, wk_volume *volume, const char *keys, wk_error *err)
 {
     const wk_status status = add_cloud(scene, WK_GIVEN_VOLUME, keys, err);
     if (status == WK_OK)
-        scene->entries[scene->entry_count - 1].volume = volume;
+        give_to_last_cloud(scene)->volume = volume;
     else
         wk_volume_destroy(volume);
     return status;
@@ -220,7 +230,7 @@ wk_status wk_scene_set_cloud_field(wk_scene *scene, const char *key, wk_volume *
                        "the last cloud has no field %.80s; expected a model with such a key", key);
     }
     wk_scene_forget_start(scene);
-    wk_key_file *file = wk_model_run_reopen(run, row);
+    wk_key_file *file = wk_model_run_reopen(give_to_last_cloud(scene)->run, row);
     *file = (wk_key_file){.field = field};
     return WK_OK;
 }
@@ -229,7 +239,7 @@ wk_status wk_scene_add_particles(wk_scene *scene, wk_particle_cloud *cloud, cons
                                  wk_error *err)
 {
     const wk_status status = add_cloud(scene, "boxes", keys, err);
-    wk_model_run *run = status == WK_OK ? scene->entries[scene->entry_count - 1].run : NULL;
+    wk_model_run *run = status == WK_OK ? give_to_last_cloud(scene)->run : NULL;
     if (run)
         run->particles = cloud;
     else

@@ -20,6 +20,7 @@ typedef struct wk_entry {
     wk_route *route;          /* that "flight" names, once loaded; else NULL */
     bool has_genus;           /* if the loaded file names it */
     wk_genus genus;
+    bool is_given_data;  /* it holds a volume, particles or a field from the caller */
     bool is_overridable; /* it was set before wk_scene_begin_overrides */
 } wk_entry;
 
