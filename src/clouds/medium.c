@@ -29,7 +29,7 @@ static void fill_cubes(wk_device *device, wk_params *params)
     wk_device_reserve(device, WK_BUFFER_cloud_noise, 2 * CUBE_WORDS);
     for (params->job.step = 0; params->job.step < 2 * CUBE_WORDS; params->job.step += CUBE_WORDS) {
         wk_device_run(device, WK_KERNEL_grow_lobes, params, LOBE_SIDE, columns);
-        wk_device_run(device, WK_KERNEL_pack_lobes, params, LOBE_SIDE + 1, columns);
+        wk_device_run(device, WK_KERNEL_pack_lobes, params, POST_WORDS, LOBE_POSTS * LOBE_POSTS);
     }
     wk_device_remember(device, WK_BUFFER_cloud_noise, 0, NULL, 0);
 }

@@ -34,7 +34,8 @@
     WK_KERNELS_splats(X) \
     WK_KERNELS_view(X)
 
-/* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. */
+/* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. RAYS are
+ * squares too, but are taken down the picture: its columns cross the same strip of every map. */
 #define WK_KERNELS_sky(X) \
     X(tabulate_air, SQUARE)
 
@@ -98,13 +99,13 @@
     X(join_veil, SQUARE)
 
 #define WK_KERNELS_view(X) \
-    X(meet_ground, SQUARE) \
-    X(add_sky, SQUARE) \
-    X(add_ground, SQUARE) \
+    X(meet_ground, RAYS) \
+    X(add_sky, RAYS) \
+    X(add_ground, RAYS) \
     X(plan_samples, SQUARE) \
     X(develop_picture, ROW) \
     X(hand_over, ROW) \
-    X(trace_passes, SQUARE)
+    X(trace_passes, RAYS)
 /* clang-format on */
 
 #endif

@@ -18,7 +18,8 @@ typedef struct cpu_device {
     wk_pool *pool;
     wk_launch launch;
     wk_tile_function *running;
-    int tile_columns;
+    int tile_columns, tile_rows;
+    bool runs_down;
 } cpu_device;
 
 static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
@@ -51,10 +52,18 @@ static void run_tile(void *context, int tile)
 {
     const cpu_device *cpu = context;
     const unsigned caller_mode = wk_flush_denormals();
-    cpu->running(&cpu->launch, tile % cpu->tile_columns * WK_TILE_WIDTH,
-                 tile / cpu->tile_columns * WK_TILE_HEIGHT);
+    const int column = cpu->runs_down ? tile / cpu->tile_rows : tile % cpu->tile_columns;
+    const int row = cpu->runs_down ? tile % cpu->tile_rows : tile / cpu->tile_columns;
+    cpu->running(&cpu->launch, column * WK_TILE_WIDTH, row * WK_TILE_HEIGHT);
     wk_restore_denormals(caller_mode);
 }
+
+#define SHAPE_OF(name, shape) shape,
+static const enum {
+    ROW,
+    SQUARE,
+    RAYS
+} shapes[] = {WK_KERNELS(SHAPE_OF)};
 
 static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
                      int height)
@@ -65,8 +74,9 @@ static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *param
     cpu->launch.height = height;
     cpu->running = cpu->kernels[kernel];
     cpu->tile_columns = (width + WK_TILE_WIDTH - 1) / WK_TILE_WIDTH;
-    const int tile_rows = (height + WK_TILE_HEIGHT - 1) / WK_TILE_HEIGHT;
-    wk_pool_run(cpu->pool, run_tile, cpu, cpu->tile_columns * tile_rows);
+    cpu->tile_rows = (height + WK_TILE_HEIGHT - 1) / WK_TILE_HEIGHT;
+    cpu->runs_down = shapes[kernel] == RAYS;
+    wk_pool_run(cpu->pool, run_tile, cpu, cpu->tile_columns * cpu->tile_rows);
     return WK_OK;
 }
 

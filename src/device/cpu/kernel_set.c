@@ -13,6 +13,7 @@
 
 /* The width of a packet of each shape. */
 #define SQUARE (LANES == 4 ? 2 : 4)
+#define RAYS SQUARE
 #define ROW LANES
 
 /* Lanes past the edge repeat the last point, so that no kernel needs a mask for them. */

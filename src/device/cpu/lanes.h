@@ -15,9 +15,11 @@
 #if defined(__AVX512F__)
 #define LANES 16
 #define X86(operation) _mm512_##operation
+typedef __m512i native_i;
 #elif defined(__AVX2__)
 #define LANES 8
 #define X86(operation) _mm256_##operation
+typedef __m256i native_i;
 #else
 #define LANES 4
 #if defined(__x86_64__)
@@ -100,6 +102,14 @@ FN vf vsqrt(vf x)
 }
 #endif
 
+#if LANES > 4
+#define vmin_i(a, b) ((vi)X86(min_epi32)((native_i)splat_i(a), (native_i)splat_i(b)))
+#define vmax_i(a, b) ((vi)X86(max_epi32)((native_i)splat_i(a), (native_i)splat_i(b)))
+#else
+#define vmin_i(a, b) pick_i(splat_i(a) < splat_i(b), a, b)
+#define vmax_i(a, b) pick_i(splat_i(a) > splat_i(b), a, b)
+#endif
+
 #define vabs(x) as_float(as_int(x) & 0x7fffffff)
 
 /* For magnitudes under 2^31. */
@@ -115,13 +125,27 @@ FN vf vfloor(vf x)
 #endif
 }
 
+FN vf vfract(vf x)
+{
+#if LANES == 16
+    return _mm512_reduce_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+#else
+    return x - vfloor(x);
+#endif
+}
+
 /* Relative error 2e-7: a minimax polynomial for the fraction, times a power of two. */
 FN vf vexp2(vf x)
 {
     x = vmin(vmax(x, -126.0f), 126.0f);
-    const vf whole = vfloor(x), f = x - whole;
+    const vf f = vfract(x);
     const vf p = ((1.8775767e-3f * f + 8.9893397e-3f) * f + 5.5826318e-2f) * f + 2.4015361e-1f;
-    return ((p * f + 6.9315308e-1f) * f + 1.0f) * as_float((to_int(whole) + 127) << 23);
+    const vf mantissa = (p * f + 6.9315308e-1f) * f + 1.0f;
+#if LANES == 16
+    return _mm512_scalef_ps(mantissa, x);
+#else
+    return mantissa * as_float((to_int(vfloor(x)) + 127) << 23);
+#endif
 }
 
 /* For positive x, by the series of artanh on a mantissa within a factor of root 2 of 1. */
@@ -152,6 +176,20 @@ FN vi lanes_load(const int32_t *words, vi index)
     return value;
 #endif
 }
+
+/* Of an array of at most 16 floats in P. */
+FN vf lanes_element(const float *array, int count, vi index)
+{
+#if defined(GATHERS) && LANES == 16
+    return _mm512_permutexvar_ps((__m512i)index, _mm512_maskz_loadu_ps((1 << count) - 1, array));
+#else
+    (void)count;
+    vf value = {0};
+    UNROLLED EACH_LANE value[lane] = array[index[lane]];
+    return value;
+#endif
+}
+#define element_of(array, index) lanes_element(array, sizeof(array) / sizeof(float), index)
 
 typedef struct pair {
     vi first, second;
@@ -206,11 +244,19 @@ FN void lanes_store_run(int32_t *words, vi index, vi value)
         lanes_store(words, index, value);
 }
 
-/* For the points of a SQUARE kernel's packet in a plane, whose rows are runs but at an edge. */
+FN int lanes_are_runs_of_four(vi index)
+{
+    vi first = {0}, place = {0};
+    UNROLLED EACH_LANE first[lane] = index[lane & ~3];
+    UNROLLED EACH_LANE place[lane] = lane & 3;
+    return !some(index != first + place);
+}
+
+/* For any indices, but quick for the points of a packet in a plane. */
 FN vi lanes_load_square(const int32_t *words, vi index)
 {
 #if defined(GATHERS) && LANES == 16
-    if (index[3] - index[0] == 3) {
+    if (lanes_are_runs_of_four(index)) {
         __m512i value = _mm512_castsi128_si512(_mm_loadu_si128((const void *)(words + index[0])));
         value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)(words + index[4])), 1);
         value = _mm512_inserti32x4(value, _mm_loadu_si128((const void *)(words + index[8])), 2);
@@ -222,7 +268,7 @@ FN vi lanes_load_square(const int32_t *words, vi index)
 
 FN void lanes_store_square(int32_t *words, vi index, vi value)
 {
-    if (LANES == 4 || index[3] - index[0] != 3) {
+    if (!lanes_are_runs_of_four(index)) {
         lanes_store(words, index, value);
         return;
     }

@@ -35,9 +35,12 @@
 
 #define vmin min
 #define vmax max
+#define vmin_i min
+#define vmax_i max
 #define vsqrt sqrt
 #define vabs abs
 #define vfloor floor
+#define vfract fract
 #define vexp2 exp2
 #define vlog2 log2
 
@@ -55,6 +58,7 @@ WK_BUFFERS(DECLARE_BUFFER)
 struct pair { int first; int second; };
 struct two_pairs { pair near; pair far; };
 
+#define element_of(array, index) array[index]
 #define load_i(name, index) name##_words[index]
 #define load_one(name, index) load_i(name, index)
 #define load_pair(name, index) pair(name##_words[index], name##_words[(index) + 1])

@@ -85,19 +85,18 @@ FN void grow_lobes(vi z, vi column)
     store_run(scratch, column * LOBE_SIDE + z, to_byte(0.5f + 0.8f * relief, 0));
 }
 
-/* Runs one point past the end of z, to repeat the first. */
-FN void pack_lobes(vi z, vi column)
+/* Each post repeats the first points of its neighbours, and at its top its own. */
+FN void pack_lobes(vi row, vi post)
 {
-    vi x = to_int((to_float(column) + 0.5f) * (1.0f / scalar_float(LOBE_SIDE)));
-    vi y = column - x * LOBE_SIDE;
+    vi x = to_int((to_float(post) + 0.5f) * (1.0f / scalar_float(LOBE_POSTS)));
+    vi y = wrap_once((post - x * LOBE_POSTS) * LOBE_POST + (row & LOBE_POST), LOBE_SIDE);
+    vi z = wrap_once(row >> 2, LOBE_SIDE);
     vu word = to_unsigned(splat_i(0));
-    for (int corner = 0; corner < 4; corner++) {
-        vi from = wrap_once(x + (corner & 1), LOBE_SIDE) * LOBE_SIDE +
-                  wrap_once(y + (corner >> 1), LOBE_SIDE);
-        vi value = load_i(scratch, from * LOBE_SIDE + wrap_once(z, LOBE_SIDE));
-        word = word | (to_unsigned(value) << (8 * corner));
+    for (int i = 0; i <= LOBE_POST; i++) {
+        vi column = wrap_once(x * LOBE_POST + i, LOBE_SIDE) * LOBE_SIDE + y;
+        word = word | (to_unsigned(load_i(scratch, column * LOBE_SIDE + z)) << (8 * i));
     }
-    store_run(cloud_noise, P.job.step + column * (LOBE_SIDE + 1) + z, to_signed(word));
+    store_run(cloud_noise, P.job.step + post * POST_WORDS + row, to_signed(word));
 }
 
 #endif

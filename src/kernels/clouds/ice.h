@@ -32,12 +32,22 @@ FN cloud veil_at(int index, pattern map, v3 p, vf width_m, vm live)
     /* A mottling finer than the map. */
     vf kept = saturate(2.0f - width_m * (2.5f / LAYER.lobe_m));
     if (some(both(icy, kept > 0.0f)))
-        grown =
-            grown * vexp(LAYER.firmness * kept * (0.3f + map.fray) *
-                         reading_at(in_cubes(index, p), 0, LAYER.lobe_m, splat_i(CUBE_OF_WISPS)));
+        grown = grown *
+                vexp(LAYER.firmness * kept * (0.3f + map.fray) *
+                     reading_at(in_cubes(index, p), 0, LAYER.lobe_m, splat_i(CUBE_OF_WISPS), icy));
     c.extinction_per_m += densest_per_m * (1.0f - VEIL_FAINT_SHARE) * LAYER.depth_m *
                           veil_density(grown) * up * (1.0f - up) / thickness_m;
     return c;
+}
+
+/* Longer steps than veil_at asks for, for a ray that climbs by this much for each metre: through
+ * the faint ice over the thickest fibres, and in gaps. */
+FN vf veil_stride_m(int index, cloud c, vf altitude_m, vf climb)
+{
+    vf per_rise = 1.0f / vmax(vabs(climb), 0.1f);
+    vf over_m = altitude_m - LAYER.base_m - VEIL_THINNEST_M;
+    vf faint_m = vmin(over_m, c.stride_m) * 0.45f * per_rise;
+    return vmax(c.stride_m, vmax(faint_m, vmin(5.0f * c.clear_m, 40.0f * per_rise)));
 }
 
 /* From 0 at the tufts to 1 at the ends of the longest streaks. */
@@ -51,7 +61,7 @@ FN vf fallen_share(int index, vf altitude_m)
 FN v3 tuft_above(int index, v3 p)
 {
     vf fallen = fallen_share(index, p.z);
-    vf eddy = reading_at(in_cubes(index, p), 0, LAYER.lobe_m, splat_i(CUBE_OF_WISPS));
+    vf eddy = reading_at(in_cubes(index, p), 0, LAYER.lobe_m, splat_i(CUBE_OF_WISPS), ALL_LANES);
     vf ahead_m = LAYER.lean * LAYER.depth_m * square(fallen);
     vf aside_m = LAYER.bend_m * fallen * (1.0f - fallen) + LAYER.top_relief_m * eddy;
     return v3_of(p.x + ahead_m * LAYER.wind[0] - aside_m * LAYER.wind[1],

@@ -21,7 +21,14 @@
 #define LOBES_PER_SIDE 4
 #define LOBE_RATIO 6.7f
 #define LOBE_READINGS 4
-#define CUBE_WORDS (LOBE_SIDE * LOBE_SIDE * (LOBE_SIDE + 1))
+
+/* Rays read them almost at random, so they are laid out to fit the cache: in upright posts this
+ * many cells wide. A word is a row of four points across a post, and a cache line a cube of them.
+ */
+#define LOBE_POST 3
+#define LOBE_POSTS (LOBE_SIDE / LOBE_POST)
+#define POST_WORDS ((LOBE_POST + 1) * (LOBE_SIDE + 1))
+#define CUBE_WORDS (LOBE_POSTS * LOBE_POSTS * POST_WORDS)
 #define CUBE_OF_BULGES 0
 #define CUBE_OF_WISPS CUBE_WORDS
 

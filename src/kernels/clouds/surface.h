@@ -36,8 +36,8 @@ FN v3 in_cubes(int index, v3 p)
                  dot3(p, triple_of(LAYER.axes[2])));
 }
 
-#define reading_at(q, number, lobe_m, cube)                                                        \
-    cube_at(add(q, triple_of(LAYER.origins_m[number])), lobe_m, cube)
+#define reading_at(q, number, lobe_m, cube, live)                                                  \
+    cube_at(add(q, triple_of(LAYER.origins_m[number])), lobe_m, cube, live)
 
 /* Relief finer than width_m is left out. */
 FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
@@ -54,7 +54,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
         return c;
 
     v3 q = in_cubes(index, p);
-    vf lobes = reading_at(q, 0, LAYER.lobe_m, splat_i(CUBE_OF_BULGES));
+    vf lobes = reading_at(q, 0, LAYER.lobe_m, splat_i(CUBE_OF_BULGES), near);
     vf side_m = h.inside_m + h.relief_m * (lobes - 0.12f);
     vf base_m = h.above_base_m + LAYER.base_relief_m * lobes;
     vf softness = 1.0f - h.firmness;
@@ -74,7 +74,7 @@ FN cloud carve(int index, hull h, v3 p, vf width_m, vm live)
                                                      0.8f * fine_m + 0.5f * edge_m);
         if (!some(shows))
             break;
-        lobes = pick(shows, kept * strength * reading_at(q, i, lobe_m, cube), 0.0f);
+        lobes = pick(shows, kept * strength * reading_at(q, i, lobe_m, cube, shows), 0.0f);
         side_m += fine_m * lobes;
         base_m += vmin(0.4f * fine_m, 0.7f * LAYER.base_relief_m) * lobes;
         fine_m = fine_m * 0.24f;

@@ -35,9 +35,9 @@ FN vf firmness_of(int index, partial f, vf altitude_m)
 }
 
 /* Both cubes, brought to the same mean and spread. */
-FN vf even_cube_at(v3 q, float lobe_m, vi cube)
+FN vf even_cube_at(v3 q, float lobe_m, vi cube, vm live)
 {
-    vf value = cube_at(q, lobe_m, cube);
+    vf value = cube_at(q, lobe_m, cube, live);
     return pick(cube == CUBE_OF_WISPS, 0.74f * (value - 0.023f), 0.97f * (value - 0.003f));
 }
 
@@ -79,7 +79,7 @@ FN cloud detailed_at(int index, partial f, v3 p, vf width_m, vm live)
         shows = both(shows, vabs(side) < 0.5f * edge + 1.1f * weight);
         if (!some(shows))
             break;
-        vf lobes = pick(shows, even_cube_at(q, lobe_m, cube), 0.0f);
+        vf lobes = pick(shows, even_cube_at(q, lobe_m, cube, shows), 0.0f);
         side += weight * lobes;
         /* Each size of eddy swirls the next. */
         q.x += lobes * (0.25f * lobe_m) * (1.1f - firmness);

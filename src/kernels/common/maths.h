@@ -36,14 +36,9 @@ FN vf square(vf x)
     return x * x;
 }
 
-FN vf vfract(vf x)
-{
-    return x - vfloor(x);
-}
-
 FN vi clamp_index(vi index, int last)
 {
-    return pick_i(index < 0, 0, pick_i(index > last, last, index));
+    return vmin_i(vmax_i(index, 0), last);
 }
 
 /* 2 to a whole power, exactly. */

@@ -15,12 +15,18 @@ FN vf nest_reach(wk_nest nest, vf x_m, vf y_m)
 /* The finest level that holds a reach. */
 FN vi nest_level(wk_nest nest, vf reach)
 {
-    return clamp_index((as_int(vmax(reach, 0.5f)) >> 23) - 126, nest.levels - 1);
+    return vmin_i((as_int(vmax(reach, 0.5f)) >> 23) - 126, nest.levels - 1);
 }
 
 FN vf nest_cell_m(wk_nest nest, vi level)
 {
     return nest.cell_m * power_of_two(level);
+}
+
+/* Cells are powers of two, so a level only changes the exponent. */
+FN vf nest_cells_per_m(wk_nest nest, vi level)
+{
+    return as_float(as_int(splat(nest.cells_per_m)) - (level << 23));
 }
 
 /* The cell size as a smooth function of place: that of the level itself at its inner rim, and of
@@ -45,7 +51,7 @@ FN vf nest_eye_row(wk_nest nest, vf cells_per_m)
 FN v3 nest_point(wk_nest nest, vi level, vi column, vi row)
 {
     vf cell_m = nest_cell_m(nest, level);
-    vf cells_per_m = nest.cells_per_m * power_of_two(-level);
+    vf cells_per_m = nest_cells_per_m(nest, level);
     return xyz((to_float(column) - nest_eye_column(nest, cells_per_m)) * cell_m,
                (to_float(row) - nest_eye_row(nest, cells_per_m)) * cell_m, 0.0f);
 }
@@ -53,7 +59,7 @@ FN v3 nest_point(wk_nest nest, vi level, vi column, vi row)
 /* A place in one level, whose grid starts at the word `first`. */
 FN between nest_between(wk_nest nest, vi level, vi first, vf x_m, vf y_m)
 {
-    vf cells_per_m = nest.cells_per_m * power_of_two(-level);
+    vf cells_per_m = nest_cells_per_m(nest, level);
     return grid_between(first, nest.size, nest.size,
                         x_m * cells_per_m + nest_eye_column(nest, cells_per_m),
                         y_m * cells_per_m + nest_eye_row(nest, cells_per_m));

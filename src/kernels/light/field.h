@@ -138,6 +138,14 @@ STRUCT(diffuse)
     vf cell_m;
 };
 
+FN diffuse no_diffuse(void)
+{
+    diffuse d;
+    d.sun = d.sky = d.sky_drift = d.sun_down = d.sky_down = d.cell_m = splat(0.0f);
+    d.sun_drift = d.sun_squares = d.sun_products = grey(splat(0.0f));
+    return d;
+}
+
 /* All but the mean radiances are bytes, as ratios to those. Byte 128 is a moment of 0. */
 #define MOMENT_PER_STEP (1.0f / 160.0f)
 #define MOST_DOWN 3.2f
@@ -212,22 +220,27 @@ FN int diffuse_means_first(void)
 
 /* Only the mean radiances. Air that is well above cloud sees a wide area of it, not what lies
  * straight below. */
-FN diffuse diffuse_in_air(v3 p, vf jitter)
+FN diffuse diffuse_in_air(v3 p, vf jitter, vm live)
 {
-    diffuse d = diffuse_at(p, OPEN_AIR_CELL_M, jitter);
     vf apart_m = vmax(p.z - light_top_m(), 0.0f);
     for (int i = 1; i < P.light.band_count; i++) {
         wk_light_band band = P.light.bands[i];
         if (band.is_clear != 0)
             apart_m = vmax(apart_m, vmin(p.z - band.bottom_m, band.top_m - p.z));
     }
-    if (!some(apart_m > 0.0f))
+    vf wide = saturate(apart_m * (1.0f / 600.0f));
+    diffuse d = no_diffuse();
+    if (some(both(live, wide < 1.0f))) {
+        diffuse near = diffuse_at(p, OPEN_AIR_CELL_M, jitter);
+        d.sun = (1.0f - wide) * near.sun;
+        d.sky = (1.0f - wide) * near.sky;
+    }
+    if (!some(both(live, wide > 0.0f)))
         return d;
     vf node = node_at(p.z);
     pair means = load_pair(light_field, diffuse_means_first() + to_int(node));
-    vf wide = saturate(apart_m * (1.0f / 600.0f));
-    d.sun = lerp(d.sun, lerp(high_of(means.first), high_of(means.second), vfract(node)), wide);
-    d.sky = lerp(d.sky, lerp(low_of(means.first), low_of(means.second), vfract(node)), wide);
+    d.sun += wide * lerp(high_of(means.first), high_of(means.second), vfract(node));
+    d.sky += wide * lerp(low_of(means.first), low_of(means.second), vfract(node));
     return d;
 }
 

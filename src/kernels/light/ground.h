@@ -16,9 +16,18 @@ FN vf beam_share_at(v3 p, vf jitter, vm sunny)
 {
     vf width_m = cloud_detail_m(distance_from_eye_m(p));
     pace how = beam_pace(width_m, 30.0f + width_m, jitter);
-    vf depth =
-        beam_depth_along(ray_from(p, sun_direction_at(p)), splat(0.5f * FAR_M), how, 0.07f, sunny);
-    return vexp(-depth);
+    /* Above all but thin ice, whose shadows are soft, the field knows the rest. */
+    ray r = ray_from(p, sun_direction_at(p));
+    vf end_m = splat(0.5f * FAR_M);
+    vm relayed =
+        both(sunny, both(light_top_m() > P.light.shadows_top_m + 1.0f, r.direction.z > 0.1f));
+    vf ice = splat(1.0f);
+    if (some(relayed)) {
+        vf relay_m = vmax(p.z, P.light.shadows_top_m) + 0.5f;
+        end_m = pick(relayed, stretch_below(r, relay_m).to_m, end_m);
+        ice = beam_at(along(r, pick(relayed, end_m, 0.0f)), jitter, relayed).transmittance;
+    }
+    return ice * vexp(-beam_depth_along(r, end_m, how, 0.07f, sunny));
 }
 
 /* Only lanes in `sunny` need the sun. */

@@ -6,12 +6,7 @@
 #include "kernels/sky/air.h"
 
 /* The element of an array of wk_light_params for each lane's layer. */
-#define share_of(shares, layer)                                                                    \
-    pick((layer) < 4, share_of_four(shares, layer, 0),                                             \
-         pick((layer) < 8, share_of_four(shares, layer, 4), share_of_four(shares, layer, 8)))
-#define share_of_four(shares, layer, i)                                                            \
-    pick((layer) < (i) + 2, pick((layer) == (i), (shares)[i], (shares)[(i) + 1]),                  \
-         pick((layer) == (i) + 2, (shares)[(i) + 2], (shares)[(i) + 3]))
+#define share_of(shares, layer) element_of(shares, vmin_i(layer, CLOUD_LAYERS - 1))
 
 FN vi phase_first(vi layer)
 {

@@ -103,7 +103,7 @@ FN vf aureole_phase_per_sr(vf cos_angle)
 }
 
 /* How far a ray may go from t_m before the air's density has changed much. */
-FN vf air_step_m(ray r, vf t_m, float coarseness)
+FN vf air_step_m(ray r, vf t_m, vf coarseness)
 {
     vf altitude_m = altitude_along(r, t_m);
     vf rise_m = 400.0f + 0.4f * vmax(altitude_m - P.air.surface_m, 0.0f);
@@ -136,7 +136,7 @@ FN air_depth air_depth_along(ray r, vf end_m)
     depth.aerosol = depth.extinction;
     vf t_m = splat(0.0f);
     for (int i = 0; i < 400 && some(t_m < end_m); i++) {
-        vf step_m = vclamp(end_m - t_m, 0.0f, air_step_m(r, t_m, 0.4f));
+        vf step_m = vclamp(end_m - t_m, 0.0f, air_step_m(r, t_m, splat(0.4f)));
         air a = air_at(vmax(altitude_along(r, t_m + 0.5f * step_m), P.air.floor_m));
         depth.extinction = add_scaled(depth.extinction, a.extinction, step_m);
         depth.aerosol = add_scaled(depth.aerosol, a.aerosol, step_m);

@@ -31,7 +31,7 @@ FN gathered_air gather_air(ray r, v3 sun, int table)
     sum.scattered = sum.radiance;
     vf t_m = splat(0.0f);
     for (int i = 0; i < 100 && some(t_m < end_m); i++) {
-        vf step_m = vclamp(end_m - t_m, 0.0f, air_step_m(r, t_m, 1.6f));
+        vf step_m = vclamp(end_m - t_m, 0.0f, air_step_m(r, t_m, splat(1.6f)));
         v3 p = along(r, t_m + 0.5f * step_m);
         air a = air_at(p.z);
         daylight light = daylight_from(table, p.z, sun.z + sun.x * p.x * (1.0f / EARTH_RADIUS_M));

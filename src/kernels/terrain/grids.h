@@ -99,7 +99,7 @@ FN vi first_block(int plane, vi level)
 
 FN between block_between(int plane, v3 p, vi level)
 {
-    vf cells_per_m = P.terrain.nest.cells_per_m * power_of_two(-level);
+    vf cells_per_m = nest_cells_per_m(P.terrain.nest, level);
     vf column = p.x * cells_per_m + nest_eye_column(P.terrain.nest, cells_per_m);
     vf row = p.y * cells_per_m + nest_eye_row(P.terrain.nest, cells_per_m);
     return grid_between(first_block(plane, level), P.terrain.blocks, P.terrain.blocks,

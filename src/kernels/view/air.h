@@ -9,6 +9,8 @@
 #include "kernels/sky/beyond.h"
 #include "kernels/terrain/trace.h"
 
+#define MOST_AIR_STEPS 240
+
 STRUCT(air_walk)
 {
     vf t_m;
@@ -90,70 +92,153 @@ FN air_walk cross_curtain(air_walk walk, ray r, vf step_m, vf seen, vf jitter, v
     return cross_air(walk, step_m - front_m, seen);
 }
 
-/* Walks on to end_m, behind cloud that lets `seen` of the air's light reach the eye. */
-FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
+/* What the air scatters of the sun's light toward the eye; the same all along a ray. */
+STRUCT(air_phases)
+{
+    vf rayleigh_per_sr;
+    vf aerosol_per_sr;
+    vf aureole_per_sr;
+};
+
+FN air_phases air_phases_of(ray r)
 {
     vf cos_angle = dot3(r.direction, xyz_of(P.sun.direction));
-    vf rayleigh_per_sr = rayleigh_phase_per_sr(cos_angle);
-    vf aerosol_per_sr = aerosol_phase_per_sr(cos_angle);
-    vf aureole_per_sr = aureole_phase_per_sr(cos_angle);
+    air_phases phases;
+    phases.rayleigh_per_sr = rayleigh_phase_per_sr(cos_angle);
+    phases.aerosol_per_sr = aerosol_phase_per_sr(cos_angle);
+    phases.aureole_per_sr = aureole_phase_per_sr(cos_angle);
+    return phases;
+}
+
+/* The next step of a walk through the air. */
+STRUCT(air_stride)
+{
+    vf length_m;
+    vm shaded;  /* sharp shadows may fall on it */
+    vm is_long; /* the air thins several times over along it */
+};
+
+FN air_stride air_stride_at(ray r, vf t_m)
+{
+    vf altitude_m = altitude_along(r, t_m);
     /* From high up, rays graze the layers of the limb. */
     float coarseness =
         P.view.coarseness *
         (0.3f + 0.7f / (1.0f + 1.0e-8f * P.view.eye_altitude_m * P.view.eye_altitude_m));
-    live = both(live, walk.t_m < end_m);
-    for (int i = 0; i < 160 && some(live); i++) {
-        vf step_m =
-            air_step_m(r, walk.t_m, coarseness) * twilight_pace(altitude_along(r, walk.t_m));
-        /* Where there may be shadows, steps grow in proportion to the distance. */
-        vm shaded = altitude_along(r, walk.t_m) < P.light.shadows_top_m;
-        step_m =
-            pick(shaded, vmin(step_m, P.view.coarseness * (1500.0f + 0.7f * walk.t_m)), step_m);
-        vm arrives = walk.t_m + step_m >= end_m;
-        step_m = pick(live, vmin(step_m, end_m - walk.t_m), 0.0f);
+    air_stride next;
+    next.shaded = altitude_m < P.light.shadows_top_m;
+    /* Under a sun that is well up, the light hardly changes on the way out of the air. */
+    vf steady = smooth_step(0.06f, 0.25f, splat(P.sky.sun_direction[2]));
+    vf gain = steady * (1.5f + vmax(altitude_m - P.view.eye_altitude_m, 0.0f) * (1.0f / 25.0e3f));
+    next.is_long = unless(both(climb_along(r, t_m) > 0.0f, gain > 0.0f), next.shaded);
+    if (uses(FEATURE_FALL | FEATURE_LOW_LAYER | FEATURE_LIGHTNING))
+        next.is_long = both(next.is_long, altitude_m > light_top_m());
+    next.length_m = air_step_m(r, t_m, coarseness * pick(next.is_long, 1.0f + gain, 1.0f)) *
+                    twilight_pace(altitude_m);
+    /* Where there may be shadows, steps grow in proportion to the distance. */
+    next.length_m =
+        pick(next.shaded, vmin(next.length_m, P.view.coarseness * (1500.0f + 0.7f * t_m)),
+             next.length_m);
+    return next;
+}
 
-        /* A short hop within a cloud keeps the air of the last step. */
-        vm changed = both(live, step_m > 0.02f * walk.t_m);
-        if (P.sky.model == SKY_DOME) {
-            /* The caller has set walk.radiance. */
-            walk.extinction = air_at(altitude_along(r, walk.t_m + 0.5f * step_m)).extinction;
-        } else if (some(changed)) {
-            v3 middle = along(r, walk.t_m + 0.5f * step_m);
+/* The mean air of a step, and where to light it. */
+STRUCT(air_sample)
+{
+    air mean;
+    vf t_m;
+};
 
-            air a = air_at(middle.z);
-            diffuse d = diffuse_in_air(middle, jitter);
-            vf lit = sunlit_share(r, walk.t_m, step_m, vfract(jitter + 0.618034f * scalar_float(i)),
-                                  both(changed, shaded), changed);
-            v3 coloured = lerp3(where_coloured(middle, d), middle, lit);
-            daylight light = daylight_at(coloured);
-            v3 beam_source = add_scaled(scaled(a.rayleigh, rayleigh_per_sr * lit), a.aerosol,
-                                        aerosol_per_sr * lit);
-            v3 scattering = add(a.rayleigh, a.aerosol);
-            v3 source = multiply(light.sun, add_scaled(beam_source, scattering, d.sun));
-            vf open = open_air_share(d, lit);
-            v3 shaped = add(a.rayleigh, aerosol_in_skylight(a.aerosol, middle, r.direction,
-                                                            aureole_per_sr, lit));
-            source = add_scaled(source, multiply(shaped, light.fluence), open * (0.25f / PI));
-            /* Above the clouds the field adds little to that, and a guess at the sky will do. */
-            v3 skylight = scaled(light.fluence, 0.15f);
-            vm under = both(changed, middle.z < light_top_m());
-            if (P.medium.layer_count > 0 && some(under))
-                skylight = pick3(under, skylight_at(coloured), skylight);
-            source = add_scaled(source, multiply(scattering, skylight),
-                                (d.sky - open * P.light.open_sky_mean) * (1.0f / PI));
-            if (uses(FEATURE_TWILIGHT))
-                source = add(source, twilight_source(a, light.twilight, r.direction));
-            if (uses(FEATURE_LIGHTNING))
-                source = add(source, multiply(scattering, flash_in_air(r, walk.t_m, step_m)));
-            walk.extinction = pick3(changed, a.extinction, walk.extinction);
-            walk.radiance = pick3(changed, divide(source, a.extinction), walk.radiance);
-        }
-        if (uses(FEATURE_FALL | FEATURE_LOW_LAYER))
-            walk = cross_curtain(walk, r, step_m, seen, jitter, live);
-        else
-            walk = cross_air(walk, step_m, seen);
-        walk.t_m += step_m;
-        live = both(unless(live, arrives), walk.through.x > 1.0e-7f);
+/* A long step takes Gauss's two points, and is lit at its centre of mass. */
+FN air_sample air_within(ray r, vf from_m, vf length_m, vm is_long)
+{
+    air_sample s;
+    s.t_m = from_m + 0.5f * length_m;
+    vf aside_m = pick(is_long, 0.288675f * length_m, 0.0f);
+    s.mean = air_at(altitude_along(r, s.t_m - aside_m));
+    if (!some(is_long))
+        return s;
+    air far = air_at(altitude_along(r, s.t_m + aside_m));
+    s.t_m += aside_m * (far.rayleigh.y - s.mean.rayleigh.y) /
+             (far.rayleigh.y + s.mean.rayleigh.y + 1.0e-30f);
+    s.mean.rayleigh = lerp3(s.mean.rayleigh, far.rayleigh, 0.5f);
+    s.mean.aerosol = lerp3(s.mean.aerosol, far.aerosol, 0.5f);
+    s.mean.extinction = lerp3(s.mean.extinction, far.extinction, 0.5f);
+    return s;
+}
+
+/* What a metre of air at p sends toward the eye, where `lit` of the sun's beam reaches it. */
+FN v3 air_source(air a, v3 p, v3 direction, air_phases phases, vf lit, vf jitter, vm live)
+{
+    diffuse d = diffuse_in_air(p, jitter, live);
+    v3 coloured = lerp3(where_coloured(p, d), p, lit);
+    daylight light = daylight_at(coloured);
+    v3 beam_source = add_scaled(scaled(a.rayleigh, phases.rayleigh_per_sr * lit), a.aerosol,
+                                phases.aerosol_per_sr * lit);
+    v3 scattering = add(a.rayleigh, a.aerosol);
+    v3 source = multiply(light.sun, add_scaled(beam_source, scattering, d.sun));
+    vf open = open_air_share(d, lit);
+    v3 shaped =
+        add(a.rayleigh, aerosol_in_skylight(a.aerosol, p, direction, phases.aureole_per_sr, lit));
+    source = add_scaled(source, multiply(shaped, light.fluence), open * (0.25f / PI));
+    /* Above the clouds the field adds little to that, and a guess at the sky will do. */
+    v3 skylight = scaled(light.fluence, 0.15f);
+    vm under = both(live, p.z < light_top_m());
+    if (P.medium.layer_count > 0 && some(under))
+        skylight = pick3(under, skylight_at(coloured), skylight);
+    source = add_scaled(source, multiply(scattering, skylight),
+                        (d.sky - open * P.light.open_sky_mean) * (1.0f / PI));
+    if (uses(FEATURE_TWILIGHT))
+        source = add(source, twilight_source(a, light.twilight, direction));
+    return source;
+}
+
+/* Step number `count` toward end_m, behind cloud that lets `seen` of the air's light reach the eye.
+ */
+FN air_walk air_step(air_walk walk, ray r, air_phases phases, vf end_m, vf seen, vf jitter,
+                     int count, vm live)
+{
+    air_stride next = air_stride_at(r, walk.t_m);
+    vf to_m = pick(live, vmin(walk.t_m + next.length_m, end_m), walk.t_m);
+    vf step_m = to_m - walk.t_m;
+
+    /* A short hop within a cloud keeps the air of the last step. */
+    vm changed = both(live, step_m > 0.02f * walk.t_m);
+    if (P.sky.model == SKY_DOME || P.air.is_vacuum != 0) {
+        /* The caller has set walk.radiance. */
+        walk.extinction = air_at(altitude_along(r, walk.t_m + 0.5f * step_m)).extinction;
+    } else if (some(changed)) {
+        air_sample s = air_within(r, walk.t_m, step_m, both(changed, next.is_long));
+        vf lit = sunlit_share(r, walk.t_m, step_m, vfract(jitter + 0.618034f * scalar_float(count)),
+                              both(changed, next.shaded), changed);
+        v3 source = air_source(s.mean, along(r, s.t_m), r.direction, phases, lit, jitter, changed);
+        if (uses(FEATURE_LIGHTNING))
+            source = add(source, multiply(add(s.mean.rayleigh, s.mean.aerosol),
+                                          flash_in_air(r, walk.t_m, step_m)));
+        walk.extinction = pick3(changed, s.mean.extinction, walk.extinction);
+        walk.radiance = pick3(changed, divide(source, s.mean.extinction), walk.radiance);
+    }
+    if (uses(FEATURE_FALL | FEATURE_LOW_LAYER))
+        walk = cross_curtain(walk, r, step_m, seen, jitter, live);
+    else
+        walk = cross_air(walk, step_m, seen);
+    walk.t_m = to_m;
+    return walk;
+}
+
+FN vm air_goes_on(air_walk walk, vf end_m)
+{
+    return both(walk.t_m<end_m, walk.through.x> 1.0e-7f);
+}
+
+/* Walks on to end_m. */
+FN air_walk air_on(air_walk walk, ray r, vf end_m, vf seen, vf jitter, vm live)
+{
+    air_phases phases = air_phases_of(r);
+    live = both(live, air_goes_on(walk, end_m));
+    for (int i = 0; i < MOST_AIR_STEPS && some(live); i++) {
+        walk = air_step(walk, r, phases, end_m, seen, jitter, i, live);
+        live = both(live, air_goes_on(walk, end_m));
     }
     return walk;
 }

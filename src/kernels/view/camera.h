@@ -59,18 +59,27 @@ FN vi picture_index(int plane, vi column, vi row)
     return (plane * P.view.band_rows + row) * P.view.width + column;
 }
 
+FN vf load_pixel(int plane, vi column, vi row)
+{
+    return as_float(load_square(picture, picture_index(plane, column, row)));
+}
+
+FN void store_pixel(int plane, vi column, vi row, vf value)
+{
+    store_square(picture, picture_index(plane, column, row), as_int(value));
+}
+
 FN v3 load_colour(int plane, vi column, vi row)
 {
-    return v3_of(load_f(picture, picture_index(plane, column, row)),
-                 load_f(picture, picture_index(plane + 1, column, row)),
-                 load_f(picture, picture_index(plane + 2, column, row)));
+    return v3_of(load_pixel(plane, column, row), load_pixel(plane + 1, column, row),
+                 load_pixel(plane + 2, column, row));
 }
 
 FN void store_colour(int plane, vi column, vi row, v3 colour)
 {
-    store_f(picture, picture_index(plane, column, row), colour.x);
-    store_f(picture, picture_index(plane + 1, column, row), colour.y);
-    store_f(picture, picture_index(plane + 2, column, row), colour.z);
+    store_pixel(plane, column, row, colour.x);
+    store_pixel(plane + 1, column, row, colour.y);
+    store_pixel(plane + 2, column, row, colour.z);
 }
 
 /* For what is laid over a band, or lifted from it. */

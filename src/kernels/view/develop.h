@@ -75,7 +75,7 @@ FN vf srgb_of(vf linear)
 
 FN void develop_picture(vi column, vi row)
 {
-    vf weight = load_f(picture, picture_index(PLANE_WEIGHT, column, row));
+    vf weight = load_pixel(PLANE_WEIGHT, column, row);
     v3 radiance = scaled(load_colour(PLANE_RADIANCE, column, row), 1.0f / weight);
     /* Rounding can leave the darkest pixels a hair below zero. A fault's NaN stays in sight. */
     radiance =
@@ -97,7 +97,7 @@ FN void develop_picture(vi column, vi row)
 /* Instead of that, for a host. */
 FN void hand_over(vi column, vi row)
 {
-    vf per_weight = 1.0f / load_f(picture, picture_index(PLANE_WEIGHT, column, row));
+    vf per_weight = 1.0f / load_pixel(PLANE_WEIGHT, column, row);
     store_hosted(column, row + P.view.band_top,
                  scaled(load_colour(PLANE_RADIANCE, column, row), per_weight),
                  scaled(load_colour(PLANE_OF_HOST, column, row), per_weight));

@@ -77,7 +77,7 @@ FN void meet_ground(vi column, vi row)
         if (P.job.step == 0)
             store_colour(PLANE_OF_HOST, column, row, grey(splat(0.0f)));
     }
-    store_f(picture, picture_index(PLANE_DEPTH, column, row), ground_m);
+    store_pixel(PLANE_DEPTH, column, row, ground_m);
 }
 
 FN void add_sky(vi column, vi row)
@@ -86,18 +86,18 @@ FN void add_sky(vi column, vi row)
     if (!some(s.weight > 0.0f))
         return;
     sighting sight = radiance_along(s.r, planned(PLANE_NEAREST_CLOUD, column, row),
-                                    load_f(picture, picture_index(PLANE_DEPTH, column, row)),
+                                    load_pixel(PLANE_DEPTH, column, row),
                                     pixel_jitter(column, row, P.job.step), s.live);
     v3 radiance = pick3(s.live, scaled(sight.radiance, s.weight), grey(splat(0.0f)));
     vf weight = s.weight;
     if (P.job.step == 0) {
-        store_f(picture, picture_index(PLANE_CLOUD_START, column, row), sight.cloud_m);
+        store_pixel(PLANE_CLOUD_START, column, row, sight.cloud_m);
     } else {
         radiance = add(radiance, load_colour(PLANE_RADIANCE, column, row));
-        weight += load_f(picture, picture_index(PLANE_WEIGHT, column, row));
+        weight += load_pixel(PLANE_WEIGHT, column, row);
     }
     store_colour(PLANE_RADIANCE, column, row, radiance);
-    store_f(picture, picture_index(PLANE_WEIGHT, column, row), weight);
+    store_pixel(PLANE_WEIGHT, column, row, weight);
     store_colour(PLANE_OF_GROUND, column, row, sight.of_ground);
 }
 
@@ -109,7 +109,7 @@ FN void add_ground(vi column, vi row)
     v3 share = load_colour(PLANE_OF_GROUND, column, row);
     vm shows = both(s.live, share.x > 0.0f);
     if (is_hosted(HOST_FRAME)) {
-        vm hosts = is_hosts(load_f(picture, picture_index(PLANE_DEPTH, column, row)),
+        vm hosts = is_hosts(load_pixel(PLANE_DEPTH, column, row),
                             host_depth_m(s.r, column, row + P.view.band_top));
         store_colour(PLANE_OF_HOST, column, row,
                      add_scaled(load_colour(PLANE_OF_HOST, column, row), share,
@@ -118,7 +118,7 @@ FN void add_ground(vi column, vi row)
     }
     if (!some(shows))
         return;
-    vf at_m = pick(shows, load_f(picture, picture_index(PLANE_DEPTH, column, row)), 0.0f);
+    vf at_m = pick(shows, load_pixel(PLANE_DEPTH, column, row), 0.0f);
     v3 ground = ground_radiance(s.r, at_m, pixel_width_m(at_m),
                                 pixel_jitter(column, row, P.job.step), shows);
     v3 sum = load_colour(PLANE_RADIANCE, column, row);

@@ -24,10 +24,11 @@ STRUCT(piece)
 
 STRUCT(cloud_view)
 {
-    piece pieces[MOST_PIECES + 1]; /* from near to far; the last is always empty */
-    vf depth;                      /* unscaled, as far as the ray went */
-    vf seen;                       /* the scaled transmittance */
-    vf start_m;                    /* where the first cloud began */
+    piece pieces[MOST_PIECES]; /* from near to far */
+    int count;                 /* no lane has more; the rest are unset */
+    vf depth;                  /* unscaled, as far as the ray went */
+    vf seen;                   /* the scaled transmittance */
+    vf start_m;                /* where the first cloud began */
 };
 
 FN pace view_pace(vf t_m, vf seen, vf jitter)
@@ -56,8 +57,7 @@ FN piece no_piece(void)
 FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, vm live)
 {
     cloud_view view;
-    for (int k = 0; k <= MOST_PIECES; k++)
-        view.pieces[k] = no_piece();
+    view.count = 0;
     view.depth = splat(0.0f);
     view.seen = splat(1.0f);
     view.start_m = splat(FAR_M);
@@ -106,14 +106,16 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
         last_m = pick(far, FAR_M, last_m);
         if (!some(done))
             continue;
-        for (int k = 0; k < MOST_PIECES; k++) {
+        if (some(both(done, slot == view.count))) {
+            view.pieces[view.count] = no_piece();
+            view.count++;
+        }
+        for (int k = 0; k < view.count; k++) {
             vm here = both(done, slot == k);
             view.pieces[k].weight = pick(here, open.weight, view.pieces[k].weight);
             view.pieces[k].t_m = pick(here, open.t_m, view.pieces[k].t_m);
             view.pieces[k].depth = pick(here, open.depth, view.pieces[k].depth);
             view.pieces[k].layer = pick_i(here, open.layer, view.pieces[k].layer);
-            if (!some(both(done, slot > k)))
-                break;
         }
         slot = pick_i(done, slot + 1, slot);
         open.weight = pick(done, 0.0f, open.weight);
