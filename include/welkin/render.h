@@ -94,6 +94,12 @@ WK_API wk_status wk_renderer_sample_particles(wk_renderer *renderer, const wk_wo
  */
 WK_API void wk_renderer_spread_light(wk_renderer *renderer, int frames);
 
+/* How much work a frame at WK_QUALITY_LIVE may take. With 0, the default, it takes what keeps the
+ * picture true, which is more when the camera or the weather moves fast. With 0.1 to 100 it takes
+ * that many times the usual work, so that frames keep their pace: fast changes then lag and are
+ * rough, and lightning lights nothing. */
+WK_API void wk_renderer_set_live_effort(wk_renderer *renderer, double effort);
+
 /* A pass of the last frame, valid until the next one. Its pixels are NULL if it was not drawn. */
 WK_API wk_image wk_renderer_image(const wk_renderer *renderer, wk_pass pass);
 

@@ -46,7 +46,7 @@ typedef enum wk_quality {
     WK_QUALITY_DRAFT,
     WK_QUALITY_NORMAL,
     WK_QUALITY_HIGH,
-    WK_QUALITY_LIVE, /* as draft, with impostors: a frame then depends on earlier ones */
+    WK_QUALITY_LIVE, /* for real time: a frame reuses the work of earlier ones */
 } wk_quality;
 
 typedef enum wk_lighting {

@@ -294,6 +294,16 @@ static wk_status pack(packer *p, const wk_volume_use *use, wk_volume_grid *grid,
     return status;
 }
 
+void wk_bricks_move(wk_volume_grid *grid, const wk_volume_use *use, const wk_world *world,
+                    const wk_footprint *view)
+{
+    const wk_volume_grid moved = lay_out(use, world, view);
+    memcpy(grid->eye_node, moved.eye_node, sizeof moved.eye_node);
+    memcpy(grid->eye_in_lobes_m, moved.eye_in_lobes_m, sizeof moved.eye_in_lobes_m);
+    memcpy(grid->low_m, moved.low_m, sizeof moved.low_m);
+    memcpy(grid->high_m, moved.high_m, sizeof moved.high_m);
+}
+
 wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_footprint *view,
                           wk_medium_params *medium, wk_error *err)
 {

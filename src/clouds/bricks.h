@@ -9,4 +9,8 @@
 wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_footprint *view,
                           wk_medium_params *medium, wk_error *err);
 
+/* Gives bricks the place, and their detail the drift, of another use of their volume. */
+void wk_bricks_move(wk_volume_grid *grid, const wk_volume_use *use, const wk_world *world,
+                    const wk_footprint *view);
+
 #endif

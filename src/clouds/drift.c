@@ -96,6 +96,10 @@ static double dot(wk_triple axis, const double p[3])
     return axis.x * p[0] + axis.y * p[1] + axis.z * p[2];
 }
 
+/* Each size of lobe goes its own way, so that their sum boils rather than slides. */
+static const double ways[LOBE_READINGS][3] = {
+    {0, 0, 1}, {0.3, -0.2, 0.7}, {-0.15, 0.2, 0.5}, {0.1, 0.15, 0.3}};
+
 void wk_drift_cubes(const wk_recipe *recipe, wk_moment eye, wk_cloud_layer *shape)
 {
     /* Turned so that no level plane ever repeats. */
@@ -108,9 +112,6 @@ void wk_drift_cubes(const wk_recipe *recipe, wk_moment eye, wk_cloud_layer *shap
                                      (float)(turn[a][0] * shrink * north + turn[a][1] * east),
                                      (float)(turn[a][2] * or_else(recipe->lobe_flatness, 1.0))};
 
-    /* Each size of lobe goes its own way, so that their sum boils rather than slides. */
-    static const double ways[LOBE_READINGS][3] = {
-        {0, 0, 1}, {0.3, -0.2, 0.7}, {-0.15, 0.2, 0.5}, {0.1, 0.15, 0.3}};
     const double risen_m = recipe->rise_m_s * eye.time_s;
     float lobe_m = shape->lobe_m;
     for (int i = 0; i < LOBE_READINGS; i++, lobe_m *= 1.0f / LOBE_RATIO) {
@@ -120,6 +121,21 @@ void wk_drift_cubes(const wk_recipe *recipe, wk_moment eye, wk_cloud_layer *shap
         shape->origins_m[i] = (wk_triple){(float)remainder(dot(shape->axes[0], p), period_m),
                                           (float)remainder(dot(shape->axes[1], p), period_m),
                                           (float)remainder(dot(shape->axes[2], p), period_m)};
+    }
+}
+
+void wk_drift_on(wk_cloud_layer *shape, double seconds)
+{
+    for (int a = 0; a < 2; a++)
+        shape->drifted_m[a] = (float)(shape->velocity_m_s[a] * seconds);
+    const double risen_m = shape->rise_m_s * seconds;
+    for (int i = 0; i < LOBE_READINGS; i++) {
+        const double moved_m[3] = {shape->drifted_m[0] + ways[i][0] * risen_m,
+                                   shape->drifted_m[1] + ways[i][1] * risen_m,
+                                   ways[i][2] * risen_m};
+        shape->origins_m[i].x -= (float)dot(shape->axes[0], moved_m);
+        shape->origins_m[i].y -= (float)dot(shape->axes[1], moved_m);
+        shape->origins_m[i].z -= (float)dot(shape->axes[2], moved_m);
     }
 }
 

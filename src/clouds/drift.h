@@ -22,4 +22,7 @@ void wk_drift_cubes(const wk_recipe *recipe, wk_moment eye, wk_cloud_layer *shap
  * numbered `before` along each axis is the last before the eye. */
 wk_plot wk_plot_about(wk_moment eye, int side, double cell_m, int before);
 
+/* Carries a baked layer on by its wind, and lets its lobes rise. Its outlines keep their shapes. */
+void wk_drift_on(wk_cloud_layer *shape, double seconds);
+
 #endif

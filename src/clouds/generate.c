@@ -78,7 +78,9 @@ wk_status wk_generate_shape(wk_device *device, const wk_world *world, const wk_f
     const double toward = (part->layer.wind_from_deg + 180.0) * WK_RAD_PER_DEG;
     shape->wind[0] = (float)sin(toward);
     shape->wind[1] = (float)cos(toward);
+    shape->rise_m_s = (float)layer->recipe.rise_m_s;
     for (int a = 0; a < 2 && !layer->recipe.is_stationary; a++) {
+        shape->velocity_m_s[a] = (float)(part->layer.wind_speed_m_s * shape->wind[a]);
         if (part->stratum) {
             layer->shift_m[a] = -part->stratum->drift_m[a];
             continue;

@@ -1,6 +1,7 @@
 #include "clouds/volume.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/numbers.h"
 
 #include <stdlib.h>
@@ -178,6 +179,41 @@ wk_status wk_volume_create(const wk_volume_desc *desc, wk_volume **out, wk_error
     if (!copy)
         return WK_FAIL_MEMORY(err);
     return wk_volume_adopt(desc, memcpy(copy, desc->extinction_per_m, bytes), out, err);
+}
+
+static void *copy_of(const void *items, size_t bytes)
+{
+    void *copy = items ? malloc(bytes) : NULL;
+    return copy ? memcpy(copy, items, bytes) : NULL;
+}
+
+wk_status wk_volume_copy(const wk_volume *volume, wk_volume **out, wk_error *err)
+{
+    const int *size = volume->desc.size;
+    wk_volume *copy = *out = copy_of(volume, sizeof *volume);
+    if (!copy)
+        return WK_FAIL_MEMORY(err);
+    copy->desc.extinction_per_m = copy->extinction_per_m =
+        copy_of(volume->extinction_per_m, sizeof(float) * wk_volume_cell_count(size));
+    copy->desc.levels_m = copy->levels_m = copy_of(volume->levels_m, sizeof(double) * size[2]);
+    copy->column_depths = copy_of(volume->column_depths, sizeof(double) * size[0] * size[1]);
+    if (copy->extinction_per_m && copy->column_depths && (copy->levels_m || !volume->levels_m))
+        return WK_OK;
+    wk_volume_destroy(copy);
+    *out = NULL;
+    return WK_FAIL_MEMORY(err);
+}
+
+uint64_t wk_volume_fingerprint(const wk_volume *volume)
+{
+    const int *size = volume->desc.size;
+    const double measures[] = {volume->most_per_m, volume->mean_per_m, volume->desc.cell_m[0],
+                               volume->desc.corner_m[2]};
+    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, volume->desc.size), measures);
+    const size_t columns = (size_t)size[0] * size[1];
+    for (size_t i = 0; i < columns; i += columns / 61 + 1)
+        key = WK_HASH(key, volume->column_depths[i]);
+    return key;
 }
 
 void wk_volume_destroy(wk_volume *volume)

@@ -3,6 +3,7 @@
 #define WK_CLOUDS_VOLUME_H
 
 #include <stddef.h>
+#include <stdint.h>
 #include <welkin/volume.h>
 
 #define WK_COVERED_DEPTH 0.1
@@ -48,6 +49,11 @@ static inline size_t wk_volume_cell_count(const int size[3])
 /* As wk_volume_create, but takes over the extinction, from malloc, even if it fails. */
 wk_status wk_volume_adopt(const wk_volume_desc *desc, float *extinction_per_m, wk_volume **out,
                           wk_error *err);
+
+wk_status wk_volume_copy(const wk_volume *volume, wk_volume **out, wk_error *err);
+
+/* Quick, and all but sure to differ if its cells do. */
+uint64_t wk_volume_fingerprint(const wk_volume *volume);
 
 /* The altitude of a level's centre, and of its lower face; that of level size[2] is the top. */
 double wk_volume_level_m(const wk_volume_desc *desc, int level);

@@ -24,7 +24,7 @@ static void forget(wk_memo *memo)
 void wk_device_keep_work(wk_device *device, bool keeps)
 {
     device->keeps_work = keeps;
-    for (int buffer = 0; buffer < WK_BUFFER_COUNT; buffer++)
+    for (int buffer = 0; buffer < WK_STORE_COUNT; buffer++)
         forget(&device->memos[buffer]);
 }
 
@@ -69,9 +69,10 @@ void wk_device_reserve(wk_device *device, wk_buffer buffer, size_t words)
 {
     if (device->status != WK_OK || words <= device->words[buffer])
         return;
-    if (words > WK_BUFFER_MAX_WORDS) {
+    if (words > device->most_words) {
         device->status = WK_FAIL(&device->error, WK_ERR_MEMORY,
-                                 "a buffer of %zu MiB is needed; the limit is 128", words >> 18);
+                                 "a buffer of %zu MiB is needed; the limit is %zu", words >> 18,
+                                 device->most_words >> 18);
         return;
     }
     forget(&device->memos[buffer]);
@@ -94,14 +95,19 @@ void wk_device_read(wk_device *device, wk_buffer buffer, size_t offset, size_t w
         memset(to, 0, words * 4);
 }
 
-void wk_device_swap(wk_device *device, wk_buffer a, wk_buffer b)
+void wk_device_swap_records(wk_device *device, wk_buffer a, wk_device *other, wk_buffer b)
 {
     const size_t words = device->words[a];
-    device->words[a] = device->words[b];
-    device->words[b] = words;
+    device->words[a] = other->words[b];
+    other->words[b] = words;
     const wk_memo memo = device->memos[a];
-    device->memos[a] = device->memos[b];
-    device->memos[b] = memo;
+    device->memos[a] = other->memos[b];
+    other->memos[b] = memo;
+}
+
+void wk_device_swap(wk_device *device, wk_buffer a, wk_buffer b)
+{
+    wk_device_swap_records(device, a, device, b);
     device->swap(device, a, b);
 }
 
@@ -109,7 +115,7 @@ void wk_device_run(wk_device *device, wk_kernel kernel, const wk_params *params,
                    int height)
 {
     if (device->status == WK_OK && width > 0 && height > 0)
-        device->status = device->run(device, kernel, params, width, height);
+        device->status = device->run(device, kernel, params, width, 0, height);
 }
 
 wk_status wk_device_finish(wk_device *device, wk_error *err)

@@ -14,9 +14,16 @@
 #include "kernels/catalog.h"
 #include "kernels/params.h"
 
+#define WK_MOST_VIEWS 8
+
 #define WK_BUFFER_ENUM(slot, name) WK_BUFFER_##name = (slot),
 typedef enum wk_buffer {
-    WK_BUFFERS(WK_BUFFER_ENUM) WK_BUFFER_COUNT
+    WK_BUFFERS(WK_BUFFER_ENUM) WK_BUFFER_COUNT,
+    /* No kernel sees these until they are swapped in: a spare for each of those, and the history
+     * of each live view. */
+    WK_BUFFER_SPARES = WK_BUFFER_COUNT,
+    WK_BUFFER_HISTORIES = 2 * WK_BUFFER_COUNT,
+    WK_STORE_COUNT = WK_BUFFER_HISTORIES + WK_MOST_VIEWS,
 } wk_buffer;
 
 #define WK_KERNEL_ENUM(name, shape) WK_KERNEL_##name,
@@ -27,6 +34,8 @@ typedef enum wk_kernel {
 /* OpenGL guarantees no larger storage block. */
 #define WK_BUFFER_MAX_WORDS (1 << 25)
 
+#define WK_RUN_ROWS 8
+
 typedef struct wk_device wk_device;
 
 /* What a buffer was last filled from, and what else came of that. */
@@ -35,22 +44,24 @@ typedef struct wk_memo {
     void *results; /* NULL if nothing is known */
 } wk_memo;
 
-/* What a back end provides; its own struct begins with this one. Sizes are in 32-bit words. */
+/* What a back end provides; its own struct begins with this one. Sizes are in 32-bit words. A
+ * run covers the rows from top, a multiple of WK_RUN_ROWS, up to end. */
 struct wk_device {
     wk_status (*allocate)(wk_device *, wk_buffer, size_t words);
     void (*write)(wk_device *, wk_buffer, size_t offset, size_t words, const void *from);
     void (*read)(wk_device *, wk_buffer, size_t offset, size_t words, void *to);
     void (*swap)(wk_device *, wk_buffer, wk_buffer);
-    wk_status (*run)(wk_device *, wk_kernel, const wk_params *, int width, int height);
+    wk_status (*run)(wk_device *, wk_kernel, const wk_params *, int width, int top, int end);
     wk_status (*finish)(wk_device *);
     void (*destroy)(wk_device *);
 
     const char *kind, *isa;
     char name[128];
     int threads;
-    size_t words[WK_BUFFER_COUNT];
+    size_t most_words; /* in one buffer; at least WK_BUFFER_MAX_WORDS */
+    size_t words[WK_STORE_COUNT];
     bool keeps_work;
-    wk_memo memos[WK_BUFFER_COUNT];
+    wk_memo memos[WK_STORE_COUNT];
     wk_status status;
     wk_error error;
 };
@@ -67,6 +78,9 @@ void wk_device_read(wk_device *device, wk_buffer buffer, size_t offset, size_t w
 
 /* Lets two buffers change places, so that kernels which work in one leave it as it was. */
 void wk_device_swap(wk_device *device, wk_buffer a, wk_buffer b);
+
+/* Only their sizes and memos, for a device that stands in for another. */
+void wk_device_swap_records(wk_device *device, wk_buffer a, wk_device *other, wk_buffer b);
 
 /* Calls kernel(x, y) for each point of a rectangle, in no set order, and maybe twice at once for
  * points on its edge. Later calls see the results. */

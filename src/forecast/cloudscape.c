@@ -277,3 +277,21 @@ wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_sou
     }
     return WK_OK;
 }
+
+wk_status wk_cloudscape_copy(wk_cloudscape *to, const wk_cloudscape *from, wk_error *err)
+{
+    const size_t count = (size_t)from->side * from->side * (SPARE_PLANES + PLANES * from->count);
+    float *planes = realloc(to->planes, sizeof(float) * count + 1);
+    if (!planes)
+        return WK_FAIL_MEMORY(err);
+    *to = *from;
+    to->planes = memcpy(planes, from->planes, sizeof(float) * count);
+    to->stacks = NULL;
+    for (int i = 0; i < to->count; i++) {
+        wk_stratum *s = &to->strata[i];
+        float **each[] = {&s->cover, &s->optical_depth, &s->fall_per_m, &s->base_m, &s->top_m};
+        for (int k = 0; k < WK_COUNT(each); k++)
+            *each[k] = planes + (*each[k] - from->planes);
+    }
+    return WK_OK;
+}

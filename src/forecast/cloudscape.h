@@ -51,4 +51,7 @@ void wk_cloudscape_drift(wk_cloudscape *scape, const wk_leg *now);
 
 void wk_cloudscape_release(wk_cloudscape *scape);
 
+/* Enough of it to draw from. `to` is empty or an earlier copy. */
+wk_status wk_cloudscape_copy(wk_cloudscape *to, const wk_cloudscape *from, wk_error *err);
+
 #endif

@@ -29,7 +29,9 @@
     WK_KERNELS_host(X) \
     WK_KERNELS_light(X) \
     WK_KERNELS_lightning(X) \
+    WK_KERNELS_live(X) \
     WK_KERNELS_particles(X) \
+    WK_KERNELS_renewal(X) \
     WK_KERNELS_path(X) \
     WK_KERNELS_splats(X) \
     WK_KERNELS_view(X)
@@ -78,6 +80,23 @@
     X(sound_storm, ROW) \
     X(sight_points, ROW) \
     X(shade_lamp, SQUARE)
+
+#define WK_KERNELS_live(X) \
+    X(move_ground, ROW) \
+    X(join_ends, ROW) \
+    X(move_sky, ROW) \
+    X(rank_blocks, ROW) \
+    X(tally_rows, ROW) \
+    X(tally_sheet, ROW) \
+    X(find_threshold, ROW) \
+    X(compose_colour, ROW) \
+    X(compose_hosted, ROW) \
+    X(compose_band, ROW) \
+    X(compose_meter, ROW)
+
+#define WK_KERNELS_renewal(X) \
+    X(renew_ground, RAYS) \
+    X(renew_sky, RAYS)
 
 #define WK_KERNELS_particles(X) \
     X(read_probes, ROW) \

@@ -9,6 +9,7 @@
 #include "kernels/host/params.h"
 #include "kernels/light/params.h"
 #include "kernels/lightning/params.h"
+#include "kernels/live/params.h"
 #include "kernels/map/params.h"
 #include "kernels/particles/params.h"
 #include "kernels/path/params.h"
@@ -53,6 +54,7 @@ STRUCT(wk_params)
     wk_splat_params splats;
     wk_veil_params veil;
     wk_host_params host;
+    wk_live_params live;
 };
 
 #endif

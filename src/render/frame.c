@@ -6,6 +6,7 @@
 #include "render/exposure.h"
 #include "render/sun_patch.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,29 +31,31 @@ static const struct {
     [WK_PASS_SUN_VISIBILITY] = {1, true, PLANE_SUN_VISIBILITY},
 };
 
-wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *err)
+wk_status wk_frame_allocate(wk_frame *frame, const wk_camera *camera, unsigned passes,
+                            wk_error *err)
 {
-    wk_frame_release(frame);
-    frame->width = world->camera.width;
-    frame->height = world->camera.height;
+    const bool is_resized = frame->width != camera->width || frame->height != camera->height;
+    frame->width = camera->width;
+    frame->height = camera->height;
+    frame->splats.count = 0;
+    frame->veils.count = 0;
     for (int pass = 0; pass < WK_PASS_COUNT; pass++) {
-        if (!(world->passes & 1u << pass))
+        const bool is_wanted = passes & 1u << pass;
+        if (is_resized || !is_wanted) {
+            free(frame->pixels[pass]);
+            frame->pixels[pass] = NULL;
+        }
+        if (!is_wanted || frame->pixels[pass])
             continue;
-        const size_t values = (size_t)frame->width * frame->height * layouts[pass].channels;
+        /* Colours are copied four bytes at a time. */
+        const size_t values = (size_t)frame->width * frame->height * layouts[pass].channels + 1;
         frame->pixels[pass] = calloc(values, layouts[pass].is_float ? sizeof(float) : 1);
         if (!frame->pixels[pass])
             return WK_FAIL_MEMORY(err);
     }
-    return WK_OK;
-}
-
-void wk_frame_empty(wk_frame *frame)
-{
-    const wk_splats splats = frame->splats;
-    frame->splats = (wk_splats){0};
-    wk_frame_release(frame);
-    frame->splats = splats;
-    frame->splats.count = 0;
+    if (passes && !frame->room)
+        frame->room = malloc(sizeof(float) * BAND_PIXELS);
+    return passes && !frame->room ? WK_FAIL_MEMORY(err) : WK_OK;
 }
 
 void wk_frame_release(wk_frame *frame)
@@ -60,6 +63,7 @@ void wk_frame_release(wk_frame *frame)
     for (int pass = 0; pass < WK_PASS_COUNT; pass++)
         free(frame->pixels[pass]);
     wk_splats_release(&frame->splats);
+    free(frame->room);
     *frame = (wk_frame){0};
 }
 
@@ -101,9 +105,9 @@ void wk_frame_add_sample(wk_device *device, wk_params *params, int number)
 }
 
 /* Copies a pass out of the band, through room for one plane. */
-static void collect(wk_device *device, const wk_view_params *view, wk_frame *frame, wk_pass pass,
-                    void *room)
+static void collect(wk_device *device, const wk_view_params *view, wk_frame *frame, wk_pass pass)
 {
+    void *room = frame->room;
     if (!frame->pixels[pass])
         return;
     const size_t count = band_pixels(view), first = (size_t)view->band_top * view->width;
@@ -113,9 +117,12 @@ static void collect(wk_device *device, const wk_view_params *view, wk_frame *fra
     if (!layouts[pass].is_float) {
         wk_device_read(device, WK_BUFFER_picture, layouts[pass].plane * count, count, room);
         uint8_t *to = (uint8_t *)frame->pixels[pass] + first * channels;
-        for (size_t i = 0; i < count; i++)
-            for (size_t c = 0; c < channels; c++)
-                *to++ = (uint8_t)(words[i] >> 8 * c);
+        if (channels == 1)
+            for (size_t i = 0; i < count; i++)
+                to[i] = (uint8_t)words[i];
+        else
+            for (size_t i = 0; i < count; i++)
+                memcpy(to + 3 * i, &(uint32_t){htole32(words[i])}, 4);
         return;
     }
     for (size_t c = 0; c < channels; c++) {
@@ -150,11 +157,18 @@ static void draw_mirror(wk_device *device, wk_params params, float *planes)
     wk_device_write(device, WK_BUFFER_air_tables, MIRROR_FIRST, MIRROR_WORDS, planes);
 }
 
+static void size_meter(const wk_view_params *view, int size[2])
+{
+    const double shrink = METER_SIDE / fmax(view->width, view->height);
+    size[0] = (int)fmax(round(view->width * shrink), 1.0);
+    size[1] = (int)fmax(round(view->height * shrink), 1.0);
+}
+
 static double meter_ev(wk_device *device, wk_params params, float *planes)
 {
-    const double shrink = METER_SIDE / fmax(params.view.width, params.view.height);
-    wk_camera_resize(&params.view, (int)fmax(round(params.view.width * shrink), 1.0),
-                     (int)fmax(round(params.view.height * shrink), 1.0));
+    int size[2];
+    size_meter(&params.view, size);
+    wk_camera_resize(&params.view, size[0], size[1]);
     draw_small(device, &params, planes);
     return wk_exposure_meter_ev(planes, params.view.width * params.view.height, &params);
 }
@@ -174,26 +188,23 @@ wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world 
     return wk_device_finish(device, err);
 }
 
-static void develop_band(wk_device *device, wk_params *params, wk_frame *frame, void *room)
+static void develop_band(wk_device *device, wk_params *params, wk_frame *frame)
 {
     wk_veils_lift(device, params, &frame->veils);
     wk_splats_draw(device, WK_KERNEL_composite_splats, params, &frame->splats);
     run_band(device, params->view.hosting ? WK_KERNEL_hand_over : WK_KERNEL_develop_picture, params,
              0);
-    collect(device, &params->view, frame, WK_PASS_COLOR, room);
-    collect(device, &params->view, frame, WK_PASS_RADIANCE, room);
+    collect(device, &params->view, frame, WK_PASS_COLOR);
+    collect(device, &params->view, frame, WK_PASS_RADIANCE);
 }
 
 wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatted *splatted,
                                 wk_frame *frame, wk_error *err)
 {
     wk_view_params *view = &params->view;
-    void *room = view->hosting ? NULL : malloc(sizeof(float) * BAND_PIXELS);
     wk_sun_patch sun = {0};
-    if (!view->hosting && !(room && wk_sun_patch_draw(device, params, &sun))) {
-        free(room);
+    if (!view->hosting && !wk_sun_patch_draw(device, params, &sun))
         return WK_FAIL_MEMORY(err);
-    }
     for (int top = 0; open_band(device, params, top); top += view->band_rows) {
         wk_frame_add_sample(device, params, 0);
         wk_device_run(device, WK_KERNEL_plan_samples, params,
@@ -204,12 +215,49 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatte
             wk_frame_add_sample(device, params, sample);
             wk_splatted_note_ground(splatted, device, params);
         }
-        wk_sun_patch_lay(&sun, device, view, room);
+        wk_sun_patch_lay(&sun, device, view, frame->room);
         wk_splatted_lay(splatted, device, params);
-        develop_band(device, params, frame, room);
+        develop_band(device, params, frame);
     }
     free(sun.planes);
-    free(room);
+    return wk_device_finish(device, err);
+}
+
+static void run_on_history(wk_device *device, wk_kernel kernel, const wk_params *params,
+                           wk_buffer history, int width, int height)
+{
+    wk_device_swap(device, WK_BUFFER_scratch, history);
+    wk_device_run(device, kernel, params, width, height);
+    wk_device_swap(device, WK_BUFFER_scratch, history);
+}
+
+double wk_frame_meter_history(wk_device *device, wk_params *params, wk_buffer history)
+{
+    float planes[3 * METER_SIDE * METER_SIDE];
+    int *size = params->live.meter_size;
+    size_meter(&params->view, size);
+    wk_device_reserve(device, WK_BUFFER_picture, WK_COUNT(planes));
+    run_on_history(device, WK_KERNEL_compose_meter, params, history, size[0], size[1]);
+    wk_device_read(device, WK_BUFFER_picture, 0, (size_t)3 * size[0] * size[1], planes);
+    return wk_exposure_meter_ev(planes, size[0] * size[1], params);
+}
+
+wk_status wk_frame_compose(wk_device *device, wk_params *params, wk_buffer history, wk_frame *frame,
+                           wk_error *err)
+{
+    wk_view_params *view = &params->view;
+    const bool is_bare =
+        frame->splats.count == 0 && frame->veils.count == 0 && !frame->pixels[WK_PASS_RADIANCE];
+    const wk_kernel kernel = !is_bare        ? WK_KERNEL_compose_band
+                             : view->hosting ? WK_KERNEL_compose_hosted
+                                             : WK_KERNEL_compose_colour;
+    for (int top = 0; open_band(device, params, top); top += view->band_rows) {
+        run_on_history(device, kernel, params, history, view->width, view->band_rows);
+        if (is_bare)
+            collect(device, view, frame, WK_PASS_COLOR);
+        else
+            develop_band(device, params, frame);
+    }
     return wk_device_finish(device, err);
 }
 
@@ -247,9 +295,7 @@ static void load_band(wk_device *device, const wk_view_params *view, const float
 wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *params,
                            const float *radiance, wk_frame *frame, wk_error *err)
 {
-    float *room = malloc(sizeof(float) * BAND_PIXELS);
-    if (!room)
-        return WK_FAIL_MEMORY(err);
+    float *room = frame->room;
     wk_view_params *view = &params->view;
     const double ev =
         isnan(world->exposure_ev) ? meter_blocks_ev(params, radiance, room) : world->exposure_ev;
@@ -258,23 +304,18 @@ wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *
         load_band(device, view, radiance, room);
         if (frame->splats.count > 0 || frame->veils.count > 0)
             run_band(device, WK_KERNEL_meet_ground, params, 0);
-        develop_band(device, params, frame, room);
+        develop_band(device, params, frame);
     }
-    free(room);
     return wk_device_finish(device, err);
 }
 
 wk_status wk_frame_draw_passes(wk_device *device, wk_params *params, wk_frame *frame, wk_error *err)
 {
-    void *room = malloc(sizeof(float) * BAND_PIXELS);
-    if (!room)
-        return WK_FAIL_MEMORY(err);
     for (int top = 0; open_band(device, params, top); top += params->view.band_rows) {
         run_band(device, WK_KERNEL_trace_passes, params, 0);
         for (int pass = 0; pass < WK_PASS_COUNT; pass++)
             if (pass != WK_PASS_COLOR && pass != WK_PASS_RADIANCE)
-                collect(device, &params->view, frame, (wk_pass)pass, room);
+                collect(device, &params->view, frame, (wk_pass)pass);
     }
-    free(room);
     return wk_device_finish(device, err);
 }

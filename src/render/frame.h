@@ -11,11 +11,12 @@ typedef struct wk_frame {
     void *pixels[WK_PASS_COUNT];
     wk_splats splats; /* to be laid over the picture; each frame begins with none */
     wk_veils veils;
+    void *room; /* for a plane of one band */
 } wk_frame;
 
-wk_status wk_frame_allocate(wk_frame *frame, const wk_world *world, wk_error *err);
-/* For a host, which takes no pass. Keeps the room that splats have. */
-void wk_frame_empty(wk_frame *frame);
+/* Keeps what memory the last frame had. */
+wk_status wk_frame_allocate(wk_frame *frame, const wk_camera *camera, unsigned passes,
+                            wk_error *err);
 void wk_frame_release(wk_frame *frame);
 wk_image wk_frame_image(const wk_frame *frame, wk_pass pass);
 
@@ -28,6 +29,10 @@ wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world 
 /* Colour and radiance. */
 wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatted *splatted,
                                 wk_frame *frame, wk_error *err);
+/* The same two from the history of a live view, which params->live describes; and its exposure. */
+wk_status wk_frame_compose(wk_device *device, wk_params *params, wk_buffer history, wk_frame *frame,
+                           wk_error *err);
+double wk_frame_meter_history(wk_device *device, wk_params *params, wk_buffer history);
 /* The same two, and their exposure, from a whole picture under a sun of irradiance 1 that has its
  * channels interleaved. */
 wk_status wk_frame_develop(wk_device *device, const wk_world *world, wk_params *params,

@@ -4,7 +4,7 @@
 
 #include "device/device.h"
 
-#define WK_HOSTED_VIEWS 8
+#define WK_HOSTED_VIEWS WK_MOST_VIEWS
 
 /* The world's camera has the place and the size, and angles that come near to the axes. */
 typedef struct wk_hosting {

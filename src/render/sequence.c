@@ -3,6 +3,7 @@
 #include "base/curve.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "live/live.h"
 #include "render/renderer.h"
 
 #include <stdlib.h>
@@ -132,7 +133,8 @@ wk_status wk_sequence_draw(wk_sequence *s, double video_s, wk_error *err)
     const wk_world *world;
     double ev = NAN;
     WK_TRY(world_at(s, video_s, &world, err));
-    if (isnan(world->exposure_ev) && (world->passes & 1u << WK_PASS_COLOR)) {
+    if (isnan(world->exposure_ev) && (world->passes & 1u << WK_PASS_COLOR) &&
+        !wk_world_is_live(world)) {
         WK_TRY(smooth_ev(s, video_s, &ev, err));
         WK_TRY(world_at(s, video_s, &world, err));
     }

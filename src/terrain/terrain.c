@@ -159,28 +159,44 @@ static void build_blocks(builder *b)
     run(b, WK_KERNEL_overlook_terrain, 0, blocks, levels * blocks);
 }
 
-static void stand_eye(builder *b, const wk_camera *camera)
+/* The highest corner of the finest cell that holds the eye. */
+static float ground_under_eye_m(wk_device *device, const wk_params *params)
 {
-    const wk_nest *nest = &b->params->terrain.nest;
-    float *eye_m = &b->params->view.eye_altitude_m;
+    const wk_nest *nest = &params->terrain.nest;
+    double column, row;
+    int level = -1;
+    do {
+        const wk_grid grid = wk_nest_grid(nest, ++level);
+        column = ((double)nest->eye_x_m + params->view.eye_m[0] - grid.x_m) / grid.cell_m;
+        row = ((double)nest->eye_y_m + params->view.eye_m[1] - grid.y_m) / grid.cell_m;
+    } while ((fmin(column, row) < 2.0 || fmax(column, row) > nest->size - 3.0) &&
+             level < nest->levels - 1);
+    const size_t first = level * level_points(nest) +
+                         (size_t)wk_clamp(row, 0.0, nest->size - 2.0) * nest->size +
+                         (size_t)wk_clamp(column, 0.0, nest->size - 2.0);
+    float corners_m[2][2];
+    for (size_t k = 0; k < 2; k++)
+        wk_device_read(device, WK_BUFFER_terrain_heights, first + k * nest->size, 2, corners_m[k]);
+    return fmaxf(fmaxf(corners_m[0][0], corners_m[0][1]), fmaxf(corners_m[1][0], corners_m[1][1]));
+}
+
+void wk_terrain_stand_eye(wk_device *device, const wk_camera *camera, wk_params *params)
+{
+    float *eye_m = &params->view.eye_altitude_m;
+    const int hosting = params->view.hosting;
     if (camera->projection == WK_MAP) {
-        *eye_m = fmaxf(*eye_m, b->params->terrain.highest_m + 100.0f);
+        *eye_m = fmaxf(*eye_m, params->terrain.highest_m + 100.0f);
         return;
     }
-    const size_t first = (size_t)nest->eye_row * nest->size + (size_t)nest->eye_column;
-    float corners_m[2][2];
-    for (size_t row = 0; row < 2; row++)
-        wk_device_read(b->device, WK_BUFFER_terrain_heights, first + row * nest->size, 2,
-                       corners_m[row]);
-    const float ground_m =
-        fmaxf(fmaxf(corners_m[0][0], corners_m[0][1]), fmaxf(corners_m[1][0], corners_m[1][1]));
     /* A low eye keeps its height over the ground as drawn; a high one, or a host's, its altitude.
      */
     const double height_m = camera->altitude_m - camera->ground_m;
-    if (!b->params->view.hosting)
+    if (hosting & HOST_GROUND || height_m >= (hosting ? 50.0 : 500.0))
+        return;
+    const float ground_m = ground_under_eye_m(device, params);
+    if (!hosting)
         *eye_m += (float)((ground_m - camera->ground_m) * wk_smooth_step(500.0, 100.0, height_m));
-    if (!(b->params->view.hosting & HOST_GROUND))
-        *eye_m = fmaxf(*eye_m, ground_m + 0.05f);
+    *eye_m = fmaxf(*eye_m, ground_m + 0.05f);
 }
 
 static wk_status build_grids(builder *b, const wk_world *world, const wk_footprint *view,
@@ -229,7 +245,7 @@ static wk_status build_or_recall(builder *b, const wk_world *world, const wk_foo
     }
     terrain->climate = climate;
     build_blocks(b);
-    stand_eye(b, &world->camera);
+    wk_terrain_stand_eye(b->device, &world->camera, b->params);
     return WK_OK;
 }
 

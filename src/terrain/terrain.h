@@ -10,4 +10,7 @@
 wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_footprint *view,
                            wk_params *params, wk_error *err);
 
+/* Part of that, for a world with terrain: corrects the eye's altitude for the ground as drawn. */
+void wk_terrain_stand_eye(wk_device *device, const wk_camera *camera, wk_params *params);
+
 #endif

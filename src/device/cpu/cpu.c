@@ -12,13 +12,16 @@
 
 #define MAX_THREADS 1024
 
+/* Kernels index with 32 bits. */
+#define MOST_WORDS (1 << 29)
+
 typedef struct cpu_device {
     wk_device base;
     wk_tile_function *const *kernels;
     wk_pool *pool;
     wk_launch launch;
     wk_tile_function *running;
-    int tile_columns, tile_rows;
+    int tile_columns, tile_rows, top;
     bool runs_down;
 } cpu_device;
 
@@ -54,7 +57,7 @@ static void run_tile(void *context, int tile)
     const unsigned caller_mode = wk_flush_denormals();
     const int column = cpu->runs_down ? tile / cpu->tile_rows : tile % cpu->tile_columns;
     const int row = cpu->runs_down ? tile % cpu->tile_rows : tile / cpu->tile_columns;
-    cpu->running(&cpu->launch, column * WK_TILE_WIDTH, row * WK_TILE_HEIGHT);
+    cpu->running(&cpu->launch, column * WK_TILE_WIDTH, cpu->top + row * WK_TILE_HEIGHT);
     wk_restore_denormals(caller_mode);
 }
 
@@ -66,15 +69,16 @@ static const enum {
 } shapes[] = {WK_KERNELS(SHAPE_OF)};
 
 static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
-                     int height)
+                     int top, int end)
 {
     cpu_device *cpu = (cpu_device *)device;
     cpu->launch.params = *params;
     cpu->launch.width = width;
-    cpu->launch.height = height;
+    cpu->launch.height = end;
+    cpu->top = top;
     cpu->running = cpu->kernels[kernel];
     cpu->tile_columns = (width + WK_TILE_WIDTH - 1) / WK_TILE_WIDTH;
-    cpu->tile_rows = (height + WK_TILE_HEIGHT - 1) / WK_TILE_HEIGHT;
+    cpu->tile_rows = (end - top + WK_TILE_HEIGHT - 1) / WK_TILE_HEIGHT;
     cpu->runs_down = shapes[kernel] == RAYS;
     wk_pool_run(cpu->pool, run_tile, cpu, cpu->tile_columns * cpu->tile_rows);
     return WK_OK;
@@ -90,7 +94,7 @@ static void destroy(wk_device *device)
 {
     cpu_device *cpu = (cpu_device *)device;
     wk_pool_destroy(cpu->pool);
-    for (int i = 0; i < WK_BUFFER_COUNT; i++)
+    for (int i = 0; i < WK_STORE_COUNT; i++)
         free(cpu->launch.buffers[i]);
     free(cpu);
 }
@@ -143,7 +147,8 @@ wk_status wk_cpu_device_create(int threads, wk_device **out, wk_error *err)
                             .run = run,
                             .finish = finish,
                             .destroy = destroy,
-                            .kind = "cpu"};
+                            .kind = "cpu",
+                            .most_words = MOST_WORDS};
     cpu->pool = wk_pool_create(threads);
     const wk_status status = cpu->pool ? choose_kernels(cpu, err) : WK_FAIL_MEMORY(err);
     if (status != WK_OK) {

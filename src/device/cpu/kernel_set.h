@@ -6,11 +6,11 @@
 
 /* The unit of work of a thread. Both are multiples of every packet's sides. */
 #define WK_TILE_WIDTH 64
-#define WK_TILE_HEIGHT 8
+#define WK_TILE_HEIGHT WK_RUN_ROWS
 
 typedef struct wk_launch {
     wk_params params;
-    int32_t *buffers[WK_BUFFER_COUNT];
+    int32_t *buffers[WK_STORE_COUNT];
     int width, height;
 } wk_launch;
 

@@ -304,6 +304,76 @@ FN two_pairs lanes_load_patch(const int32_t *words, int columns, int rows, vi co
     return (two_pairs){lanes_load_pair(words, index), lanes_load_pair(words, index + columns)};
 }
 
+/* Points of an image with rows `stride` words apart. Where those of a ROW packet lie within two
+ * rows and twice its width, as when the image is shifted a little, plain loads do. They may read
+ * that many words to either side, and a row more. */
+typedef struct window {
+    vi index, at;
+    int corner, stride, fits;
+} window;
+
+FN window window_at(vi column, vi row, int stride)
+{
+    window w = {.index = row * stride + column, .stride = stride};
+#if defined(GATHERS)
+    const int left = (column[0] + column[LANES - 1]) / 2 - (LANES - 1);
+    const int top = row[0] < row[LANES - 1] ? row[0] : row[LANES - 1];
+    w.corner = top * stride + left;
+    w.at = (column - left) | (vi)((vu)(row - top) << 31);
+    w.fits = !some(((column - left) & -2 * LANES) != 0) && !some(((row - top) & -2) != 0);
+#endif
+    return w;
+}
+
+FN vi lanes_load_window(const int32_t *words, window w)
+{
+#if defined(GATHERS)
+    if (__builtin_expect(w.fits, 1)) {
+        vi parts[2][2];
+        UNROLLED for (int i = 0; i < 4; i++) memcpy(
+            &parts[i / 2][i % 2], words + w.corner + i / 2 * w.stride + i % 2 * LANES, sizeof(vi));
+#if LANES == 16
+#define ROW_OF(part)                                                                               \
+    _mm512_permutex2var_epi32((__m512i)(part)[0], (__m512i)w.at, (__m512i)(part)[1])
+        return (vi)_mm512_mask_blend_epi32(_mm512_movepi32_mask((__m512i)w.at), ROW_OF(parts[0]),
+                                           ROW_OF(parts[1]));
+#else
+#define HALF_OF(part) ((vi)_mm256_permutevar8x32_epi32((__m256i)(part), (__m256i)w.at))
+#define ROW_OF(part) lanes_pick((vi)((vu)w.at << 28), HALF_OF((part)[1]), HALF_OF((part)[0]))
+        return lanes_pick(w.at, ROW_OF(parts[1]), ROW_OF(parts[0]));
+#endif
+#undef ROW_OF
+    }
+#endif
+    return lanes_load(words, w.index);
+}
+
+typedef struct four_words {
+    vi each[4];
+} four_words;
+
+/* Four words from each index. Where each lane's follow the last one's, they are only shuffled. */
+FN four_words lanes_load_four(const int32_t *words, vi index)
+{
+#if defined(GATHERS) && LANES == 16
+    if (index[LANES - 1] - index[0] == 4 * (LANES - 1)) {
+        const vi even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+#define EVERY_OTHER(a, b, from) _mm512_permutex2var_epi32(a, (__m512i)(even + (from)), b)
+        __m512i parts[4], halves[2][2];
+        memcpy(parts, words + index[0], sizeof parts);
+        four_words result;
+        UNROLLED for (int i = 0; i < 4; i++) halves[i % 2][i / 2] =
+            EVERY_OTHER(parts[i & 2], parts[i | 1], i % 2);
+        UNROLLED for (int i = 0; i < 4; i++) result.each[i] =
+            (vi)EVERY_OTHER(halves[i % 2][0], halves[i % 2][1], i / 2);
+#undef EVERY_OTHER
+        return result;
+    }
+#endif
+    const pair low = lanes_load_pair(words, index), high = lanes_load_pair(words + 2, index);
+    return (four_words){{low.first, low.second, high.first, high.second}};
+}
+
 #define WORDS(buffer) (launch->buffers[WK_BUFFER_##buffer])
 #define load_i(buffer, index) lanes_load(WORDS(buffer), index)
 #define load_one(buffer, index) (WORDS(buffer)[index]) /* an int, at an int */
@@ -312,6 +382,8 @@ FN two_pairs lanes_load_patch(const int32_t *words, int columns, int rows, vi co
 #define load_square(buffer, index) lanes_load_square(WORDS(buffer), index)
 #define load_patch(buffer, first, columns, rows, column, row)                                      \
     lanes_load_patch(WORDS(buffer) + (first), columns, rows, column, row)
+#define load_window(buffer, first, at) lanes_load_window(WORDS(buffer) + (first), at)
+#define load_four(buffer, index) lanes_load_four(WORDS(buffer), index)
 #define store_square(buffer, index, value) lanes_store_square(WORDS(buffer), index, value)
 #define store_i(buffer, index, value) lanes_store(WORDS(buffer), index, value)
 #define store_run(buffer, index, value) lanes_store_run(WORDS(buffer), index, value)

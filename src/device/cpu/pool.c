@@ -110,6 +110,10 @@ int wk_pool_threads(const wk_pool *pool)
 
 void wk_pool_run(wk_pool *pool, void (*task)(void *context, int index), void *context, int count)
 {
+    if (count == 1) {
+        task(context, 0);
+        return;
+    }
     pthread_mutex_lock(&pool->lock);
     pool->task = task;
     pool->context = context;

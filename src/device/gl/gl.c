@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define GROUP_SIDE 8 /* local_size in lanes.glsl */
 
@@ -20,7 +21,7 @@ typedef struct gl_device {
     wk_gl_context gl;
     GLuint params;
     wk_gl_layout layout;
-    GLuint buffers[WK_BUFFER_COUNT];
+    GLuint buffers[WK_STORE_COUNT];
     GLuint programs[WK_KERNEL_COUNT];
     int features[WK_KERNEL_COUNT]; /* that each was compiled for */
     bool tells_of_resets, is_lost;
@@ -53,7 +54,11 @@ static wk_status check(wk_device *device)
 
 static void bind(wk_device *device, wk_buffer buffer)
 {
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, buffer, enter(device)->buffers[buffer]);
+    const GLuint name = enter(device)->buffers[buffer];
+    if (buffer < WK_BUFFER_COUNT)
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, buffer, name);
+    else
+        glBindBuffer(GL_SHADER_STORAGE_BUFFER, name);
 }
 
 static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
@@ -113,7 +118,7 @@ static wk_status compile(gl_device *gpu, wk_kernel kernel, int features)
 }
 
 static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
-                     int height)
+                     int top, int end)
 {
     gl_device *gpu = enter(device);
     if (!gpu->programs[kernel] || gpu->features[kernel] != params->features)
@@ -125,8 +130,8 @@ static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *param
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, block, GL_STREAM_DRAW);
 
     const int band = (MAX_DISPATCH_POINTS / width / GROUP_SIDE + 1) * GROUP_SIDE;
-    for (int top = 0; top < height; top += band) {
-        const int rows = height - top < band ? height - top : band;
+    for (; top < end; top += band) {
+        const int rows = end - top < band ? end - top : band;
         glUniform3i(0, width, top, top + rows);
         glDispatchCompute((GLuint)(width + GROUP_SIDE - 1) / GROUP_SIDE,
                           (GLuint)(rows + GROUP_SIDE - 1) / GROUP_SIDE, 1);
@@ -183,10 +188,13 @@ wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *er
     snprintf(gpu->base.name, sizeof gpu->base.name, "%s", (const char *)glGetString(GL_RENDERER));
     gpu->tells_of_resets = epoxy_has_gl_extension("GL_ARB_robustness");
     glGenBuffers(1, &gpu->params);
-    glGenBuffers(WK_BUFFER_COUNT, gpu->buffers);
+    glGenBuffers(WK_STORE_COUNT, gpu->buffers);
+    GLint64 most_bytes = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
+    gpu->base.most_words = MAX((size_t)most_bytes / 4, WK_BUFFER_MAX_WORDS);
     gpu->base.status = learn_layout(gpu);
     /* A shader may name a buffer that its scene never reads; it must still be bound. */
-    for (int buffer = 0; buffer < WK_BUFFER_COUNT; buffer++)
+    for (int buffer = 0; buffer < WK_STORE_COUNT; buffer++)
         wk_device_reserve(&gpu->base, (wk_buffer)buffer, 16);
     const wk_status status = wk_device_finish(&gpu->base, err);
     if (status == WK_OK)

@@ -57,8 +57,11 @@ WK_BUFFERS(DECLARE_BUFFER)
 
 struct pair { int first; int second; };
 struct two_pairs { pair near; pair far; };
+struct four_words { int each[4]; };
+struct window { int index; };
 
 #define element_of(array, index) array[index]
+#define window_at(column, row, stride) window((row) * (stride) + (column))
 #define load_i(name, index) name##_words[index]
 #define load_one(name, index) load_i(name, index)
 #define load_pair(name, index) pair(name##_words[index], name##_words[(index) + 1])
@@ -68,6 +71,10 @@ struct two_pairs { pair near; pair far; };
 #define load_patch(name, first, columns, rows, column, row) \
     two_pairs(load_pair(name, (first) + (row) * (columns) + (column)), \
               load_pair(name, (first) + ((row) + 1) * (columns) + (column)))
+#define load_window(name, first, at) load_i(name, (first) + (at).index)
+#define load_four(name, index) \
+    four_words(int[4](load_i(name, index), load_i(name, (index) + 1), load_i(name, (index) + 2), \
+                load_i(name, (index) + 3)))
 #define store_square(name, index, value) store_i(name, index, value)
 #define store_run(name, index, value) store_i(name, index, value)
 

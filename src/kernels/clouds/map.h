@@ -35,6 +35,8 @@ FN vf fray_bits(vi word)
 FN pattern map_at(int index, vf x_m, vf y_m)
 {
     int side = LAYER.nest.size;
+    x_m -= LAYER.drifted_m[0];
+    y_m -= LAYER.drifted_m[1];
     vi level = nest_level(LAYER.nest, nest_reach(LAYER.nest, x_m, y_m));
     between at = nest_between(LAYER.nest, level, LAYER.map_first + level * (side * side), x_m, y_m);
     pair near = load_pair(cloud_maps, at.index);

@@ -100,7 +100,10 @@ STRUCT(wk_cloud_layer)
     float least_m;   /* how far inside its outline a closed layer is at least */
     float wind[2];   /* unit vector, downwind */
     float lean;      /* metres downwind for each metre up */
-    float bend_m;    /* streaks: how far the wind at their ends has carried them aside */
+    float velocity_m_s[2];
+    float rise_m_s;     /* of its lobes */
+    float drifted_m[2]; /* since the map was baked */
+    float bend_m;       /* streaks: how far the wind at their ends has carried them aside */
 
     /* The volume. */
     float thickening_m; /* half grown this far inside the outline; a full heap's radius */

@@ -23,6 +23,7 @@ FN lamp lamp_of(int number)
     lamp l;
     l.position = v3_of(lamp_word(number, LAMP_POSITION), lamp_word(number, LAMP_POSITION + 1),
                        lamp_word(number, LAMP_POSITION + 2));
+    l.position = add(l.position, xyz(P.view.eye_m[0], P.view.eye_m[1], 0.0f));
     l.radius_m = lamp_word(number, LAMP_RADIUS);
     l.intensity = lamp_word(number, LAMP_INTENSITY);
     return l;

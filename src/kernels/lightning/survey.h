@@ -13,8 +13,8 @@
 
 FN v3 sight_position(vi first)
 {
-    return v3_of(load_f(scratch, first + SIGHT_POSITION),
-                 load_f(scratch, first + SIGHT_POSITION + 1),
+    return v3_of(load_f(scratch, first + SIGHT_POSITION) + P.view.eye_m[0],
+                 load_f(scratch, first + SIGHT_POSITION + 1) + P.view.eye_m[1],
                  load_f(scratch, first + SIGHT_POSITION + 2));
 }
 
@@ -52,7 +52,7 @@ FN void sight_points(vi point, vi row)
 {
     vi first = (point + row) * SIGHT_WORDS;
     v3 p = sight_position(first);
-    v3 eye = xyz(0.0f, 0.0f, P.view.eye_altitude_m);
+    v3 eye = eye_point();
     if (P.view.projection == VIEW_MAP)
         eye = v3_of(p.x, p.y, eye.z);
     v3 way_m = subtract(p, eye);

@@ -22,6 +22,7 @@ FN void read_probes(vi column, vi row)
     v3 p =
         v3_of(load_f(scratch, first + PROBE_POSITION), load_f(scratch, first + PROBE_POSITION + 1),
               load_f(scratch, first + PROBE_POSITION + 2));
+    p = add(p, xyz(P.view.eye_m[0], P.view.eye_m[1], 0.0f));
     vf middle = splat(0.5f);
     vf sunlit = beam_at(p, middle, ALL_LANES).transmittance;
     store_in_probe(first + PROBE_SUN, scaled(daylight_at(p).sun, sunlit * terrain_shadow_at(p)));

@@ -73,6 +73,17 @@ FN vf srgb_of(vf linear)
     return pick(linear < 0.0031308f, 12.92f * linear, 1.055f * vpow(linear, 1.0f / 2.4f) - 0.055f);
 }
 
+/* For a point of the band. Triangular noise of one step each way hides the bands of 8 bits at every
+ * level. */
+FN vi colour_word(v3 radiance, vi column, vi row)
+{
+    v3 shown = shown_colour(radiance);
+    vu hash = hash_point(column, row + P.view.band_top, splat_i(0));
+    vf dither = (random_part(hash, 0) - random_part(hash, 1)) * (1.0f / 255.0f);
+    return to_byte(srgb_of(shown.x) + dither, 0) | to_byte(srgb_of(shown.y) + dither, 1) |
+           to_byte(srgb_of(shown.z) + dither, 2);
+}
+
 FN void develop_picture(vi column, vi row)
 {
     vf weight = load_pixel(PLANE_WEIGHT, column, row);
@@ -81,15 +92,9 @@ FN void develop_picture(vi column, vi row)
     radiance =
         v3_of(pick(radiance.x < 0.0f, 0.0f, radiance.x), pick(radiance.y < 0.0f, 0.0f, radiance.y),
               pick(radiance.z < 0.0f, 0.0f, radiance.z));
-    v3 shown = shown_colour(radiance);
-
-    /* Triangular noise of one step each way hides the bands of 8 bits at every level. */
-    vu hash = hash_point(column, row + P.view.band_top, splat_i(0));
     vm seen = camera_sees(column, row);
-    vf dither = pick(seen, (random_part(hash, 0) - random_part(hash, 1)) * (1.0f / 255.0f), 0.0f);
     store_run(picture, picture_index(PLANE_COLOUR, column, row),
-              to_byte(srgb_of(shown.x) + dither, 0) | to_byte(srgb_of(shown.y) + dither, 1) |
-                  to_byte(srgb_of(shown.z) + dither, 2));
+              pick_i(seen, colour_word(radiance, column, row), 0));
     radiance = multiply(radiance, xyz_of(P.view.unit));
     store_colour(PLANE_RADIANCE, column, row, pick3(seen, radiance, grey(NOT_A_NUMBER)));
 }

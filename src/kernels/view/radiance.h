@@ -11,6 +11,9 @@ STRUCT(sighting)
     v3 radiance;
     v3 of_ground; /* the share of the ground's radiance, or a host's, that is to be added */
     vf cloud_m;   /* where the first cloud began, or else where the ray ended */
+    vf cover;     /* the share of the pixel that cloud takes */
+    vf bulk_m;    /* where its heaviest piece is */
+    vi layer;     /* and what that is of */
 };
 
 /* The air along a whole ray, and what it lets through from each piece of cloud. */
@@ -97,6 +100,17 @@ FN sighting radiance_along(ray r, vf clear_m, vf ground_m, vf jitter, vm live)
         sight.of_ground = pick3(grounded, sight.of_ground, grey(open));
     }
     sight.cloud_m = vmin(view.start_m, end_m);
+    sight.cover = 1.0f - view.seen;
+    piece bulk = no_piece();
+    for (int k = 0; k < view.count; k++) {
+        /* A cloud's first piece is its skin, and those behind it count toward that. */
+        vm heavier = both(view.pieces[k].weight > 2.0f * bulk.weight, bulk.weight < 0.15f);
+        bulk.weight = pick(heavier, view.pieces[k].weight, bulk.weight);
+        bulk.t_m = pick(heavier, view.pieces[k].t_m, bulk.t_m);
+        bulk.layer = pick_i(heavier, view.pieces[k].layer, bulk.layer);
+    }
+    sight.bulk_m = bulk.t_m;
+    sight.layer = bulk.layer;
     return sight;
 }
 

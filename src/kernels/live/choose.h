@@ -1,0 +1,115 @@
+/* Chooses the blocks that a frame traces: those whose samples are oldest and changed most last
+ * time, for their cost, as far as the budget goes. Nothing is read back for it. */
+#ifndef WK_KERNELS_LIVE_CHOOSE_H
+#define WK_KERNELS_LIVE_CHOOSE_H
+
+#include "kernels/common/noise.h"
+#include "kernels/live/texel.h"
+
+/* Even a block that seems not to change is looked at now and then. */
+#define LEAST_UNREST 0.7f
+
+/* A block's word has its cost in the last byte, and its rank above in steps of this. */
+#define RANK_STEP 65536
+
+/* P.job.layer is 1 for the sky. */
+FN wk_sheet job_sheet(void)
+{
+    if (P.job.layer != 0)
+        return P.live.sky;
+    return P.live.ground;
+}
+
+FN int ranks_row(wk_sheet sheet, int block_row)
+{
+    return sheet.ranks_first + block_row * (sheet.stride / LIVE_BLOCK);
+}
+
+FN vi rank_index(wk_sheet sheet, vi block_column, vi block_row)
+{
+    return sheet.ranks_first + block_row * (sheet.stride / LIVE_BLOCK) + block_column;
+}
+
+FN void rank_blocks(vi block_column, vi block_row)
+{
+    wk_sheet sheet = job_sheet();
+    vi first = texel_index(sheet, TEXEL_STATE, block_column * LIVE_BLOCK, block_row * LIVE_BLOCK);
+    vf need = splat(1.0e-3f);
+    vf oldest = splat(0.0f);
+    vi bits = splat_i(0);
+    UNROLLED
+    for (int i = 0; i < LIVE_BLOCK; i++) {
+        four_words words = load_four(scratch, first + i * sheet.stride);
+        UNROLLED
+        for (int k = 0; k < 4; k++) {
+            need += age_of(words.each[k]) * (unrest_of(words.each[k]) + LEAST_UNREST);
+            oldest = vmax(oldest, age_of(words.each[k]));
+            bits |= words.each[k];
+        }
+    }
+    vm is_dear = (bits & DEAR_BIT) != 0;
+    vi cost = pick_i(is_dear, COST_GROUND, COST_NO_GROUND);
+    if (P.job.layer != 0)
+        cost = pick_i(is_dear, COST_CLOUD, COST_AIR);
+    /* Chance keeps like blocks from all falling due in one frame. */
+    vf chance = random_part(hash_point(block_column, block_row, splat_i(P.live.frame)), 0);
+    vf pixels = scalar_float(1 << (2 * sheet.shift)) * splat(scalar_float(COST_CLOUD));
+    vf rank = 1.5f * vlog2(square(need) * pixels / to_float(cost)) + chance;
+    rank = pick(oldest < OLD_AGE, vclamp(rank, 0.0f, scalar_float(LIVE_RANKS) - 2.5f),
+                scalar_float(LIVE_RANKS) - 0.5f);
+    store_run(scratch, rank_index(sheet, block_column, block_row),
+              (to_int(rank * scalar_float(RANK_STEP)) & -256) | cost);
+}
+
+/* The cost of a row's blocks of a rank or higher. */
+FN void tally_rows(vi rank, vi block_row)
+{
+    wk_sheet sheet = job_sheet();
+    int first = ranks_row(sheet, first_lane(block_row));
+    vi sum = splat_i(0);
+    for (int i = 0; i < sheet.columns / LIVE_BLOCK; i++) {
+        int word = load_one(scratch, first + i);
+        sum += pick_i(rank * RANK_STEP <= word, word & 255, 0);
+    }
+    store_run(scratch, sheet.tallies_first + (block_row + 1) * LIVE_RANKS + rank, sum);
+}
+
+FN void tally_sheet(vi rank, vi row)
+{
+    wk_sheet sheet = job_sheet();
+    vi sum = row;
+    for (int i = 1; i <= sheet.rows / LIVE_BLOCK; i++)
+        sum += load_run(scratch, sheet.tallies_first + i * LIVE_RANKS + rank);
+    store_run(scratch, sheet.tallies_first + rank, sum);
+}
+
+/* The sheets share the budget. When the ground is chosen, the sky's tally is the last frame's. */
+FN void find_threshold(vi column, vi row)
+{
+    vf threshold = splat(0.0f);
+    vf above = splat(0.0f);
+    for (int rank = LIVE_RANKS - 1; rank >= 0; rank--) {
+        vf cost = splat(scalar_float(load_one(scratch, P.live.ground.tallies_first + rank) +
+                                     load_one(scratch, P.live.sky.tallies_first + rank)));
+        vf within = (cost - P.live.budget) / vmax(cost - above, 1.0f);
+        threshold =
+            vmax(threshold, pick(within > 0.0f, scalar_float(rank) + vmin(within, 1.0f), 0.0f));
+        above = cost;
+    }
+    threshold = vmin(threshold, scalar_float(LIVE_RANKS - 1));
+    store_i(scratch, LIVE_THRESHOLD + column + row, to_int(threshold * scalar_float(RANK_STEP)));
+}
+
+/* For a SQUARE packet, which lies in one block. */
+FN int is_chosen(wk_sheet sheet, vi column, vi row)
+{
+    if (P.live.is_new != 0)
+        return 1;
+    int word = load_one(scratch, ranks_row(sheet, first_lane(row) / LIVE_BLOCK) +
+                                     first_lane(column) / LIVE_BLOCK);
+    if (word >= load_one(scratch, LIVE_THRESHOLD))
+        return 1;
+    return 0;
+}
+
+#endif

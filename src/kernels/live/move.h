@@ -1,0 +1,257 @@
+/* Moves the last frame's samples to where the camera and the wind have taken them. Each texel looks
+ * back for the sample that lands nearest to it. */
+#ifndef WK_KERNELS_LIVE_MOVE_H
+#define WK_KERNELS_LIVE_MOVE_H
+
+#include "kernels/clouds/surface.h"
+#include "kernels/common/noise.h"
+#include "kernels/live/texel.h"
+#include "kernels/view/hosted.h"
+
+/* A sample that lands farther off than this, in texels, is only stretched over a gap. */
+#define FAIR_OFFSET 0.8f
+#define AGE_PER_STRETCH 70.0f
+
+/* What is seen of a thing changes as the eye moves past it: this, for each radian. */
+#define AGE_PER_PARALLAX 200.0f
+
+/* The air along two rays differs if their ends are this many times as far. */
+#define END_RATIO 1.15f
+#define AGE_OF_WRONG_END 60.0f
+
+/* Where a texel's direction was in the last frame. */
+STRUCT(bearing)
+{
+    vf x;
+    vf y;
+    vf ahead; /* its depth then, for a depth of 1 now */
+};
+
+FN bearing bearing_of(vi column, vi row)
+{
+    v3 h =
+        add_scaled(add_scaled(triple_of(P.live.back[2]), triple_of(P.live.back[1]), to_float(row)),
+                   triple_of(P.live.back[0]), to_float(column));
+    bearing b;
+    b.ahead = h.z;
+    vf per_depth = 1.0f / vmax(h.z, 0.01f);
+    b.x = pick(h.z > 0.01f, h.x * per_depth, -100.0f);
+    b.y = h.y * per_depth;
+    return b;
+}
+
+/* Where a point on that bearing was, and by how much of its depth the eye has come nearer. */
+FN v3 origin_of(bearing b, vi word, int drifts)
+{
+    v3 parallax = triple_of(P.live.parallax[0]);
+    for (int i = 1; i <= drifts * P.medium.layer_count; i++)
+        parallax = pick3((word & 15) == i, triple_of(P.live.parallax[i]), parallax);
+    vf nearness = nearness_of(word);
+    return v3_of(b.x + nearness * (parallax.x - b.x * parallax.z),
+                 b.y + nearness * (parallax.y - b.y * parallax.z), nearness * parallax.z);
+}
+
+#define load_former(sheet, plane, at, step)                                                        \
+    load_window(scratch, (sheet).former_first + (plane) * (sheet).plane_words + (step), at)
+
+FN window former_near(wk_sheet sheet, vf x, vf y, float margin)
+{
+    return window_near(sheet, sheet.former_columns, sheet.former_rows, x, y, margin);
+}
+
+/* A sample of the last frame, as it lands in a texel. */
+STRUCT(arrival)
+{
+    vi state;
+    vi nearness;
+    vi radiance;
+    vi of_ground;
+    vi end;
+    vf x; /* from the texel's centre */
+    vf y;
+    vf approach;
+    vf miss;
+};
+
+/* `guess` is a word of nearness, and `about` a state, from near the sample. */
+FN arrival arrival_by(wk_sheet sheet, int is_sky, bearing b, vi guess, vi about)
+{
+    v3 from = origin_of(b, guess, is_sky);
+    vf x = vclamp(vfloor(from.x - offset_x(about) + 0.5f), 0.0f,
+                  scalar_float(sheet.former_columns - 1));
+    vf y =
+        vclamp(vfloor(from.y - offset_y(about) + 0.5f), 0.0f, scalar_float(sheet.former_rows - 1));
+    window at = window_at(to_int(x), to_int(y), sheet.stride);
+    arrival a;
+    a.state = load_former(sheet, TEXEL_STATE, at, 0);
+    a.nearness = load_former(sheet, TEXEL_NEARNESS, at, 0);
+    a.radiance = load_former(sheet, TEXEL_RADIANCE, at, 0);
+    a.of_ground = a.end = splat_i(0);
+    if (is_sky != 0) {
+        a.of_ground = load_former(sheet, TEXEL_OF_GROUND, at, 0);
+        a.end = load_former(sheet, TEXEL_END, at, 0);
+    }
+    from = origin_of(b, a.nearness, is_sky);
+    a.x = x + offset_x(a.state) - from.x;
+    a.y = y + offset_y(a.state) - from.y;
+    a.approach = from.z;
+    a.miss = vmax(vabs(a.x), vabs(a.y));
+    return a;
+}
+
+FN arrival better_of(arrival a, arrival b, vm may_change)
+{
+    vm wins = both(may_change, b.miss < a.miss);
+    a.state = pick_i(wins, b.state, a.state);
+    a.nearness = pick_i(wins, b.nearness, a.nearness);
+    a.radiance = pick_i(wins, b.radiance, a.radiance);
+    a.of_ground = pick_i(wins, b.of_ground, a.of_ground);
+    a.end = pick_i(wins, b.end, a.end);
+    a.x = pick(wins, b.x, a.x);
+    a.y = pick(wins, b.y, a.y);
+    a.approach = pick(wins, b.approach, a.approach);
+    a.miss = pick(wins, b.miss, a.miss);
+    return a;
+}
+
+/* What lay about the place that a texel came from. */
+STRUCT(neighbourhood)
+{
+    vi state;
+    vi middle; /* words of nearness, which sort as their numbers do */
+    vi nearest;
+};
+
+FN vi larger(vi a, vi b)
+{
+    return pick_i(a > b, a, b);
+}
+
+FN neighbourhood look_back(wk_sheet sheet, int is_sky, bearing b)
+{
+    v3 from = origin_of(
+        b, load_former(sheet, TEXEL_NEARNESS, former_near(sheet, b.x, b.y, 0.0f), 0), is_sky);
+    window at = former_near(sheet, from.x, from.y, 1.0f);
+    neighbourhood n;
+    n.state = load_former(sheet, TEXEL_STATE, at, 0);
+    n.middle = load_former(sheet, TEXEL_NEARNESS, at, 0);
+    n.nearest = larger(larger(load_former(sheet, TEXEL_NEARNESS, at, -1),
+                              load_former(sheet, TEXEL_NEARNESS, at, 1)),
+                       larger(load_former(sheet, TEXEL_NEARNESS, at, -sheet.stride),
+                              load_former(sheet, TEXEL_NEARNESS, at, sheet.stride)));
+    n.nearest = larger(n.nearest, n.middle);
+    return n;
+}
+
+/* The nearest thing about comes first, so that an edge advances over what is behind it. */
+FN arrival find_arrival(wk_sheet sheet, int is_sky, bearing b, neighbourhood n)
+{
+    arrival a = arrival_by(sheet, is_sky, b, n.nearest, n.state);
+    vm off = a.miss > 0.6f;
+    if (some(off))
+        a = better_of(a, arrival_by(sheet, is_sky, b, n.middle, a.state), off);
+    return a;
+}
+
+FN vi moved_nearness(vi word, bearing b, vf approach)
+{
+    return nearness_word(
+        vclamp(nearness_of(word) * b.ahead / vmax(1.0f - approach, 0.1f), 0.0f, 100.0f), word & 15);
+}
+
+FN void settle_in(wk_sheet sheet, vi column, vi row, bearing b, arrival a, vf wear)
+{
+    texel_state s = state_of(a.state);
+    s.x = a.x * P.live.zoom;
+    s.y = a.y * P.live.zoom;
+    wear += AGE_PER_STRETCH * vmax(a.miss - FAIR_OFFSET, 0.0f) +
+            AGE_PER_PARALLAX * P.live.travel_m * nearness_of(a.nearness);
+    /* Ages are whole numbers, so fractions come by turns. */
+    vf turn = vfract(splat(0.618034f * scalar_float(P.live.frame & 1023)));
+    s.age = vmax(s.age, vmin(s.age + 1.0f, RIPE_AGE)) + wear + turn;
+    s.age = pick(a.approach < 0.7f, s.age, NO_AGE);
+    store_run(scratch, texel_index(sheet, TEXEL_STATE, column, row), state_word(s));
+    store_run(scratch, texel_index(sheet, TEXEL_NEARNESS, column, row),
+              moved_nearness(a.nearness, b, a.approach));
+    store_run(scratch, texel_index(sheet, TEXEL_RADIANCE, column, row), a.radiance);
+}
+
+FN void move_ground(vi column, vi row)
+{
+    bearing b = bearing_of(column, row);
+    neighbourhood n = look_back(P.live.ground, 0, b);
+    settle_in(P.live.ground, column, row, b, find_arrival(P.live.ground, 0, b, n), splat(0.0f));
+}
+
+/* For a host's frame, once the ground has been traced. */
+FN void join_ends(vi column, vi row)
+{
+    ray r = camera_ray(to_float(column), to_float(row));
+    vf ground_m = splat(FAR_M);
+    if (!is_hosted(HOST_GROUND))
+        ground_m = distance_at_m(
+            r, nearness_of(
+                   load_run(scratch, texel_index(P.live.ground, TEXEL_NEARNESS, column, row))));
+    vf host_m =
+        host_depth_m(r, clamp_index(column, P.view.width - 1), clamp_index(row, P.view.height - 1));
+    vf end_m = with_host_m(r, ground_m, host_m);
+    store_run(scratch, P.live.ends_first + row * P.live.ground.stride + column,
+              nearness_word(nearness_at(r, end_m), pick_i(is_hosts(end_m, host_m), 1, 0)));
+}
+
+/* The nearest and the farthest end among the pixels of a texel of the sky. */
+STRUCT(end_range)
+{
+    vi nearest;
+    vi farthest;
+};
+
+FN end_range ends_in(vi column, vi row)
+{
+    int shift = P.live.sky.shift;
+    int stride = P.live.ground.stride;
+    window at = window_at(column << shift, row << shift, stride);
+    end_range e;
+    e.nearest = e.farthest = load_window(scratch, P.live.ends_first, at);
+    for (int i = 1; i < 1 + 3 * shift; i++) {
+        vi end = load_window(scratch, P.live.ends_first + (i & 1) + (i >> 1) * stride, at);
+        e.nearest = larger(e.nearest, end);
+        e.farthest = pick_i(end < e.farthest, end, e.farthest);
+    }
+    return e;
+}
+
+FN vm ends_among(vi end, end_range e)
+{
+    return both(closeness(end) < END_RATIO * closeness(e.nearest),
+                END_RATIO * closeness(end) > closeness(e.farthest));
+}
+
+/* Clouds slide behind ridges, and a host's objects move as they please. A sample whose ray ended
+ * elsewhere gives way to the one that moved as the end did. */
+FN void move_sky(vi column, vi row)
+{
+    bearing b = bearing_of(column, row);
+    neighbourhood n = look_back(P.live.sky, 1, b);
+    arrival a = find_arrival(P.live.sky, 1, b, n);
+    end_range e = ends_in(column, row);
+    vm astray = unless(ALL_LANES, ends_among(a.end, e));
+    if (some(astray)) {
+        arrival other = arrival_by(P.live.sky, 1, b, e.nearest & -16, a.state);
+        a.miss += pick(astray, 4.0f, 0.0f);
+        a = better_of(a, other, both(astray, ends_among(other.end, e)));
+        astray = unless(ALL_LANES, ends_among(a.end, e));
+        a.miss = vmax(vabs(a.x), vabs(a.y));
+    }
+    /* The sky must never show in front of something near, nor that in front of the sky. */
+    vf ratio =
+        vmax(closeness(a.end) / closeness(e.nearest), closeness(e.farthest) / closeness(a.end));
+    vm is_wide = closeness(e.nearest) > 1.0f / 500.0f;
+    vf wear = pick(astray, pick(both(ratio > 3.0f, is_wide), NO_AGE, AGE_OF_WRONG_END), 0.0f);
+    settle_in(P.live.sky, column, row, b, a, wear);
+    store_run(scratch, texel_index(P.live.sky, TEXEL_OF_GROUND, column, row), a.of_ground);
+    store_run(scratch, texel_index(P.live.sky, TEXEL_END, column, row),
+              moved_nearness(a.end, b, nearness_of(a.end) * P.live.parallax[0].z));
+}
+
+#endif

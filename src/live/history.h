@@ -1,0 +1,30 @@
+/* The samples of one live view, from frame to frame. kernels/live/params.h has their layout. */
+#ifndef WK_LIVE_HISTORY_H
+#define WK_LIVE_HISTORY_H
+
+#include "render/setup.h"
+
+/* What the last frame showed, for moving its samples on. */
+typedef struct wk_vantage {
+    wk_view_params view;
+    double eye_m[3]; /* from the anchor, and above sea level */
+    double time_s;
+    float sun[3];
+    double corners_m[WK_MAX_LAYERS][2]; /* of the volumes */
+} wk_vantage;
+
+/* All zeros is empty. */
+typedef struct wk_history {
+    bool is_valid;
+    bool is_stirred;             /* the set-up has changed since the last frame */
+    int room_width, room_height; /* of the largest picture that it has held */
+    int frame, still_frames;
+    wk_sheet ground, sky;
+    wk_vantage last;
+} wk_history;
+
+/* Brings the samples in a buffer up to a frame, whose params then say where they lie. */
+void wk_history_advance(wk_history *history, wk_buffer buffer, wk_setup *frame, double effort,
+                        wk_stats *stats);
+
+#endif
