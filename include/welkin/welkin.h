@@ -5,6 +5,7 @@
 
 #include <welkin/dome.h>
 #include <welkin/film.h>
+#include <welkin/host.h>
 #include <welkin/impostors.h>
 #include <welkin/map.h>
 #include <welkin/motion.h>

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/select.h"
+#include "device/loans.h"
 
 #include <stdlib.h>
 
@@ -18,7 +20,7 @@ _Static_assert(PROBES_FIRST + PROBES_SIDE * PROBES_SIDE <= WK_COVER_WORDS, "the 
 float *wk_probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot plot)
 {
     const size_t count = (size_t)plot.side * plot.side;
-    float *values = malloc(sizeof(float) * count);
+    float *values = wk_device_borrow(device, sizeof(float) * count);
     params->medium.pattern.probes = plot;
     wk_device_run(device, kernel, params, plot.side, plot.side);
     if (values)
@@ -26,28 +28,9 @@ float *wk_probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot 
     return values;
 }
 
-/* Hoare 1961. */
 float wk_quantile(float *values, int count, double share)
 {
-    const int rank = (int)(wk_clamp(share, 0.0, 1.0) * (count - 1));
-    for (int low = 0, high = count - 1; low < high;) {
-        const float pivot = values[rank];
-        int i = low, j = high;
-        while (i <= j) {
-            while (values[i] < pivot)
-                i++;
-            while (values[j] > pivot)
-                j--;
-            if (i <= j) {
-                const float kept = values[i];
-                values[i++] = values[j];
-                values[j--] = kept;
-            }
-        }
-        low = j < rank ? i : low;
-        high = rank < i ? j : high;
-    }
-    return values[rank];
+    return wk_select(values, count, (int)(wk_clamp(share, 0.0, 1.0) * (count - 1)));
 }
 
 /* The cover of columns, once they are scaled by *factor to have an optical depth, if there is one.
@@ -93,11 +76,11 @@ wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacin
         params->medium.pattern.threshold_m = wk_quantile(insides_m, count, level->rank);
         float *depths = wk_probe(device, WK_KERNEL_probe_depths, params, plot);
         if (!depths) {
-            free(insides_m);
+            wk_device_give_back(device, insides_m);
             return WK_FAIL_MEMORY(err);
         }
         const double cover = cover_of(depths, count, optical_depth, &factor);
-        free(depths);
+        wk_device_give_back(device, depths);
         if (is_closed || fabs(cover - layer->cover) < 0.004)
             break;
         odds += wk_clamp(odds_of(layer->cover) - odds_of(cover), -2.0, 2.0);
@@ -107,7 +90,7 @@ wk_status wk_cover_calibrate(wk_device *device, wk_params *params, double spacin
     level->rank = fmax(level->rank, 1.0 - layer->cover);
     level->fringe_m =
         wk_quantile(insides_m, count, level->rank) - params->medium.pattern.threshold_m;
-    free(insides_m);
+    wk_device_give_back(device, insides_m);
     layer->extinction_per_m *= (float)factor;
     layer->most_per_m *= (float)factor;
     return WK_OK;
@@ -172,7 +155,7 @@ wk_status wk_cover_even_out(wk_device *device, wk_params *params, wk_moment eye,
         }
         lower_probes(insides_m, changes_m);
     }
-    free(insides_m);
+    wk_device_give_back(device, insides_m);
     wk_device_write(device, WK_BUFFER_scratch, 0, WK_COUNT(thresholds_m), thresholds_m);
     params->medium.pattern.thresholds = nodes;
     return WK_OK;
@@ -204,6 +187,6 @@ wk_status wk_cover_find_cloud(wk_device *device, wk_params *params, double spaci
             }
         }
     }
-    free(insides_m);
+    wk_device_give_back(device, insides_m);
     return WK_OK;
 }

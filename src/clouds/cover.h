@@ -10,7 +10,7 @@
 /* Ground counts as covered beneath this optical depth. */
 #define WK_COVERED_DEPTH 0.1f
 
-/* Returns what a kernel finds at each probe, for the caller to free; NULL without memory. */
+/* Returns what a kernel finds at each probe, as a loan (device/loans.h); NULL without memory. */
 float *wk_probe(wk_device *device, wk_kernel kernel, wk_params *params, wk_plot plot);
 
 /* The value that a share of the others lie below. Reorders them. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "clouds/cover.h"
+#include "device/loans.h"
 #include "forecast/planes.h"
 
 #include <stdlib.h>
@@ -148,7 +149,7 @@ static wk_status run_rounds(wk_device *device, wk_params *params, const wk_respo
             params->medium.pattern.reads_map = round == COVER_ROUNDS;
             if (round == COVER_ROUNDS)
                 wk_bake_map(device, params);
-            free(depths);
+            wk_device_give_back(device, depths);
             depths = wk_probe(device, WK_KERNEL_probe_depths, params, e->probes);
         }
         if (!depths)
@@ -160,7 +161,7 @@ static wk_status run_rounds(wk_device *device, wk_params *params, const wk_respo
         else
             correct_water(e, tallies);
     }
-    free(depths);
+    wk_device_give_back(device, depths);
     return WK_OK;
 }
 
@@ -184,12 +185,12 @@ wk_status wk_even_out_stratum(wk_device *device, wk_params *params, const wk_foo
     e.districts.north_m += (float)(0.5 * district_m);
 
     const size_t count = (size_t)e.nodes.side * e.nodes.side;
-    float *waters = calloc(count, sizeof *waters);
+    float *waters = wk_device_borrow_zeros(device, count * sizeof *waters);
     if (!waters)
         return WK_FAIL_MEMORY(err);
     for (size_t n = 0; n < count; n++)
         waters[n] = stratum->cover[n] * stratum->optical_depth[n];
     const wk_status status = run_rounds(device, params, response, waters, &e, err);
-    free(waters);
+    wk_device_give_back(device, waters);
     return status;
 }

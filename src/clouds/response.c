@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "clouds/cover.h"
+#include "device/loans.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,7 +71,7 @@ wk_status wk_response_measure(wk_device *device, wk_params *params, double spaci
     if (!insides_m)
         return WK_FAIL_MEMORY(err);
     place_thresholds(&params->medium.layers[params->job.layer], insides_m, response);
-    free(insides_m);
+    wk_device_give_back(device, insides_m);
 
     wk_pattern *pattern = &params->medium.pattern;
     pattern->closing_m = response->closing_m;
@@ -82,7 +83,7 @@ wk_status wk_response_measure(wk_device *device, wk_params *params, double spaci
         if (!depths)
             return WK_FAIL_MEMORY(err);
         tally(depths, step, response);
-        free(depths);
+        wk_device_give_back(device, depths);
     }
     return WK_OK;
 }

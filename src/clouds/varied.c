@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "clouds/evening.h"
+#include "device/loans.h"
 #include "forecast/planes.h"
 
 #include <stdlib.h>
@@ -203,7 +204,7 @@ static wk_status write_nodes(wk_device *device, const wk_part *part, double floo
 {
     wk_spread *spread = &shape->spread;
     const int count = spread->plot.side * spread->plot.side;
-    uint32_t *words = calloc(wk_varied_words(shape), sizeof *words);
+    uint32_t *words = wk_device_borrow_zeros(device, wk_varied_words(shape) * sizeof *words);
     if (!words)
         return WK_FAIL_MEMORY(err);
     weigh_gains(part, floor_m, gains, shape);
@@ -217,7 +218,7 @@ static wk_status write_nodes(wk_device *device, const wk_part *part, double floo
     pack_gains(&spread->plot, gains, spare, words + (size_t)SPREAD_FALL * count);
     wk_device_write(device, WK_BUFFER_cloud_maps, (size_t)spread->first, wk_varied_words(shape),
                     words);
-    free(words);
+    wk_device_give_back(device, words);
     return WK_OK;
 }
 
@@ -255,13 +256,13 @@ wk_status wk_varied_map(wk_device *device, const wk_world *world, const wk_footp
 {
     wk_cloud_layer *shape = &params->medium.layers[params->job.layer];
     const size_t count = (size_t)shape->spread.plot.side * shape->spread.plot.side;
-    float *planes = calloc(2 * count, sizeof *planes);
+    float *planes = wk_device_borrow_zeros(device, 2 * count * sizeof *planes);
     if (!planes)
         return WK_FAIL_MEMORY(err);
     wk_status status = bake_model(device, world, view, part, layer, responses, planes, params, err);
     if (status == WK_OK)
         status =
             write_nodes(device, part, params->terrain.lowest_m, planes + count, planes, shape, err);
-    free(planes);
+    wk_device_give_back(device, planes);
     return status;
 }

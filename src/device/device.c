@@ -17,8 +17,7 @@ wk_status wk_device_create(const wk_renderer_desc *desc, wk_device **out, wk_err
 
 static void forget(wk_memo *memo)
 {
-    free(memo->results);
-    memo->results = NULL;
+    memo->is_known = false;
 }
 
 void wk_device_keep_work(wk_device *device, bool keeps)
@@ -42,26 +41,29 @@ bool wk_device_recall(wk_device *device, wk_buffer buffer, uint64_t key, void *r
     wk_memo *memo = &device->memos[buffer];
     if (memo->key != key)
         forget(memo);
-    if (memo->results && size > 0)
-        memcpy(results, memo->results, size);
-    return memo->results != NULL;
+    if (memo->is_known && size > 0)
+        memcpy(results, memo->results.items, size);
+    return memo->is_known;
 }
 
 void wk_device_remember(wk_device *device, wk_buffer buffer, uint64_t key, const void *results,
                         size_t size)
 {
     wk_memo *memo = &device->memos[buffer];
-    forget(memo);
-    *memo = (wk_memo){key, device->keeps_work ? malloc(size + 1) : NULL};
-    if (memo->results && size > 0)
-        memcpy(memo->results, results, size);
+    memo->key = key;
+    memo->is_known = device->keeps_work && wk_room_for(&memo->results, size, 1);
+    if (memo->is_known && size > 0)
+        memcpy(memo->results.items, results, size);
 }
 
 void wk_device_destroy(wk_device *device)
 {
     if (!device)
         return;
-    wk_device_keep_work(device, false);
+    for (int buffer = 0; buffer < WK_STORE_COUNT; buffer++)
+        free(device->memos[buffer].results.items);
+    for (int i = 0; i < WK_MOST_LOANS; i++)
+        free(device->loans[i].memory);
     device->destroy(device);
 }
 

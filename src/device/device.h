@@ -5,6 +5,8 @@
 #ifndef WK_DEVICE_DEVICE_H
 #define WK_DEVICE_DEVICE_H
 
+#include "base/room.h"
+
 #include <stddef.h>
 #include <welkin/render.h>
 
@@ -41,8 +43,17 @@ typedef struct wk_device wk_device;
 /* What a buffer was last filled from, and what else came of that. */
 typedef struct wk_memo {
     uint64_t key;
-    void *results; /* NULL if nothing is known */
+    bool is_known;
+    wk_room results;
 } wk_memo;
+
+/* Of loans.h. */
+#define WK_MOST_LOANS 8
+typedef struct wk_loan {
+    void *memory;
+    size_t bytes;
+    bool is_out;
+} wk_loan;
 
 /* What a back end provides; its own struct begins with this one. Sizes are in 32-bit words. A
  * run covers the rows from top, a multiple of WK_RUN_ROWS, up to end. */
@@ -62,6 +73,7 @@ struct wk_device {
     size_t words[WK_STORE_COUNT];
     bool keeps_work;
     wk_memo memos[WK_STORE_COUNT];
+    wk_loan loans[WK_MOST_LOANS];
     wk_status status;
     wk_error error;
 };

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "clouds/parts.h"
+#include "device/loans.h"
 #include "light/particles.h"
 #include "light/phase_blur.h"
 
@@ -121,7 +122,7 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
     const uint64_t key = WK_HASH(key_of_phases(world, parts, count, light), has_matter);
     if (wk_device_recall(device, WK_BUFFER_phase_tables, key, light, sizeof *light))
         return WK_OK;
-    workspace *work = calloc(1, sizeof *work);
+    workspace *work = wk_device_borrow_zeros(device, sizeof *work);
     if (!work)
         return WK_FAIL_MEMORY(err);
     wk_legendre_fill(&work->legendre);
@@ -140,7 +141,7 @@ wk_status wk_lighting_build_phases(wk_device *device, const wk_world *world, wk_
     }
     if (has_matter)
         write_matter_tables(device, &world->weather, count, work->table);
-    free(work);
+    wk_device_give_back(device, work);
     wk_device_remember(device, WK_BUFFER_phase_tables, key, light, sizeof *light);
     return wk_device_finish(device, err);
 }

@@ -1,6 +1,7 @@
 /* Draws a channel as streaks, each in the glow that a lens and the air give it. */
 #include "base/error.h"
 #include "base/numbers.h"
+#include "device/loans.h"
 #include "lightning/lightning.h"
 #include "render/screen.h"
 #include "sky/sun.h"
@@ -101,7 +102,8 @@ wk_status wk_channel_draw(wk_device *device, const wk_params *params, const wk_s
                           const wk_channel *channel, wk_shine shine, wk_splats *splats,
                           wk_error *err)
 {
-    wk_sight_point *points = calloc((size_t)channel->count, sizeof *points);
+    wk_sight_point *points =
+        wk_device_borrow_zeros(device, (size_t)channel->count * sizeof *points);
     if (!points)
         return WK_FAIL_MEMORY(err);
     const double foot_m[3] = {site->x_m, site->y_m, site->ground_m};
@@ -113,6 +115,6 @@ wk_status wk_channel_draw(wk_device *device, const wk_params *params, const wk_s
     wk_status status = WK_OK;
     for (int glow = 0; glow < WK_COUNT(glows) && status == WK_OK; glow++)
         status = add_glow(&d, glow, splats, err);
-    free(points);
+    wk_device_give_back(device, points);
     return status;
 }

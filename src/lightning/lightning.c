@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "device/loans.h"
 #include "particles/chance.h"
 #include "sky/sun.h"
 
@@ -111,7 +112,7 @@ static wk_status strike_ground(wk_device *device, const wk_params *params, const
                                const wk_site *site, wk_shine shine, wk_splats *splats, lamp *lamps,
                                double start_m[2], wk_error *err)
 {
-    wk_channel *channel = malloc(sizeof *channel);
+    wk_channel *channel = wk_device_borrow(device, sizeof *channel);
     if (!channel)
         return WK_FAIL_MEMORY(err);
     double top_m[3] = {[2] = fmin(site->base_m + ROOT_M, site->top_m) - site->ground_m};
@@ -126,7 +127,7 @@ static wk_status strike_ground(wk_device *device, const wk_params *params, const
     const wk_status status =
         shine.channel > 0.0 ? wk_channel_draw(device, params, site, channel, shine, splats, err)
                             : WK_OK;
-    free(channel);
+    wk_device_give_back(device, channel);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/geodesy.h"
 #include "base/numbers.h"
+#include "device/loans.h"
 #include "particles/chance.h"
 
 #include <stdlib.h>
@@ -185,7 +186,7 @@ wk_status wk_site_find(wk_device *device, const wk_world *world, const wk_footpr
     const wk_layer *layer = &world->weather.layers[world->lightning.layer];
     params->flash.base_m = (float)layer->base_m;
     params->flash.depth_m = (float)fmin(0.6 * (layer->top_m - layer->base_m), LOWER_PART_M);
-    candidates *c = calloc(1, sizeof *c);
+    candidates *c = wk_device_borrow_zeros(device, sizeof *c);
     if (!c)
         return WK_FAIL_MEMORY(err);
     const int winner = choose(device, world, view, params, flash, c);
@@ -193,6 +194,6 @@ wk_status wk_site_find(wk_device *device, const wk_world *world, const wk_footpr
     const double base_m = fmax(layer->base_m, p->ground_m + LEAST_GAP_M);
     *site = (wk_site){winner >= 0, p->position_m[0], p->position_m[1],
                       p->ground_m, base_m,           fmax(layer->top_m, base_m + LEAST_GAP_M)};
-    free(c);
+    wk_device_give_back(device, c);
     return wk_device_finish(device, err);
 }

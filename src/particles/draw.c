@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "device/loans.h"
 #include "particles/emitter.h"
 #include "particles/kinds.h"
 #include "particles/paint.h"
@@ -132,7 +133,7 @@ wk_status wk_particles_draw(wk_device *device, const wk_world *world, const wk_f
                             wk_error *err)
 {
     WK_TRY(wk_world_check_particles(world, err));
-    drawing *d = malloc(sizeof *d);
+    drawing *d = wk_device_borrow(device, sizeof *d);
     if (!d)
         return WK_FAIL_MEMORY(err);
     d->device = device;
@@ -142,7 +143,7 @@ wk_status wk_particles_draw(wk_device *device, const wk_world *world, const wk_f
     for (int i = 0; i < world->emitter_count && has_room; i++)
         if (world->emitters[i].shape != WK_EMITTER_AIR)
             has_room = draw_source(d, &world->emitters[i]);
-    free(d);
+    wk_device_give_back(device, d);
     return has_room ? wk_device_finish(device, err) : WK_FAIL_MEMORY(err);
 }
 

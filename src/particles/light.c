@@ -62,6 +62,7 @@ wk_haze_between wk_haze_before(wk_device *device, wk_params params, const wk_pro
     const float distance_m = fmaxf(hypotf(level_m, rise_m), 1.0f);
     view->projection = VIEW_PERSPECTIVE;
     view->width = view->height = view->band_rows = 1;
+    view->centre[0] = view->centre[1] = 0.0f;
     view->band_top = params.job.step = 0;
     view->forward[0] = at_m[0] + 1e-3f;
     view->forward[1] = at_m[1];

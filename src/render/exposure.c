@@ -1,9 +1,8 @@
 #include "render/exposure.h"
 
 #include "base/numbers.h"
+#include "base/select.h"
 #include "sky/sun.h"
-
-#include <stdlib.h>
 
 /* Sunlight above the air at 1 au, in linear Rec. 709 with luminance in lux (ASTM G173, CIE 1931).
  */
@@ -18,13 +17,15 @@ static const double white_balance[3] = {0.857, 1.0, 1.115};
 
 #define MOST_EV 21.0
 
-/* The mean, in stops under sunny exposure, of sorted values between two ranks from 0 to 1. */
-static double mean_stops(const float *sorted, int count, double from, double to)
+/* The mean, in stops under sunny exposure, of the values between two ranks from 0 to 1. */
+static double mean_stops(float *values, int count, double from, double to)
 {
     const int first = (int)(from * count), last = (int)(to * count);
+    wk_select(values, count, first);
+    wk_select(values + first, count - first, last - first);
     double sum = 0.0;
     for (int i = first; i <= last; i++)
-        sum += log2(sorted[i] * SUNNY_GAIN);
+        sum += log2(values[i] * SUNNY_GAIN);
     return sum / (last - first + 1);
 }
 
@@ -66,7 +67,6 @@ double wk_exposure_meter_ev(float *planes, int count, const wk_params *params)
     }
     if (lit == 0)
         return 0.0;
-    qsort(planes, (size_t)lit, sizeof *planes, wk_compare_floats);
 
     /* Most of the picture is to be a light tone, unless its bright parts would then lose their
      * detail. Means over ranges of rank change smoothly, and the sun's disc is in neither. */

@@ -2,6 +2,7 @@
  * the time and the sun, and those and the ground complete the weather. */
 #include "scene/resolve.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
@@ -294,6 +295,7 @@ static wk_status resolve_start(wk_scene *scene, wk_start *start, wk_error *err)
     wk_warn_of_unused_options(scene, resolver);
     complete_origin(start);
     WK_TRY(find_setting(scene, start, err));
+    start->found_ms = wk_clock_ms();
     start->world = scene->world;
     if (resolver->choice.outlook.read) {
         scene->world.camera = start->origin;

@@ -6,6 +6,7 @@
 #include "scene/resolve.h"
 
 struct wk_start {
+    double found_ms; /* by the clock: it tells one start from another */
     wk_resolver resolver;
     wk_world world;
     wk_notes notes;

@@ -35,11 +35,17 @@ static double spot_rad(const wk_view_params *view)
     return wk_clamp(1.7 * pixel_rad, 1e-5, 0.3);
 }
 
+double wk_refracting_altitude_m(const wk_world *world, const wk_view_params *view)
+{
+    return world->sky == WK_SKY_NONE || view->hosting & HOST_STRAIGHT ? INFINITY
+                                                                      : world->camera.altitude_m;
+}
+
 static void place_night(const wk_world *world, double turn_deg, wk_params *params)
 {
     wk_sky_params *sky = &params->sky;
     const double elevation_deg = world->sun.elevation_deg;
-    sky->moon = wk_moon_describe(world, turn_deg);
+    sky->moon = wk_moon_describe(world, turn_deg, wk_refracting_altitude_m(world, &params->view));
     /* Maps look down. By day, leaving the stars out saves time and cannot be seen. */
     const double dark = wk_smooth_step(0.0, -4.0, elevation_deg);
     sky->starlight = params->view.projection == VIEW_MAP ? 0.0f : (float)dark;
@@ -62,12 +68,8 @@ void wk_heavens_place(const wk_world *world, double turn_deg, wk_params *params)
 {
     wk_sky_params *sky = &params->sky;
     *sky = (wk_sky_params){.model = (int)world->sky, .spot_rad = (float)spot_rad(&params->view)};
-    /* A vacuum refracts no more than the air does infinitely high up. */
     wk_apparent_direction(world->sun.azimuth_deg + turn_deg, world->sun.elevation_deg,
-                          world->sky == WK_SKY_NONE || params->view.hosting & HOST_STRAIGHT
-                              ? INFINITY
-                              : world->camera.altitude_m,
-                          sky->sun_direction);
+                          wk_refracting_altitude_m(world, &params->view), sky->sun_direction);
     params->sun = (wk_sun_params){.irradiance = {1.0f, 1.0f, 1.0f}};
     memcpy(params->sun.direction, sky->sun_direction, sizeof sky->sun_direction);
     if (world->sky == WK_SKY_PHYSICAL)

@@ -8,4 +8,7 @@
  * true ones. */
 void wk_heavens_place(const wk_world *world, double turn_deg, wk_params *params);
 
+/* The eye's, for wk_apparent_direction; infinite where no ray is to bend. */
+double wk_refracting_altitude_m(const wk_world *world, const wk_view_params *view);
+
 #endif

@@ -103,15 +103,15 @@ static void orient(const wk_world *world, double turn_deg, wk_moon_params *moon)
     }
 }
 
-wk_moon_params wk_moon_describe(const wk_world *world, double turn_deg)
+wk_moon_params wk_moon_describe(const wk_world *world, double turn_deg, double altitude_m)
 {
     const wk_moon *seen = &world->moon;
     const double radius_rad = 1e3 * RADIUS_KM / seen->distance_m;
     const double shaded_sr = 0.5 * WK_PI * radius_rad * radius_rad *
                              sphere_phase_law(seen->phase_angle_deg * WK_RAD_PER_DEG);
     wk_moon_params moon = {.radius_rad = (float)radius_rad, .per_sr = (float)(1.0 / shaded_sr)};
-    wk_apparent_direction(seen->azimuth_deg + turn_deg, seen->elevation_deg,
-                          world->camera.altitude_m, moon.direction);
+    wk_apparent_direction(seen->azimuth_deg + turn_deg, seen->elevation_deg, altitude_m,
+                          moon.direction);
     orient(world, turn_deg, &moon);
     for (int c = 0; c < 3; c++)
         moon.irradiance[c] = (float)(tint[c] * seen->illuminance_lx / wk_sun_lux(world->sun));

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "device/loans.h"
+#include "sky/heavens.h"
 #include "sky/observer.h"
 #include "sky/sun.h"
 
@@ -42,9 +44,9 @@ static void tint_of(double colour_index, double tint[3])
 }
 
 /* Returns how many are up. */
-static int place_stars(const wk_world *world, double turn_deg, const wk_sky_params *sky,
-                       star *stars)
+static int place_stars(const wk_world *world, double turn_deg, const wk_params *params, star *stars)
 {
+    const wk_sky_params *sky = &params->sky;
     wk_observer observer =
         wk_observer_at(world->time_s, (wk_place){world->camera.lat_deg, world->camera.lon_deg});
     int count = 0;
@@ -57,7 +59,7 @@ static int place_stars(const wk_world *world, double turn_deg, const wk_sky_para
             continue;
         star *s = &stars[count++];
         wk_apparent_direction(seen.azimuth_deg + turn_deg, seen.elevation_deg,
-                              world->camera.altitude_m, s->direction);
+                              wk_refracting_altitude_m(world, &params->view), s->direction);
         /* White is as bright as a picture gets, so the brightest stars spread wider, as in a lens.
          */
         const double magnitude = 0.01 * catalogue[i].magnitude;
@@ -105,14 +107,14 @@ static wk_status write_chart(wk_device *device, const star *stars, int count, in
         marks[i] += marks[i - 1];
     /* One to spare, for lanes that have finished to read. */
     const size_t listed = (size_t)marks[mark_count - 1] + 1;
-    star *lists = calloc(listed, sizeof *lists);
+    star *lists = wk_device_borrow_zeros(device, listed * sizeof *lists);
     if (!lists)
         return WK_FAIL_MEMORY(err);
     wk_device_reserve(device, WK_BUFFER_stars, mark_count + listed * STAR_WORDS);
     wk_device_write(device, WK_BUFFER_stars, 0, mark_count, marks);
     deal(stars, count, cells, marks, lists);
     wk_device_write(device, WK_BUFFER_stars, mark_count, listed * STAR_WORDS, lists);
-    free(lists);
+    wk_device_give_back(device, lists);
     return wk_device_finish(device, err);
 }
 
@@ -124,13 +126,13 @@ wk_status wk_stars_build(wk_device *device, const wk_world *world, double turn_d
         return WK_OK;
     const int cells = (int)wk_clamp(1.0 / sky->spot_rad, 1.0, MOST_CELLS);
     sky->star_cells = cells;
-    star *stars = malloc(sizeof *stars * WK_COUNT(catalogue));
-    int32_t *marks = calloc((size_t)cells * cells + 1, sizeof *marks);
+    star *stars = wk_device_borrow(device, sizeof *stars * WK_COUNT(catalogue));
+    int32_t *marks = wk_device_borrow_zeros(device, ((size_t)cells * cells + 1) * sizeof *marks);
     const wk_status status =
-        stars && marks ? write_chart(device, stars, place_stars(world, turn_deg, sky, stars), cells,
-                                     marks, err)
+        stars && marks ? write_chart(device, stars, place_stars(world, turn_deg, params, stars),
+                                     cells, marks, err)
                        : WK_FAIL_MEMORY(err);
-    free(stars);
-    free(marks);
+    wk_device_give_back(device, stars);
+    wk_device_give_back(device, marks);
     return status;
 }

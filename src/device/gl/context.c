@@ -1,6 +1,7 @@
 #include "device/gl/context.h"
 
 #include "base/error.h"
+#include "device/device.h"
 
 #include <glob.h>
 #include <string.h>
@@ -43,7 +44,9 @@ static bool open_device(EGLDeviceEXT device, bool allow_software, wk_gl_context 
                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                     EGL_NONE};
     /* Displays are shared by the whole process, so none is ever terminated. */
-    out->display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    *out =
+        (wk_gl_context){.display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL)};
+    const EGLenum api = eglQueryAPI();
     if (out->display == EGL_NO_DISPLAY || !eglInitialize(out->display, NULL, NULL) ||
         !eglBindAPI(EGL_OPENGL_API))
         return false;
@@ -51,10 +54,10 @@ static bool open_device(EGLDeviceEXT device, bool allow_software, wk_gl_context 
     if (out->context == EGL_NO_CONTEXT)
         out->context =
             eglCreateContext(out->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wishes + 2);
+    eglBindAPI(api);
     if (out->context == EGL_NO_CONTEXT)
         return false;
-    if (eglMakeCurrent(out->display, EGL_NO_SURFACE, EGL_NO_SURFACE, out->context) &&
-        (allow_software || !draws_in_software()))
+    if (wk_gl_context_enter(out) && (allow_software || !draws_in_software()))
         return true;
     wk_gl_context_destroy(out);
     return false;
@@ -85,14 +88,66 @@ void wk_gl_context_destroy(wk_gl_context *gl)
     eglDestroyContext(gl->display, gl->context);
 }
 
-void wk_gl_context_enter(const wk_gl_context *gl)
+static bool make_current(const wk_gl_context *gl)
 {
-    eglBindAPI(EGL_OPENGL_API);
-    if (eglGetCurrentContext() != gl->context)
-        eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
+    return eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
 }
 
-void wk_gl_context_leave(const wk_gl_context *gl)
+bool wk_gl_context_enter(wk_gl_context *gl)
 {
+    if (gl->is_entered)
+        return true;
+    gl->before.api = eglQueryAPI();
+    gl->before.display = eglGetCurrentDisplay();
+    gl->before.draw = eglGetCurrentSurface(EGL_DRAW);
+    gl->before.read = eglGetCurrentSurface(EGL_READ);
+    gl->before.context = eglGetCurrentContext();
+    gl->before.glx = (wk_glx_binding){0};
+    eglBindAPI(EGL_OPENGL_API);
+    gl->is_entered = make_current(gl);
+    if (!gl->is_entered) {
+        gl->before.glx = wk_glx_step_aside();
+        gl->is_entered = make_current(gl);
+    }
+    if (!gl->is_entered) {
+        wk_glx_step_back(&gl->before.glx);
+        eglBindAPI(gl->before.api);
+    }
+    return gl->is_entered;
+}
+
+void wk_gl_context_leave(wk_gl_context *gl)
+{
+    if (!gl->is_entered)
+        return;
+    gl->is_entered = false;
     eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglBindAPI(gl->before.api);
+    if (gl->before.context != EGL_NO_CONTEXT)
+        eglMakeCurrent(gl->before.display, gl->before.draw, gl->before.read, gl->before.context);
+    wk_glx_step_back(&gl->before.glx);
+}
+
+wk_status wk_gl_context_check_host(wk_error *err)
+{
+    const char *version = wk_gl_is_loaded() ? (const char *)glGetString(GL_VERSION) : NULL;
+    if (!version)
+        return WK_FAIL(err, WK_ERR_DEVICE, "shares_opengl is set, but no context is current");
+    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 30)
+        return WK_FAIL(err, WK_ERR_DEVICE,
+                       "the host's context is %s; expected desktop OpenGL 3.0 or later", version);
+    return WK_OK;
+}
+
+wk_status wk_gl_context_check_computing(bool allow_software, wk_error *err)
+{
+    GLint slots = 0;
+    if (epoxy_gl_version() >= 43)
+        glGetIntegerv(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, &slots);
+    if (slots < WK_BUFFER_COUNT)
+        return WK_FAIL(err, WK_ERR_DEVICE,
+                       "device is gpu, but the host's context is %s; expected OpenGL 4.3 with %d "
+                       "storage blocks",
+                       (const char *)glGetString(GL_VERSION), WK_BUFFER_COUNT);
+    return allow_software || !draws_in_software() ? WK_OK : WK_FAIL(err, WK_ERR_DEVICE, "no GPU");
 }

@@ -1,6 +1,7 @@
 /* A GPU as a device: each kernel is a compute shader, compiled when it is first run. */
+#include "device/gl/gl.h"
+
 #include "base/error.h"
-#include "device/device.h"
 #include "device/gl/context.h"
 #include "device/gl/layout.h"
 
@@ -19,6 +20,8 @@ extern const char wk_shader_source[];
 typedef struct gl_device {
     wk_device base;
     wk_gl_context gl;
+    bool is_guest; /* in a host's context, and then gl is unused */
+    bool is_bound; /* its buffers are in their slots */
     GLuint params;
     wk_gl_layout layout;
     GLuint buffers[WK_STORE_COUNT];
@@ -27,16 +30,12 @@ typedef struct gl_device {
     bool tells_of_resets, is_lost;
 } gl_device;
 
-static gl_device *enter(wk_device *device)
-{
-    gl_device *gpu = (gl_device *)device;
-    wk_gl_context_enter(&gpu->gl);
-    return gpu;
-}
-
+/* A host's errors are its own to read. */
 static wk_status check(wk_device *device)
 {
     gl_device *gpu = (gl_device *)device;
+    if (gpu->is_guest)
+        return WK_OK;
     /* A context that is lost may refuse to become current, and then every call does nothing. */
     const GLenum code = eglGetCurrentContext() == gpu->gl.context ? glGetError() : GL_CONTEXT_LOST;
     gpu->is_lost = gpu->is_lost || code == GL_CONTEXT_LOST ||
@@ -52,34 +51,56 @@ static wk_status check(wk_device *device)
                    code);
 }
 
-static void bind(wk_device *device, wk_buffer buffer)
+/* NULL if the context cannot be had, which then sticks as the device's failure. */
+static gl_device *enter(wk_device *device)
 {
-    const GLuint name = enter(device)->buffers[buffer];
-    if (buffer < WK_BUFFER_COUNT)
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, buffer, name);
-    else
-        glBindBuffer(GL_SHADER_STORAGE_BUFFER, name);
+    gl_device *gpu = (gl_device *)device;
+    if (!gpu->is_guest && !wk_gl_context_enter(&gpu->gl)) {
+        device->status = check(device);
+        return NULL;
+    }
+    for (GLuint slot = 0; !gpu->is_bound && slot < WK_BUFFER_COUNT; slot++)
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot, gpu->buffers[slot]);
+    gpu->is_bound = true;
+    return gpu;
+}
+
+bool wk_gl_device_bind(wk_device *device, wk_buffer buffer)
+{
+    const gl_device *gpu = enter(device);
+    if (gpu)
+        glBindBuffer(GL_SHADER_STORAGE_BUFFER, gpu->buffers[buffer]);
+    return gpu != NULL;
 }
 
 static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
 {
-    bind(device, buffer);
+    if (!wk_gl_device_bind(device, buffer))
+        return device->status;
+    GLint64 bytes = 0;
     glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)words * 4, NULL, GL_DYNAMIC_COPY);
-    return check(device);
+    glGetBufferParameteri64v(GL_SHADER_STORAGE_BUFFER, GL_BUFFER_SIZE, &bytes);
+    WK_TRY(check(device));
+    return bytes == (GLint64)words * 4
+               ? WK_OK
+               : WK_FAIL(&device->error, WK_ERR_MEMORY, "%s is out of memory", device->name);
 }
 
 static void write_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words,
                         const void *from)
 {
-    bind(device, buffer);
-    glBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4, from);
+    if (wk_gl_device_bind(device, buffer))
+        glBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4,
+                        from);
 }
 
 static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words, void *to)
 {
-    bind(device, buffer);
-    glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4, to);
-    device->status = check(device);
+    if (wk_gl_device_bind(device, buffer)) {
+        glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4,
+                           to);
+        device->status = check(device);
+    }
     if (device->status != WK_OK)
         memset(to, 0, words * 4);
 }
@@ -90,8 +111,23 @@ static void swap(wk_device *device, wk_buffer a, wk_buffer b)
     const GLuint first = buffers[a];
     buffers[a] = buffers[b];
     buffers[b] = first;
-    bind(device, a);
-    bind(device, b);
+    ((gl_device *)device)->is_bound = false;
+}
+
+wk_status wk_gl_compile(const char *const *sources, int count, GLuint *program, wk_error *err)
+{
+    const GLuint made = glCreateShaderProgramv(GL_COMPUTE_SHADER, count, sources);
+    GLint linked = 0;
+    glGetProgramiv(made, GL_LINK_STATUS, &linked);
+    if (linked) {
+        *program = made;
+        return WK_OK;
+    }
+    char log[320] = "";
+    glGetProgramInfoLog(made, sizeof log, NULL, log);
+    glDeleteProgram(made);
+    return WK_FAIL(err, WK_ERR_DEVICE, "%s cannot compile a kernel: %s",
+                   (const char *)glGetString(GL_RENDERER), log);
 }
 
 static wk_status compile(gl_device *gpu, wk_kernel kernel, int features)
@@ -101,26 +137,19 @@ static wk_status compile(gl_device *gpu, wk_kernel kernel, int features)
     char head[64];
     snprintf(head, sizeof head, "#version 430\n#define FEATURES %d\n", features);
     const char *const source[] = {head, wk_shader_source, mains[kernel]};
-    const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 3, source);
-    GLint linked = 0;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked) {
-        glDeleteProgram(gpu->programs[kernel]);
-        gpu->programs[kernel] = program;
-        gpu->features[kernel] = features;
-        return WK_OK;
-    }
-    char log[320] = "";
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    glDeleteProgram(program);
-    return WK_FAIL(&gpu->base.error, WK_ERR_DEVICE, "%s cannot compile a kernel: %s",
-                   gpu->base.name, log);
+    const GLuint before = gpu->programs[kernel];
+    WK_TRY(wk_gl_compile(source, 3, &gpu->programs[kernel], &gpu->base.error));
+    glDeleteProgram(before);
+    gpu->features[kernel] = features;
+    return WK_OK;
 }
 
 static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *params, int width,
                      int top, int end)
 {
     gl_device *gpu = enter(device);
+    if (!gpu)
+        return device->status;
     if (!gpu->programs[kernel] || gpu->features[kernel] != params->features)
         WK_TRY(compile(gpu, kernel, params->features));
     glUseProgram(gpu->programs[kernel]);
@@ -141,19 +170,31 @@ static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *param
     return check(device);
 }
 
+/* A guest does not wait: the host's own commands follow ours in order. */
 static wk_status finish(wk_device *device)
 {
-    gl_device *gpu = enter(device);
+    gl_device *gpu = (gl_device *)device;
+    gpu->is_bound = !gpu->is_guest && gpu->is_bound;
+    if (!gpu->gl.is_entered)
+        return WK_OK;
     glFinish();
     const wk_status status = device->status == WK_OK ? check(device) : WK_OK;
     wk_gl_context_leave(&gpu->gl);
     return status;
 }
 
-/* The context takes its buffers and programs with it. */
+/* A context takes its buffers and programs with it. */
 static void destroy(wk_device *device)
 {
-    wk_gl_context_destroy(&((gl_device *)device)->gl);
+    gl_device *gpu = (gl_device *)device;
+    if (!gpu->is_guest) {
+        wk_gl_context_destroy(&gpu->gl);
+    } else if (wk_gl_context_check_host(NULL) == WK_OK) {
+        glDeleteBuffers(1, &gpu->params);
+        glDeleteBuffers(WK_STORE_COUNT, gpu->buffers);
+        for (int kernel = 0; kernel < WK_KERNEL_COUNT; kernel++)
+            glDeleteProgram(gpu->programs[kernel]);
+    }
     free(device);
 }
 
@@ -167,16 +208,18 @@ static wk_status learn_layout(gl_device *gpu)
                    gpu->base.name);
 }
 
-wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *err)
+/* In a context that it takes over, or else in the host's. */
+static wk_status create(wk_gl_context *own, wk_device **out, wk_error *err)
 {
-    wk_gl_context gl;
-    WK_TRY(wk_gl_context_create(allow_software, &gl, err));
     gl_device *gpu = calloc(1, sizeof *gpu);
     if (!gpu) {
-        wk_gl_context_destroy(&gl);
+        if (own)
+            wk_gl_context_destroy(own);
         return WK_FAIL_MEMORY(err);
     }
-    gpu->gl = gl;
+    gpu->is_guest = !own;
+    if (own)
+        gpu->gl = *own;
     gpu->base = (wk_device){.allocate = allocate,
                             .write = write_words,
                             .read = read_words,
@@ -202,4 +245,16 @@ wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *er
     else
         destroy(&gpu->base);
     return status;
+}
+
+wk_status wk_gl_device_create(bool allow_software, wk_device **out, wk_error *err)
+{
+    wk_gl_context gl;
+    WK_TRY(wk_gl_context_create(allow_software, &gl, err));
+    return create(&gl, out, err);
+}
+
+wk_status wk_gl_guest_create(wk_device **out, wk_error *err)
+{
+    return create(NULL, out, err);
 }
