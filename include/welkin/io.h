@@ -34,6 +34,11 @@ WK_API wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *
 /* Resolves the scene, and writes its clouds (.nc, .vdb, .ply) or its dome (.gltf). */
 WK_API wk_status wk_scene_export(wk_scene *scene, const char *path, wk_error *err);
 
+/* Resolves the scene, and gives the heights of its ground as its terrain source's read does; flat
+ * ground has its one height. */
+WK_API wk_status wk_scene_heights(wk_scene *scene, const wk_grid *grid, float *heights_m,
+                                  wk_error *err);
+
 /* Whether wk_scene_export knows that extension. holds_clouds may be NULL. */
 WK_API wk_status wk_export_check_name(const char *path, bool *holds_clouds, wk_error *err);
 

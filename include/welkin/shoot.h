@@ -12,6 +12,9 @@ typedef struct wk_shoot wk_shoot;
 WK_API wk_status wk_scene_check_output(const wk_scene *scene, const char *scene_path,
                                        const char *path, wk_error *err);
 
+/* Whether a loaded scene has a length, and its frames lie within that. */
+WK_API wk_status wk_scene_check_film(const wk_scene *scene, wk_error *err);
+
 /* Resolves a loaded scene, and checks its outputs as above. With the option "resume" it finds the
  * frames that are done, and refuses any from another scene. Borrows the scene and the renderer as
  * wk_sequence_create does. Several processes may shoot one film's numbered frames at once. On

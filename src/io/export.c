@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 #include <welkin/io.h>
@@ -92,4 +93,22 @@ wk_status wk_scene_export(wk_scene *scene, const char *path, wk_error *err)
     WK_TRY(find_exporter(path, &write_file, err));
     WK_TRY(wk_scene_resolve(scene, &world, err));
     return write_file(scene, world, path, err);
+}
+
+wk_status wk_scene_heights(wk_scene *scene, const wk_grid *grid, float *heights_m, wk_error *err)
+{
+    const double side = fmax(grid->columns, grid->rows);
+    if (grid->columns < 1 || grid->rows < 1 || side > WK_VOLUME_MAX_SIDE ||
+        !(grid->cell_m >= 0.01 && grid->cell_m * side <= 5e6))
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "the grid is %d by %d cells of %g m; expected 1 to %d cells a side, of 1 cm "
+                       "or more, over at most 5000 km",
+                       grid->columns, grid->rows, grid->cell_m, WK_VOLUME_MAX_SIDE);
+    const wk_world *world;
+    WK_TRY(wk_scene_resolve(scene, &world, err));
+    if (world->terrain)
+        return world->terrain->read(world->terrain->user, grid, heights_m, err);
+    for (int i = 0; i < grid->columns * grid->rows; i++)
+        heights_m[i] = (float)world->camera.ground_m;
+    return WK_OK;
 }

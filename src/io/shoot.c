@@ -33,6 +33,20 @@ static bool is_film(const wk_shoot *s)
            wk_scene_get(s->scene, "duration", 0) || wk_scene_get(s->scene, "frames", 0);
 }
 
+wk_status wk_scene_check_film(const wk_scene *scene, wk_error *err)
+{
+    const wk_film film = wk_scene_film(scene);
+    if (film.frame_count == 0)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "a film has no length; expected --duration, in seconds");
+    if (film.last_frame >= film.frame_count)
+        return WK_FAIL(err, WK_ERR_ARGUMENT,
+                       "--frames is %.40s; expected 0 to %d, for %g s at %g frames a second",
+                       wk_scene_get(scene, "frames", 0), film.frame_count - 1, film.duration_s,
+                       film.fps);
+    return WK_OK;
+}
+
 static wk_status check_film(const wk_shoot *s, wk_error *err)
 {
     const wk_film *film = &s->film;
@@ -40,11 +54,7 @@ static wk_status check_film(const wk_shoot *s, wk_error *err)
     if (film->frame_count == 0)
         return WK_FAIL(err, WK_ERR_ARGUMENT, "-o %.300s is a film; expected --duration, in seconds",
                        s->output);
-    if (film->last_frame >= film->frame_count)
-        return WK_FAIL(err, WK_ERR_ARGUMENT,
-                       "--frames is %.40s; expected 0 to %d, for %g s at %g frames a second",
-                       wk_scene_get(s->scene, "frames", 0), film->frame_count - 1, film->duration_s,
-                       film->fps);
+    WK_TRY(wk_scene_check_film(s->scene, err));
     if (film->last_frame - film->first_frame >= MOST_FRAMES)
         return WK_FAIL(
             err, WK_ERR_ARGUMENT,
