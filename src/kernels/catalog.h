@@ -37,7 +37,8 @@
     WK_KERNELS_view(X)
 
 /* A SQUARE kernel gets packets of neighbouring pixels, and a ROW kernel packets along x. RAYS are
- * squares too, but are taken down the picture: its columns cross the same strip of every map. */
+ * squares too, but are taken down the picture: its columns cross the same strip of every map. A LINE
+ * is a ROW that does little to each word, and so streams through whole rows. */
 #define WK_KERNELS_sky(X) \
     X(tabulate_air, SQUARE)
 
@@ -82,16 +83,17 @@
     X(shade_lamp, SQUARE)
 
 #define WK_KERNELS_live(X) \
-    X(move_ground, ROW) \
-    X(join_ends, ROW) \
-    X(move_sky, ROW) \
-    X(rank_blocks, ROW) \
+    X(move_ground, LINE) \
+    X(join_ends, LINE) \
+    X(move_sky, LINE) \
+    X(rank_blocks, LINE) \
     X(tally_rows, ROW) \
     X(tally_sheet, ROW) \
     X(find_threshold, ROW) \
-    X(compose_colour, ROW) \
-    X(compose_hosted, ROW) \
-    X(compose_band, ROW) \
+    X(even_sky, LINE) \
+    X(compose_colour, LINE) \
+    X(compose_hosted, LINE) \
+    X(compose_band, LINE) \
     X(compose_meter, ROW)
 
 #define WK_KERNELS_renewal(X) \

@@ -10,7 +10,7 @@
 
 /* The cost of the blocks that a frame of 1280 by 720 traces, at the usual pace. To trace them all
  * costs about 50 times that. */
-#define USUAL_BUDGET 52e3
+#define USUAL_BUDGET TUNE("BU", 52e3)
 #define USUAL_PIXELS (1280.0 * 720.0)
 #define GPU_EFFORT 8.0
 
@@ -41,7 +41,7 @@ static size_t lay_out_sheet(wk_sheet *sheet, int columns, int rows, int planes, 
     return first + 2 * words;
 }
 
-static size_t ends_first(const wk_history *h)
+static size_t even_first(const wk_history *h)
 {
     return (size_t)MAX(h->sky.first, h->sky.former_first) + (size_t)SKY_PLANES * h->sky.plane_words;
 }
@@ -56,7 +56,8 @@ static void begin_anew(wk_history *h, wk_device *device, const wk_view_params *v
     h->sky.shift = shift;
     size_t words = lay_out_sheet(&h->ground, columns, rows, GROUND_PLANES, LIVE_MARGIN);
     words = lay_out_sheet(&h->sky, columns >> shift, rows >> shift, SKY_PLANES, words);
-    words += (view->hosting ? h->ground.plane_words : 0) + 2 * h->ground.stride + LIVE_MARGIN;
+    words += (size_t)EVEN_PLANES * h->sky.plane_words +
+             (view->hosting ? h->ground.plane_words : 0) + 2 * h->ground.stride + LIVE_MARGIN;
     wk_device_reserve(device, WK_BUFFER_scratch, words);
     static const int32_t zeros[LIVE_RANKS];
     wk_device_write(device, WK_BUFFER_scratch, h->ground.tallies_first, LIVE_RANKS, zeros);
@@ -173,9 +174,9 @@ static void set_pace(wk_history *h, const wk_setup *frame, double effort, double
     const double rounds = h->still_frames * live->budget / whole;
     live->is_still = rounds > 1.0;
     live->least_share = (float)(live->is_still ? fmax(1.0 / (1.0 + rounds), 0.15)
-                                               : fmin(0.5 + 1.5 * turnover, 1.0));
+                                               : fmin(TUNE("LS", 0.5) + 1.5 * turnover, 1.0));
     /* The plastic number's sequence (Roberts 2018). Samples that stand alone would shimmer. */
-    const double spread = 1.6 * fmin(1.0 - live->least_share, 0.5);
+    const double spread = live->is_still ? 0.9 : TUNE("JI", 0.6) * (1.0 - live->least_share);
     live->jitter[0] = (float)(spread * (fmod(0.5 + 0.7548777 * h->frame, 1.0) - 0.5));
     live->jitter[1] = (float)(spread * (fmod(0.5 + 0.5698403 * h->frame, 1.0) - 0.5));
 }
@@ -204,8 +205,9 @@ static void advance_sheets(wk_history *h, wk_setup *frame, const wk_vantage *now
     live->ground = h->ground;
     live->sky = h->sky;
     live->frame = h->frame++ & 0xffffff;
-    live->ends_first =
-        hosting ? (int)ends_first(h) : h->ground.first + TEXEL_NEARNESS * h->ground.plane_words;
+    live->even_first = (int)even_first(h);
+    live->ends_first = hosting ? live->even_first + EVEN_PLANES * h->sky.plane_words
+                               : h->ground.first + TEXEL_NEARNESS * h->ground.plane_words;
     double since_ms = wk_clock_ms();
     for (int i = hosting & HOST_GROUND ? 1 : 0; i < 2; i++) {
         const wk_sheet *sheet = i ? &live->sky : &live->ground;
@@ -253,9 +255,13 @@ void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double
     if (is_new && effort == 0.0) {
         turn_sheets(h, view);
         *live = (wk_live_params){
-            .budget = 1e12f, .is_still = 1, .least_share = 0.5f, .jitter = {0.35f, 0.3f}};
+            .budget = 1e12f, .is_still = 1, .least_share = 0.5f, .jitter = {0.15f, -0.1f}};
         advance_sheets(h, frame, &now, stats);
     }
+    double since_ms = wk_clock_ms();
+    live->sharpening = TUNE("SH", 0.05);
+    wk_device_run(device, WK_KERNEL_even_sky, &frame->params, h->sky.columns, h->sky.rows);
+    wk_stats_lap(stats, "even_sky", false, &since_ms);
     h->is_valid = true;
     wk_device_swap(device, WK_BUFFER_scratch, buffer);
 }

@@ -16,7 +16,7 @@
 #define LEAST_FRAME_S (1.0 / 60.0)
 
 /* Of the steps along a ray. */
-#define COARSENESS 1.3f
+#define COARSENESS TUNE("CO", 1.3f)
 
 struct wk_live {
     wk_device *device;

@@ -64,6 +64,7 @@ static void run_tile(void *context, int tile)
 #define SHAPE_OF(name, shape) shape,
 static const enum {
     ROW,
+    LINE,
     SQUARE,
     RAYS
 } shapes[] = {WK_KERNELS(SHAPE_OF)};
@@ -77,7 +78,8 @@ static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *param
     cpu->launch.height = end;
     cpu->top = top;
     cpu->running = cpu->kernels[kernel];
-    cpu->tile_columns = (width + WK_TILE_WIDTH - 1) / WK_TILE_WIDTH;
+    cpu->launch.tile_width = shapes[kernel] == LINE ? width : WK_TILE_WIDTH;
+    cpu->tile_columns = (width - 1) / cpu->launch.tile_width + 1;
     cpu->tile_rows = (end - top + WK_TILE_HEIGHT - 1) / WK_TILE_HEIGHT;
     cpu->runs_down = shapes[kernel] == RAYS;
     wk_pool_run(cpu->pool, run_tile, cpu, cpu->tile_columns * cpu->tile_rows);

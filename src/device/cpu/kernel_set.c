@@ -15,6 +15,7 @@
 #define SQUARE (LANES == 4 ? 2 : 4)
 #define RAYS SQUARE
 #define ROW LANES
+#define LINE LANES
 
 /* Lanes past the edge repeat the last point, so that no kernel needs a mask for them. */
 static inline vi packet_column(int left, int width)
@@ -36,7 +37,7 @@ static inline vi packet_row(int top, int width)
     {                                                                                              \
         launch = given;                                                                            \
         for (int y = top; y < top + WK_TILE_HEIGHT && y < given->height; y += LANES / (shape))     \
-            for (int x = left; x < left + WK_TILE_WIDTH && x < given->width; x += (shape))         \
+            for (int x = left; x < left + given->tile_width && x < given->width; x += (shape))     \
                 name(packet_column(x, shape), packet_row(y, shape));                               \
     }
 WK_GROUP(DEFINE_TILE)

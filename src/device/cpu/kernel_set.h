@@ -11,7 +11,7 @@
 typedef struct wk_launch {
     wk_params params;
     int32_t *buffers[WK_STORE_COUNT];
-    int width, height;
+    int width, height, tile_width;
 } wk_launch;
 
 typedef void wk_tile_function(const wk_launch *launch, int left, int top);

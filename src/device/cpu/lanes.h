@@ -110,6 +110,18 @@ FN vf vsqrt(vf x)
 #define vmax_i(a, b) pick_i(splat_i(a) > splat_i(b), a, b)
 #endif
 
+/* To 4e-4 at worst, for what is only shown. */
+#if LANES == 16
+#define rough_inverse(x) ((vf)_mm512_rcp14_ps(x))
+#define rough_inverse_root(x) ((vf)_mm512_rsqrt14_ps(x))
+#elif defined(X86)
+#define rough_inverse(x) ((vf)X86(rcp_ps)(x))
+#define rough_inverse_root(x) ((vf)X86(rsqrt_ps)(x))
+#else
+#define rough_inverse(x) (1.0f / (x))
+#define rough_inverse_root(x) (1.0f / vsqrt(x))
+#endif
+
 #define vabs(x) as_float(as_int(x) & 0x7fffffff)
 
 /* For magnitudes under 2^31. */
@@ -304,6 +316,55 @@ FN two_pairs lanes_load_patch(const int32_t *words, int columns, int rows, vi co
     return (two_pairs){lanes_load_pair(words, index), lanes_load_pair(words, index + columns)};
 }
 
+/* The indices of a ROW packet in an image, for use in several of its planes. They rise by one, but
+ * at the edge; or by a half, in an image that is enlarged. */
+typedef struct row_span {
+    vi index;
+    int first, length;
+} row_span;
+
+FN row_span span_at(vi index)
+{
+    return (row_span){index, index[0], index[LANES - 1] - index[0] + 1};
+}
+
+FN vi lanes_load_span(const int32_t *words, row_span s)
+{
+    if (__builtin_expect(s.length != LANES, 0))
+        return lanes_load(words, s.index);
+    vi value;
+    memcpy(&value, words + s.first, sizeof value);
+    return value;
+}
+
+FN void lanes_store_span(int32_t *words, row_span s, vi value)
+{
+    if (__builtin_expect(s.length != LANES, 0))
+        lanes_store(words, s.index, value);
+    else
+        memcpy(words + s.first, &value, sizeof value);
+}
+
+/* Each word and the next. It may read a packet's width past them. */
+FN pair lanes_load_enlarged(const int32_t *words, row_span s)
+{
+#if defined(GATHERS)
+    if (__builtin_expect(s.length < LANES, 1)) {
+        native_i all;
+        memcpy(&all, words + s.first, sizeof all);
+        const vi at = s.index - s.first;
+#if LANES == 16
+#define WORDS_AT(at) ((vi)_mm512_permutexvar_epi32((native_i)(at), all))
+#else
+#define WORDS_AT(at) ((vi)_mm256_permutevar8x32_epi32(all, (native_i)(at)))
+#endif
+        return (pair){WORDS_AT(at), WORDS_AT(at + 1)};
+#undef WORDS_AT
+    }
+#endif
+    return (pair){lanes_load_span(words, s), lanes_load_span(words + 1, s)};
+}
+
 /* Points of an image with rows `stride` words apart. Where those of a ROW packet lie within two
  * rows and twice its width, as when the image is shifted a little, plain loads do. They may read
  * that many words to either side, and a row more. */
@@ -320,7 +381,8 @@ FN window window_at(vi column, vi row, int stride)
     const int top = row[0] < row[LANES - 1] ? row[0] : row[LANES - 1];
     w.corner = top * stride + left;
     w.at = (column - left) | (vi)((vu)(row - top) << 31);
-    w.fits = !some(((column - left) & -2 * LANES) != 0) && !some(((row - top) & -2) != 0);
+    const vi astray = ((column - left) & -2 * LANES) | ((row - top) & -2);
+    w.fits = !some(LANES == 16 ? astray : astray != 0);
 #endif
     return w;
 }
@@ -382,6 +444,9 @@ FN four_words lanes_load_four(const int32_t *words, vi index)
 #define load_square(buffer, index) lanes_load_square(WORDS(buffer), index)
 #define load_patch(buffer, first, columns, rows, column, row)                                      \
     lanes_load_patch(WORDS(buffer) + (first), columns, rows, column, row)
+#define load_span(buffer, first, at) lanes_load_span(WORDS(buffer) + (first), at)
+#define store_span(buffer, first, at, value) lanes_store_span(WORDS(buffer) + (first), at, value)
+#define load_enlarged(buffer, first, at) lanes_load_enlarged(WORDS(buffer) + (first), at)
 #define load_window(buffer, first, at) lanes_load_window(WORDS(buffer) + (first), at)
 #define load_four(buffer, index) lanes_load_four(WORDS(buffer), index)
 #define store_square(buffer, index, value) lanes_store_square(WORDS(buffer), index, value)

@@ -38,6 +38,8 @@
 #define vmin_i min
 #define vmax_i max
 #define vsqrt sqrt
+#define rough_inverse(x) (1.0 / (x))
+#define rough_inverse_root inversesqrt
 #define vabs abs
 #define vfloor floor
 #define vfract fract
@@ -59,8 +61,10 @@ struct pair { int first; int second; };
 struct two_pairs { pair near; pair far; };
 struct four_words { int each[4]; };
 struct window { int index; };
+struct row_span { int index; };
 
 #define element_of(array, index) array[index]
+#define span_at(index) row_span(index)
 #define window_at(column, row, stride) window((row) * (stride) + (column))
 #define load_i(name, index) name##_words[index]
 #define load_one(name, index) load_i(name, index)
@@ -71,6 +75,9 @@ struct window { int index; };
 #define load_patch(name, first, columns, rows, column, row) \
     two_pairs(load_pair(name, (first) + (row) * (columns) + (column)), \
               load_pair(name, (first) + ((row) + 1) * (columns) + (column)))
+#define load_span(name, first, at) load_i(name, (first) + (at).index)
+#define store_span(name, first, at, value) store_i(name, (first) + (at).index, value)
+#define load_enlarged(name, first, at) load_pair(name, (first) + (at).index)
 #define load_window(name, first, at) load_i(name, (first) + (at).index)
 #define load_four(name, index) \
     four_words(int[4](load_i(name, index), load_i(name, (index) + 1), load_i(name, (index) + 2), \

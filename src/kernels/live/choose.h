@@ -9,6 +9,9 @@
 /* Even a block that seems not to change is looked at now and then. */
 #define LEAST_UNREST 0.7f
 
+/* The eye follows a skyline, and sees each step in it. */
+#define SKYLINE_NEED 700.0f
+
 /* A block's word has its cost in the last byte, and its rank above in steps of this. */
 #define RANK_STEP 65536
 
@@ -37,6 +40,7 @@ FN void rank_blocks(vi block_column, vi block_row)
     vf need = splat(1.0e-3f);
     vf oldest = splat(0.0f);
     vi bits = splat_i(0);
+    vi shared_bits = splat_i(-1);
     UNROLLED
     for (int i = 0; i < LIVE_BLOCK; i++) {
         four_words words = load_four(scratch, first + i * sheet.stride);
@@ -45,12 +49,15 @@ FN void rank_blocks(vi block_column, vi block_row)
             need += age_of(words.each[k]) * (unrest_of(words.each[k]) + LEAST_UNREST);
             oldest = vmax(oldest, age_of(words.each[k]));
             bits |= words.each[k];
+            shared_bits &= words.each[k];
         }
     }
     vm is_dear = (bits & DEAR_BIT) != 0;
     vi cost = pick_i(is_dear, COST_GROUND, COST_NO_GROUND);
     if (P.job.layer != 0)
         cost = pick_i(is_dear, COST_CLOUD, COST_AIR);
+    else
+        need += pick(both(is_dear, (shared_bits & DEAR_BIT) == 0), SKYLINE_NEED * oldest, 0.0f);
     /* Chance keeps like blocks from all falling due in one frame. */
     vf chance = random_part(hash_point(block_column, block_row, splat_i(P.live.frame)), 0);
     vf pixels = scalar_float(1 << (2 * sheet.shift)) * splat(scalar_float(COST_CLOUD));

@@ -2,91 +2,29 @@
 #ifndef WK_KERNELS_LIVE_COMPOSE_H
 #define WK_KERNELS_LIVE_COMPOSE_H
 
-#include "kernels/live/move.h"
+#include "kernels/live/sky.h"
 #include "kernels/view/develop.h"
 
-#define load_sky(plane, at, step)                                                                  \
-    load_window(scratch, P.live.sky.first + (plane)*P.live.sky.plane_words + (step), at)
+#define load_ground(plane, step)                                                                   \
+    load_span(scratch, P.live.ground.first + (plane)*P.live.ground.plane_words + (step), here)
 
-STRUCT(veiling)
-{
-    v3 radiance;
-    v3 of_ground;
-};
-
-/* The sky in front of a pixel's end, from the four samples around it. Each counts by how near it
- * lies, and by how alike its own end is, which keeps ridges sharp. */
-FN veiling sky_before(vi column, vi row, vi end)
-{
-    wk_sheet sky = P.live.sky;
-    float per_pixel = 1.0f / scalar_float(1 << sky.shift);
-    vf x = (to_float(column) + 0.5f) * per_pixel - 0.5f;
-    vf y = (to_float(row) + 0.5f) * per_pixel - 0.5f;
-    vi about =
-        load_sky(TEXEL_STATE, window_at(column >> sky.shift, row >> sky.shift, sky.stride), 0);
-    vf left = vclamp(vfloor(x - offset_x(about)), 0.0f, scalar_float(sky.columns - 2));
-    vf top = vclamp(vfloor(y - offset_y(about)), 0.0f, scalar_float(sky.rows - 2));
-    window at = window_at(to_int(left), to_int(top), sky.stride);
-    vf own = closeness(end);
-    vf per_own = 1.0f / own;
-    vf weights[4];
-    vf sum = splat(0.0f);
-    vf other_end = splat(0.0f);
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        int step = (i & 1) + (i >> 1) * sky.stride;
-        vi state = load_sky(TEXEL_STATE, at, step);
-        vf across = vabs(left - x + scalar_float(i & 1) + offset_x(state));
-        vf down = vabs(top - y + scalar_float(i >> 1) + offset_y(state));
-        vf ratio = closeness(load_sky(TEXEL_END, at, step)) * per_own;
-        vf likeness = vmax(1.0f - 2.0f * vabs(ratio - 1.0f), 1.0e-4f);
-        weights[i] = vmax(1.0f - across, 0.02f) * vmax(1.0f - down, 0.02f) * likeness;
-        sum += weights[i];
-        other_end = vmax(other_end, ratio);
-    }
-    vf per_sum = 1.0f / sum;
-    veiling v;
-    v.radiance = v.of_ground = grey(splat(0.0f));
-    UNROLLED
-    for (int i = 0; i < 4; i++)
-        v.radiance =
-            add_radiance(v.radiance, load_sky(TEXEL_RADIANCE, at, (i & 1) + (i >> 1) * sky.stride),
-                         weights[i] * per_sum);
-    if (!some(end != 0) && !is_hosted(HOST_SKY))
-        return v;
-    UNROLLED
-    for (int i = 0; i < 4; i++)
-        v.of_ground =
-            add_shares(v.of_ground, load_sky(TEXEL_OF_GROUND, at, (i & 1) + (i >> 1) * sky.stride),
-                       weights[i] * per_sum);
-    /* Something thin, with only far samples around it, gets its share of their way. */
-    vm is_thin = other_end < 0.5f;
-    if (some(is_thin)) {
-        vf share = pick(is_thin, vmax(other_end, vmin(per_own * (1.0f / 40.0e3f), 1.0f)), 1.0f);
-        v.radiance = scaled(v.radiance, share);
-        v.of_ground = lerp3(grey(splat(1.0f)), v.of_ground, share);
-    }
-    return v;
-}
+/* A neighbour's share of a pixel at an edge falls to 0 at this distance. */
+#define EDGE_REACH 1.3f
 
 /* A texel's sample lies off its centre, so its neighbours on the other side make up for that. */
-FN v3 ground_in(vi column, vi row)
+FN v3 ground_in(row_span here, vm is_inside)
 {
-    wk_sheet ground = P.live.ground;
-    vi state = load_run(scratch, texel_index(ground, TEXEL_STATE, column, row));
-    vi index = texel_index(ground, TEXEL_RADIANCE, column, row);
+    vi state = load_ground(TEXEL_STATE, 0);
     vf x = offset_x(state);
     vf y = offset_y(state);
-    vi beside = pick_i(x > 0.0f, load_run(scratch, index - 1), load_run(scratch, index + 1));
-    vi over = pick_i(y > 0.0f, load_run(scratch, index - ground.stride),
-                     load_run(scratch, index + ground.stride));
-    vm has_beside = both(beside != 0, both(column > 0, column < ground.columns - 1));
-    vm has_over = both(over != 0, both(row > 0, row < ground.rows - 1));
-    x = pick(has_beside, vmin(vabs(x), 0.5f), 0.0f);
-    y = pick(has_over, vmin(vabs(y), 0.5f), 0.0f);
+    vi beside = pick_i(x > 0.0f, load_ground(TEXEL_RADIANCE, -1), load_ground(TEXEL_RADIANCE, 1));
+    vi over = pick_i(y > 0.0f, load_ground(TEXEL_RADIANCE, -P.live.ground.stride),
+                     load_ground(TEXEL_RADIANCE, P.live.ground.stride));
+    x = pick(both(is_inside, beside != 0), vmin(vabs(x), 0.5f), 0.0f);
+    y = pick(both(is_inside, over != 0), vmin(vabs(y), 0.5f), 0.0f);
     vf corner = 0.5f * x * y;
-    v3 sum =
-        add_radiance(grey(splat(0.0f)), load_run(scratch, index), 1.0f - x - y + 2.0f * corner);
+    v3 sum = add_radiance(grey(splat(0.0f)), load_ground(TEXEL_RADIANCE, 0),
+                          1.0f - x - y + 2.0f * corner);
     return add_radiance(add_radiance(sum, beside, x - corner), over, y - corner);
 }
 
@@ -97,17 +35,85 @@ STRUCT(composite)
     vi end;
 };
 
+FN vm is_our_ground(vi end)
+{
+    return both(end != 0, (end & 1) == 0);
+}
+
+FN composite over_end(veiling v, vi end, v3 ground)
+{
+    vm is_ours = is_our_ground(end);
+    composite c;
+    c.radiance = pick3(is_ours, add(v.radiance, multiply(v.of_ground, ground)), v.radiance);
+    c.of_host = pick3(is_ours, grey(splat(0.0f)), v.of_ground);
+    c.end = end;
+    return c;
+}
+
+FN vf edge_weight(vi state, float x, float y)
+{
+    return vmax(EDGE_REACH - vabs(x + offset_x(state)), 0.0f) *
+           vmax(EDGE_REACH - vabs(y + offset_y(state)), 0.0f);
+}
+
+/* A pixel on a ridge takes in what its neighbours on the other side show. A host's own edges are
+ * left to the host. */
+FN composite across_edge(vi column, vi row, row_span here, vm is_inside, vi end, v3 ground)
+{
+    vf alike = edge_weight(load_ground(TEXEL_STATE, 0), 0.0f, 0.0f);
+    vf unlike = splat(0.0f);
+    vi other_end = end;
+    vi other_ground = splat_i(0);
+    for (int i = 0; i < 9 && !is_hosted(HOST_GROUND); i++) {
+        int step = i % 3 - 1 + (i / 3 - 1) * P.live.ground.stride;
+        if (i == 4)
+            continue;
+        vi other = load_span(scratch, P.live.ends_first + step, here);
+        vf weight = pick(both(is_inside, ((end | other) & 1) == 0),
+                         edge_weight(load_ground(TEXEL_STATE, step), scalar_float(i % 3 - 1),
+                                     scalar_float(i / 3 - 1)),
+                         0.0f);
+        vm differs =
+            both(weight > 0.0f, vmax(closeness(end), closeness(other)) >
+                                    EDGE_END_RATIO * vmin(closeness(end), closeness(other)));
+        alike += pick(differs, 0.0f, weight);
+        unlike += pick(differs, weight, 0.0f);
+        other_end = pick_i(differs, other, other_end);
+        other_ground = pick_i(differs, load_ground(TEXEL_RADIANCE, step), other_ground);
+    }
+    composite c = over_end(sky_at_edge(column, row, end & -16), end, ground);
+    if (!some(unlike > 0.0f))
+        return c;
+    composite beyond =
+        over_end(sky_at_edge(column, row, other_end & -16), other_end, radiance_of(other_ground));
+    vf share = unlike / vmax(alike + unlike, 1.0e-6f);
+    c.radiance = lerp3(c.radiance, beyond.radiance, share);
+    c.of_host = lerp3(c.of_host, beyond.of_host, share);
+    return c;
+}
+
 FN composite composite_at(vi column, vi row)
 {
-    composite c;
-    c.end = load_run(scratch, P.live.ends_first + row * P.live.ground.stride + column);
-    veiling v = sky_before(column, row, c.end & -16);
-    vm is_ours = both(c.end != 0, (c.end & 1) == 0);
-    c.radiance = v.radiance;
-    c.of_host = pick3(is_ours, grey(splat(0.0f)), v.of_ground);
-    if (some(is_ours))
-        c.radiance = pick3(is_ours, add(c.radiance, multiply(v.of_ground, ground_in(column, row))),
-                           c.radiance);
+    row_span here = span_at(row * P.live.ground.stride + column);
+    vi end = load_span(scratch, P.live.ends_first, here);
+    sky_place place = sky_place_of(column, row);
+    veiling v;
+    v.radiance = even_at(0, place);
+    v.of_ground = grey(splat(0.0f));
+    v3 ground = v.of_ground;
+    vm is_inside = both(vmin_i(column, row) > 0,
+                        both(column < P.live.ground.columns - 1, row < P.live.ground.rows - 1));
+    if (some(end != 0) || is_hosted(HOST_FRAME))
+        v.of_ground = even_at(3, place);
+    if (some(is_our_ground(end)))
+        ground = ground_in(here, is_inside);
+    composite c = over_end(v, end, ground);
+    vm at_edge = v.radiance.x < 0.0f;
+    if (some(at_edge)) {
+        composite exact = across_edge(column, row, here, is_inside, end, ground);
+        c.radiance = pick3(at_edge, exact.radiance, c.radiance);
+        c.of_host = pick3(at_edge, exact.of_host, c.of_host);
+    }
     return c;
 }
 

@@ -122,24 +122,20 @@ STRUCT(neighbourhood)
     vi nearest;
 };
 
-FN vi larger(vi a, vi b)
-{
-    return pick_i(a > b, a, b);
-}
-
-FN neighbourhood look_back(wk_sheet sheet, int is_sky, bearing b)
+FN neighbourhood look_back(wk_sheet sheet, int is_sky, bearing b, row_span here)
 {
     v3 from = origin_of(
-        b, load_former(sheet, TEXEL_NEARNESS, former_near(sheet, b.x, b.y, 0.0f), 0), is_sky);
+        b, load_span(scratch, sheet.former_first + TEXEL_NEARNESS * sheet.plane_words, here),
+        is_sky);
     window at = former_near(sheet, from.x, from.y, 1.0f);
     neighbourhood n;
     n.state = load_former(sheet, TEXEL_STATE, at, 0);
     n.middle = load_former(sheet, TEXEL_NEARNESS, at, 0);
-    n.nearest = larger(larger(load_former(sheet, TEXEL_NEARNESS, at, -1),
+    n.nearest = vmax_i(vmax_i(load_former(sheet, TEXEL_NEARNESS, at, -1),
                               load_former(sheet, TEXEL_NEARNESS, at, 1)),
-                       larger(load_former(sheet, TEXEL_NEARNESS, at, -sheet.stride),
+                       vmax_i(load_former(sheet, TEXEL_NEARNESS, at, -sheet.stride),
                               load_former(sheet, TEXEL_NEARNESS, at, sheet.stride)));
-    n.nearest = larger(n.nearest, n.middle);
+    n.nearest = vmax_i(n.nearest, n.middle);
     return n;
 }
 
@@ -159,7 +155,10 @@ FN vi moved_nearness(vi word, bearing b, vf approach)
         vclamp(nearness_of(word) * b.ahead / vmax(1.0f - approach, 0.1f), 0.0f, 100.0f), word & 15);
 }
 
-FN void settle_in(wk_sheet sheet, vi column, vi row, bearing b, arrival a, vf wear)
+#define store_here(sheet, plane, word)                                                             \
+    store_span(scratch, (sheet).first + (plane) * (sheet).plane_words, here, word)
+
+FN void settle_in(wk_sheet sheet, row_span here, bearing b, arrival a, vf wear)
 {
     texel_state s = state_of(a.state);
     s.x = a.x * P.live.zoom;
@@ -170,17 +169,31 @@ FN void settle_in(wk_sheet sheet, vi column, vi row, bearing b, arrival a, vf we
     vf turn = vfract(splat(0.618034f * scalar_float(P.live.frame & 1023)));
     s.age = vmax(s.age, vmin(s.age + 1.0f, RIPE_AGE)) + wear + turn;
     s.age = pick(a.approach < 0.7f, s.age, NO_AGE);
-    store_run(scratch, texel_index(sheet, TEXEL_STATE, column, row), state_word(s));
-    store_run(scratch, texel_index(sheet, TEXEL_NEARNESS, column, row),
-              moved_nearness(a.nearness, b, a.approach));
-    store_run(scratch, texel_index(sheet, TEXEL_RADIANCE, column, row), a.radiance);
+    store_here(sheet, TEXEL_STATE, state_word(s));
+    store_here(sheet, TEXEL_NEARNESS, moved_nearness(a.nearness, b, a.approach));
+    store_here(sheet, TEXEL_RADIANCE, a.radiance);
 }
 
 FN void move_ground(vi column, vi row)
 {
+    row_span here = span_at(row * P.live.ground.stride + column);
     bearing b = bearing_of(column, row);
-    neighbourhood n = look_back(P.live.ground, 0, b);
-    settle_in(P.live.ground, column, row, b, find_arrival(P.live.ground, 0, b, n), splat(0.0f));
+    neighbourhood n = look_back(P.live.ground, 0, b, here);
+    vm is_within =
+        both(vmin(b.x, b.y) > 0.0f, both(b.x < scalar_float(P.live.ground.former_columns - 1),
+                                         b.y < scalar_float(P.live.ground.former_rows - 1)));
+    if (some(either(n.nearest != 0, unless(ALL_LANES, is_within)))) {
+        settle_in(P.live.ground, here, b, find_arrival(P.live.ground, 0, b, n), splat(0.0f));
+        return;
+    }
+    /* With no ground about, any texel will do. */
+    texel_state s = state_of(n.state);
+    s.x = vfract(s.x - b.x + 0.5f) - 0.5f;
+    s.y = vfract(s.y - b.y + 0.5f) - 0.5f;
+    s.age = vmax(s.age, vmin(s.age + 1.0f, RIPE_AGE));
+    store_here(P.live.ground, TEXEL_STATE, state_word(s));
+    store_here(P.live.ground, TEXEL_NEARNESS, splat_i(0));
+    store_here(P.live.ground, TEXEL_RADIANCE, splat_i(0));
 }
 
 /* For a host's frame, once the ground has been traced. */
@@ -215,8 +228,8 @@ FN end_range ends_in(vi column, vi row)
     e.nearest = e.farthest = load_window(scratch, P.live.ends_first, at);
     for (int i = 1; i < 1 + 3 * shift; i++) {
         vi end = load_window(scratch, P.live.ends_first + (i & 1) + (i >> 1) * stride, at);
-        e.nearest = larger(e.nearest, end);
-        e.farthest = pick_i(end < e.farthest, end, e.farthest);
+        e.nearest = vmax_i(e.nearest, end);
+        e.farthest = vmin_i(end, e.farthest);
     }
     return e;
 }
@@ -232,26 +245,29 @@ FN vm ends_among(vi end, end_range e)
 FN void move_sky(vi column, vi row)
 {
     bearing b = bearing_of(column, row);
-    neighbourhood n = look_back(P.live.sky, 1, b);
+    row_span here = span_at(row * P.live.sky.stride + column);
+    neighbourhood n = look_back(P.live.sky, 1, b, here);
     arrival a = find_arrival(P.live.sky, 1, b, n);
     end_range e = ends_in(column, row);
     vm astray = unless(ALL_LANES, ends_among(a.end, e));
+    vf wear = splat(0.0f);
     if (some(astray)) {
         arrival other = arrival_by(P.live.sky, 1, b, e.nearest & -16, a.state);
         a.miss += pick(astray, 4.0f, 0.0f);
         a = better_of(a, other, both(astray, ends_among(other.end, e)));
         astray = unless(ALL_LANES, ends_among(a.end, e));
         a.miss = vmax(vabs(a.x), vabs(a.y));
+        /* The sky must never show in front of something near, nor that in front of the sky. */
+        vf ratio =
+            vmax(closeness(a.end) / closeness(e.nearest), closeness(e.farthest) / closeness(a.end));
+        vm is_glaring =
+            both(ratio > 3.0f, vmax(closeness(a.end), closeness(e.nearest)) > 1.0f / 500.0f);
+        wear = pick(astray, pick(is_glaring, NO_AGE, AGE_OF_WRONG_END), 0.0f);
     }
-    /* The sky must never show in front of something near, nor that in front of the sky. */
-    vf ratio =
-        vmax(closeness(a.end) / closeness(e.nearest), closeness(e.farthest) / closeness(a.end));
-    vm is_wide = closeness(e.nearest) > 1.0f / 500.0f;
-    vf wear = pick(astray, pick(both(ratio > 3.0f, is_wide), NO_AGE, AGE_OF_WRONG_END), 0.0f);
-    settle_in(P.live.sky, column, row, b, a, wear);
-    store_run(scratch, texel_index(P.live.sky, TEXEL_OF_GROUND, column, row), a.of_ground);
-    store_run(scratch, texel_index(P.live.sky, TEXEL_END, column, row),
-              moved_nearness(a.end, b, nearness_of(a.end) * P.live.parallax[0].z));
+    settle_in(P.live.sky, here, b, a, wear);
+    store_here(P.live.sky, TEXEL_OF_GROUND, a.of_ground);
+    store_here(P.live.sky, TEXEL_END,
+               moved_nearness(a.end, b, nearness_of(a.end) * P.live.parallax[0].z));
 }
 
 #endif

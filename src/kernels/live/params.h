@@ -15,6 +15,10 @@
 #define TEXEL_END 4       /* the nearness of its ray's end */
 #define SKY_PLANES 5
 
+/* The even sky has planes of floats: red, green and blue, and then the same of the ground's share.
+ */
+#define EVEN_PLANES 6
+
 /* Texels are traced in square blocks, by rank. Blocks of the top rank are traced at any cost. */
 #define LIVE_BLOCK 4
 #define LIVE_RANKS 64
@@ -50,6 +54,7 @@ STRUCT(wk_live_params)
 {
     wk_sheet ground;
     wk_sheet sky;
+    int even_first; /* the sky at the centres of its texels */
     int ends_first; /* the nearness of each pixel's end; odd where that is a host's */
 
     /* Of the sheet that is being moved. A far point at (x, y) was at the texel that
@@ -57,6 +62,7 @@ STRUCT(wk_live_params)
      * times a parallax: the first if it stands still, or else that of its layer. */
     wk_triple back[3];
     wk_triple parallax[CLOUD_LAYERS + 1];
+    float sharpening;
     float zoom;        /* this frame's texels for each of the last one's */
     float travel_m;    /* of the eye since then */
     int frame;         /* counts up */

@@ -23,11 +23,25 @@ FN texel_state present_state(wk_sheet sheet, vi column, vi row)
     return state_of(load_texel(sheet, TEXEL_STATE));
 }
 
-FN ray texel_ray(wk_sheet sheet, vi column, vi row)
+/* A block's new samples all lie as far off their centres as one of its old ones does. Samples that
+ * were unevenly spaced would crowd each other out as they move. */
+FN texel_state block_state(wk_sheet sheet, vi column, vi row)
+{
+    if (P.live.is_new != 0)
+        return state_of(splat_i(0));
+    int index = sheet.first + (first_lane(row) / LIVE_BLOCK * LIVE_BLOCK + 1) * sheet.stride +
+                first_lane(column) / LIVE_BLOCK * LIVE_BLOCK + 1;
+    texel_state s = state_of(splat_i(load_one(scratch, index)));
+    s.x = pick(s.age < NO_AGE, s.x - vfloor(s.x + 0.5f), 0.0f);
+    s.y = pick(s.age < NO_AGE, s.y - vfloor(s.y + 0.5f), 0.0f);
+    return s;
+}
+
+FN ray texel_ray(wk_sheet sheet, texel_state block, vi column, vi row)
 {
     float side = scalar_float(1 << sheet.shift);
-    return camera_ray((to_float(column) + (0.5f + P.live.jitter[0])) * side - 0.5f,
-                      (to_float(row) + (0.5f + P.live.jitter[1])) * side - 0.5f);
+    return camera_ray((to_float(column) + block.x + (0.5f + P.live.jitter[0])) * side - 0.5f,
+                      (to_float(row) + block.y + (0.5f + P.live.jitter[1])) * side - 0.5f);
 }
 
 /* Roughly the lightness that a radiance is shown with, in steps of unrest. */
@@ -39,18 +53,19 @@ FN vf lightness(v3 radiance)
 
 /* The share of a new sample that changes the picture by so much. Small changes are noise, to be
  * averaged; large ones are news, unless nothing has moved. */
-FN vf new_share(texel_state s, vf change)
+FN vf new_share(texel_state s, texel_state block, vf change)
 {
     vf news = splat(0.0f);
     if (P.live.is_still == 0)
         news = saturate(change * (1.0f / 40.0f) + s.age * (1.0f / 400.0f));
+    news = vmax(news, smooth_step(0.25f, 0.75f, vmax(vabs(s.x - block.x), vabs(s.y - block.y))));
     return pick(s.age < OLD_AGE, lerp(P.live.least_share, 1.0f, news), 1.0f);
 }
 
-FN vi renewed_state(texel_state s, vf share, vf change, vm is_dear)
+FN vi renewed_state(texel_state s, texel_state block, vf change, vm is_dear)
 {
-    s.x = lerp(s.x, P.live.jitter[0], share);
-    s.y = lerp(s.y, P.live.jitter[1], share);
+    s.x = block.x;
+    s.y = block.y;
     s.unrest = pick(s.age < NO_AGE, lerp(s.unrest, change, 0.6f) + 0.5f, FIRST_UNREST);
     s.age = splat(0.0f);
     s.is_dear = is_dear;
@@ -61,7 +76,8 @@ FN void renew_ground(vi column, vi row)
 {
     if (is_chosen(P.live.ground, column, row) == 0)
         return;
-    ray r = texel_ray(P.live.ground, column, row);
+    texel_state block = block_state(P.live.ground, column, row);
+    ray r = texel_ray(P.live.ground, block, column, row);
     vf ground_m = with_buildings_m(r, scenery_trace(r, splat(0.0f), ALL_LANES), ALL_LANES);
     vm is_met = ground_m < FAR_M;
     v3 fresh = grey(splat(0.0f));
@@ -74,7 +90,6 @@ FN void renew_ground(vi column, vi row)
     vi nearness = nearness_word(nearness_at(r, ground_m), splat_i(0));
 
     texel_state s = present_state(P.live.ground, column, row);
-    vf share = splat(1.0f);
     vf change = splat(0.0f);
     if (P.live.is_new == 0) {
         v3 held = radiance_of(load_texel(P.live.ground, TEXEL_RADIANCE));
@@ -87,7 +102,7 @@ FN void renew_ground(vi column, vi row)
         v3 clear = shares_of(load_former(sky, TEXEL_OF_GROUND, at, 0));
         change = vabs(lightness(add(veil, multiply(clear, fresh))) -
                       lightness(add(veil, multiply(clear, held))));
-        share = new_share(s, change);
+        vf share = new_share(s, block, change);
         /* At an edge the sample may have met something else. In a still view that is chance. */
         vm is_other = vmax(closeness(nearness), closeness(held_nearness)) >
                       END_RATIO * vmin(closeness(nearness), closeness(held_nearness));
@@ -97,7 +112,7 @@ FN void renew_ground(vi column, vi row)
         nearness = pick_i(is_kept, held_nearness, nearness);
         fresh = lerp3(held, fresh, share);
     }
-    store_texel(P.live.ground, TEXEL_STATE, renewed_state(s, share, change, is_met));
+    store_texel(P.live.ground, TEXEL_STATE, renewed_state(s, block, change, is_met));
     store_texel(P.live.ground, TEXEL_NEARNESS, nearness);
     store_texel(P.live.ground, TEXEL_RADIANCE, pick_i(nearness > 0, radiance_word(fresh), 0));
 }
@@ -109,7 +124,8 @@ FN void renew_sky(vi column, vi row)
     /* By turns, so that a pixel on either side of an edge has a texel like itself close by. */
     end_range e = ends_in(column, row);
     vi end = pick_i(((column ^ row) & 1) == 0, e.nearest, e.farthest) & -16;
-    ray r = texel_ray(P.live.sky, column, row);
+    texel_state block = block_state(P.live.sky, column, row);
+    ray r = texel_ray(P.live.sky, block, column, row);
     sighting sight = radiance_along(r, splat(0.0f), distance_at_m(r, nearness_of(end)),
                                     pixel_jitter(column, row, P.live.frame), ALL_LANES);
     vm is_carried = sight.cover > pick(end > 0, LEAST_CARRYING_COVER, 0.0f);
@@ -117,7 +133,6 @@ FN void renew_sky(vi column, vi row)
         pick_i(is_carried, nearness_word(nearness_at(r, sight.bulk_m), sight.layer + 1), end);
 
     texel_state s = present_state(P.live.sky, column, row);
-    vf share = splat(1.0f);
     vf change = splat(0.0f);
     if (P.live.is_new == 0) {
         v3 held = radiance_of(load_texel(P.live.sky, TEXEL_RADIANCE));
@@ -125,13 +140,13 @@ FN void renew_sky(vi column, vi row)
         end_range own;
         own.nearest = own.farthest = end;
         change = vabs(lightness(sight.radiance) - lightness(held));
-        share =
-            pick(ends_among(load_texel(P.live.sky, TEXEL_END), own), new_share(s, change), 1.0f);
+        vf share = pick(ends_among(load_texel(P.live.sky, TEXEL_END), own),
+                        new_share(s, block, change), 1.0f);
         sight.radiance = lerp3(held, sight.radiance, share);
         sight.of_ground = lerp3(held_clear, sight.of_ground, share);
     }
     store_texel(P.live.sky, TEXEL_STATE,
-                renewed_state(s, share, change, either(end == 0, sight.cover > 0.0f)));
+                renewed_state(s, block, change, either(end == 0, sight.cover > 0.0f)));
     store_texel(P.live.sky, TEXEL_NEARNESS, nearness);
     store_texel(P.live.sky, TEXEL_RADIANCE, radiance_word(sight.radiance));
     store_texel(P.live.sky, TEXEL_OF_GROUND, shares_word(sight.of_ground));

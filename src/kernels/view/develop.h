@@ -6,12 +6,14 @@
 #include "kernels/view/picture.h"
 
 /* A camera's curve: a little more contrast than life from the shadows up to light grey, then a long
- * shoulder, which keeps the detail of sunlit cloud. */
+ * shoulder, which keeps the detail of sunlit cloud. To a fifth of a step of 8 bits, this is
+ * 1.02 r / (1 + r^1.6)^(1/1.6), with r = 0.93 x^1.33 + 0.2 x / (1 + 4 x). */
 FN vf film_curve(vf exposed)
 {
-    vf response =
-        0.93f * vpow(vmin(exposed, 1.0e6f), 1.33f) + 0.2f * exposed / (1.0f + 4.0f * exposed);
-    return vmin(1.02f * response / vpow(1.0f + vpow(response, 1.6f), 1.0f / 1.6f), 1.0f);
+    vf x = vmin(exposed, 6.0f);
+    return vmin(x * (0.3362908f + x * (20.17292f + x * 32.36728f)) *
+                    rough_inverse(1.0f + x * (34.28478f + x * (13.62845f + x * 32.40618f))),
+                1.0f);
 }
 
 /* Shown as measured, the sky's blue looks lavender. Cameras turn it a few degrees toward cyan, as
@@ -35,7 +37,7 @@ FN v3 tone_map(v3 exposed)
     vf new_low = vmin(each.x, vmin(each.y, each.z));
     vf new_high = vmax(each.x, vmax(each.y, each.z));
     v3 same_hue = add_scaled(grey(new_low), subtract(exposed, grey(low)),
-                             (new_high - new_low) / vmax(high - low, 1.0e-9f));
+                             (new_high - new_low) * rough_inverse(vmax(high - low, 1.0e-9f)));
     return lerp3(same_hue, each, 0.6f);
 }
 
@@ -67,10 +69,14 @@ FN v3 shown_colour(v3 radiance)
     return tone_map(preferred_colour(exposed));
 }
 
-/* IEC 61966-2-1. */
+/* IEC 61966-2-1, to a seventh of a step of 8 bits. */
 FN vf srgb_of(vf linear)
 {
-    return pick(linear < 0.0031308f, 12.92f * linear, 1.055f * vpow(linear, 1.0f / 2.4f) - 0.055f);
+    vf x = vmax(linear, 0.0031308f);
+    vf per_root = rough_inverse_root(x);
+    vf curve =
+        per_root * (x * (1.251539f + 0.119296f * x) - 0.0009682f) - 0.3576277f * x - 0.0117078f;
+    return vmin(curve, 12.92f * linear);
 }
 
 /* For a point of the band. Triangular noise of one step each way hides the bands of 8 bits at every
