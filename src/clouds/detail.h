@@ -2,7 +2,7 @@
 #ifndef WK_CLOUDS_DETAIL_H
 #define WK_CLOUDS_DETAIL_H
 
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 /* A cell is taken to be partly cloud and partly clear. Both arrays are on the volume's grid, and
  * have cloud up to one cell beyond the volume's. */

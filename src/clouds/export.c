@@ -4,7 +4,7 @@
 #include "base/geodesy.h"
 #include "base/numbers.h"
 #include "clouds/varied.h"
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #include "base/geodesy.h"
 #include "base/numbers.h"
 #include "clouds/export.h"
-#include "clouds/particle_cloud.h"
-#include "clouds/volume.h"
+#include "volumes/particle_cloud.h"
+#include "volumes/volume.h"
 
 #include <welkin/render.h>
 

@@ -28,19 +28,6 @@ static double storms_cover(const wk_layer *storm, const wk_weather *weather)
     return cover * (1.0 - (0.34 + 0.2 * cover) * (1.0 - wk_smooth_step(0.8, 1.0, cover)));
 }
 
-/* Towers stand mostly beneath their anvils, so the two covers hardly add. */
-void wk_part_storm(const wk_layer *storm, wk_layer *towers, wk_layer *anvils)
-{
-    const double depth_m = storm->top_m - storm->base_m, cover = storm->cover;
-    anvils->genus = WK_CIRRUS;
-    anvils->radius_um = 40.0;
-    anvils->base_m = storm->base_m + 0.46 * depth_m;
-    anvils->top_m = storm->top_m - 0.07 * depth_m;
-    anvils->optical_depth = 0.08 * storm->optical_depth;
-    anvils->cover = cover * (0.86 + 0.14 * cover);
-    towers->cover = cover * (0.32 + 0.68 * pow(cover, 1.5));
-}
-
 static bool add_anvil(wk_part *body, wk_part *anvil, const wk_weather *weather)
 {
     wk_layer storms = *body->whole;

@@ -5,6 +5,7 @@
 #define WK_CLOUDS_PARTS_H
 
 #include "device/device.h"
+#include "weather/derived.h"
 
 typedef enum wk_role {
     WK_ROLE_BODY,
@@ -25,8 +26,5 @@ typedef struct wk_part {
 
 /* Returns how many there are. */
 int wk_parts_of(const wk_world *world, wk_part parts[CLOUD_LAYERS]);
-
-/* Changes two copies of a storm into its towers and their anvils. */
-void wk_part_storm(const wk_layer *storm, wk_layer *towers, wk_layer *anvils);
 
 #endif

@@ -1,8 +1,8 @@
 #include "clouds/tint.h"
 
 #include "base/error.h"
-#include "clouds/particle_grid.h"
-#include "clouds/volume.h"
+#include "volumes/particle_grid.h"
+#include "volumes/volume.h"
 
 #include <math.h>
 #include <stdlib.h>

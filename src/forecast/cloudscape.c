@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/parts.h"
 #include "forecast/planes.h"
 #include "forecast/touch_up.h"
+#include "weather/derived.h"
 
 #include <stdlib.h>
 #include <string.h>

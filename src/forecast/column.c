@@ -1,7 +1,7 @@
 /* Putting a wk_weather together from a column. Its surface becomes a report, so that the air is
  * completed by the same rules. */
 #include "forecast/column_rules.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 #include "weather/rules.h"
 
 #define CAPPED_VISIBILITY_M 24000.0 /* many models say no more than 15 miles */

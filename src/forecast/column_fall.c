@@ -1,6 +1,6 @@
 /* What falls in a cell: how much, of what kind and from which layers. */
 #include "forecast/column_rules.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 #include "weather/rules.h"
 
 #define MOST_DBZ 53.0  /* stronger echoes are of hail */

@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
-#include "clouds/series.h"
 #include "forecast/blend.h"
 #include "forecast/cloudscape.h"
-#include "terrain/weathering.h"
+#include "volumes/series.h"
+#include "weather/derived.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define WK_IO_VOLUME_FILE_H
 
 #include "base/notes.h"
-#include "clouds/series.h"
+#include "volumes/series.h"
 
 #include <welkin/formats.h>
 

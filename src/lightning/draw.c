@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "device/loans.h"
+#include "device/screen.h"
 #include "lightning/lightning.h"
-#include "render/screen.h"
 #include "sky/sun.h"
 
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "clouds/tint.h"
+#include "light/exposure.h"
 #include "live/history.h"
 #include "live/schedule.h"
-#include "render/exposure.h"
 #include "render/stats.h"
 
 #include <stdlib.h>

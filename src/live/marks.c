@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
-#include "clouds/volume.h"
 #include "forecast/cloudscape.h"
+#include "volumes/volume.h"
 
 /* Found by comparing pictures with those of a set-up that was right. */
 #define LASTING_S 6.0

@@ -2,9 +2,9 @@
 #ifndef WK_LIVE_SNAPSHOT_H
 #define WK_LIVE_SNAPSHOT_H
 
-#include "clouds/volume.h"
 #include "forecast/cloudscape.h"
 #include "live/crew.h"
+#include "volumes/volume.h"
 
 /* All zeros is empty. It must not be moved. */
 typedef struct wk_snapshot {

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/geodesy.h"
 #include "base/numbers.h"
-#include "render/screen.h"
+#include "device/screen.h"
 
 #include <string.h>
 

@@ -5,9 +5,9 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "lightning/site.h"
+#include "device/screen.h"
+#include "device/sight.h"
 #include "map/footing.h"
-#include "render/screen.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef WK_MODELS_RUN_H
 #define WK_MODELS_RUN_H
 
-#include "clouds/series.h"
 #include "models/model.h"
+#include "volumes/series.h"
 
 /* What a run takes from its scene. */
 typedef struct wk_model_scene {

@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "device/loans.h"
+#include "device/screen.h"
+#include "light/exposure.h"
 #include "particles/emitter.h"
 #include "particles/kinds.h"
 #include "particles/paint.h"
 #include "particles/reach.h"
-#include "render/exposure.h"
-#include "render/screen.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Rain, drizzle, snow, sleet and hail, as kinds of particles. */
 #include "particles/kinds.h"
 #include "base/numbers.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 
 /* The laws are by the drop that a particle would melt to, and its width is a power of that. */
 static double width_power(wk_precipitation kind)

@@ -1,8 +1,8 @@
 #include "particles/paint.h"
 
+#include "device/screen.h"
 #include "particles/chance.h"
 #include "particles/reach.h"
-#include "render/screen.h"
 
 /* A particle that is narrower than this, or than its blur, shows no lobes. */
 #define RAGGED_PIXELS 2.5f

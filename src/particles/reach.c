@@ -1,9 +1,9 @@
 #include "particles/reach.h"
 
 #include "base/numbers.h"
+#include "device/screen.h"
 #include "particles/emitter.h"
 #include "particles/motion.h"
-#include "render/screen.h"
 
 /* Of a pixel. Against ground a tenth as bright as the particle, it is a contrast of 5%. */
 #define FAINTEST_COVER 0.006

@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "clouds/parts.h"
 #include "forecast/cloudscape.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 #include "weather/wind.h"
 
 #define REACH_M 120e3

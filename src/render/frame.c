@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "light/exposure.h"
 #include "render/camera.h"
-#include "render/exposure.h"
 #include "render/sun_patch.h"
 
 #include <endian.h>

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
-#include "render/exposure.h"
+#include "light/exposure.h"
 #include "scene/options.h"
 #include "splats/puffs.h"
 

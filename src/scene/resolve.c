@@ -6,13 +6,13 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
-#include "clouds/volume.h"
 #include "forecast/cloudscape.h"
 #include "scene/flight.h"
 #include "scene/start.h"
 #include "scene/survey.h"
 #include "scene/valley.h"
 #include "terrain/builtin.h"
+#include "volumes/volume.h"
 #include "weather/report_outlook.h"
 
 #include <stdlib.h>

@@ -2,12 +2,11 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "weather/aerosol.h"
 
 /* Aerosol up to this thins out with its scale height, as on a clear day (visibility 60 km). Any
  * more is haze, which stops at the top of the mixed layer. */
 #define CLEAR_AEROSOL_PER_M 4.0e-5
-
-#define AEROSOL_HEIGHT_M 1200.0f
 
 typedef struct particles {
     double angstrom; /* extinction goes as the wavelength to minus this power */
@@ -27,21 +26,12 @@ static const particles kinds[] = {
 /* Where a power law has the mean that each Rec. 709 primary sees in sunlight. */
 static const double wavelengths_nm[3] = {645.0, 550.0, 445.0};
 
-static double molecules_per_m(double altitude_m)
-{
-    return RAYLEIGH_DEPTH_550 / AIR_COLUMN_M * exp(-altitude_m / LOW_AIR_HEIGHT_M);
-}
-
-double wk_aerosol_visibility_m(double depth, double surface_m)
-{
-    return WK_VISIBILITY_DEPTH / (molecules_per_m(surface_m) + depth / AEROSOL_HEIGHT_M);
-}
-
 /* Gives the surface its visibility. Returns the share of the column that is the weather's haze. */
 static double spread_particles(const wk_weather *weather, wk_air_params *air)
 {
-    const double total_per_m = fmax(
-        WK_VISIBILITY_DEPTH / weather->air_visibility_m - molecules_per_m(weather->surface_m), 0.0);
+    const double total_per_m = fmax(WK_VISIBILITY_DEPTH / weather->air_visibility_m -
+                                        wk_molecules_per_m(weather->surface_m),
+                                    0.0);
     const double clear_per_m = fmin(total_per_m, CLEAR_AEROSOL_PER_M);
     if (!isnan(weather->aerosol.depth)) {
         const double height_m = weather->aerosol.depth / fmax(total_per_m, 1e-12);
@@ -52,12 +42,12 @@ static double spread_particles(const wk_weather *weather, wk_air_params *air)
     const double depth_m = fmax(weather->haze_top_m - weather->surface_m, 30.0);
     const double fade_m = depth_m / 6.0;
     air->aerosol_per_m = (float)clear_per_m;
-    air->aerosol_height_m = AEROSOL_HEIGHT_M;
+    air->aerosol_height_m = WK_AEROSOL_HEIGHT_M;
     air->haze_per_m = (float)((total_per_m - clear_per_m) * (1.0 + exp(-depth_m / fade_m)));
     air->haze_top_m = (float)(weather->surface_m + depth_m);
     air->haze_fade_per_m = (float)(1.0 / fade_m);
     const double haze_depth = air->haze_per_m * depth_m;
-    return haze_depth / (haze_depth + clear_per_m * AEROSOL_HEIGHT_M + 1e-9);
+    return haze_depth / (haze_depth + clear_per_m * WK_AEROSOL_HEIGHT_M + 1e-9);
 }
 
 /* The shares of the lobes are fitted to AERONET's phase function at Egbert on 2013-05-27, which has

@@ -8,7 +8,4 @@
 void wk_atmosphere_build(wk_device *device, const wk_world *world, double floor_m,
                          wk_params *params);
 
-/* The visibility under aerosol of this optical depth, which thins out with height as is usual. */
-double wk_aerosol_visibility_m(double depth, double surface_m);
-
 #endif

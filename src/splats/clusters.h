@@ -3,8 +3,8 @@
 #ifndef WK_SPLATS_CLUSTERS_H
 #define WK_SPLATS_CLUSTERS_H
 
-#include "clouds/particle_cloud.h"
 #include "splats/octree.h"
+#include "volumes/particle_cloud.h"
 
 #define WK_CLUSTER_MOST_PARTICLES 2048
 

@@ -7,7 +7,7 @@
 #ifndef WK_SPLATS_FORWARD_LIGHT_H
 #define WK_SPLATS_FORWARD_LIGHT_H
 
-#include "clouds/particle_cloud.h"
+#include "volumes/particle_cloud.h"
 
 /* All that the light depends on, beside the particles. */
 typedef struct wk_forward_light {

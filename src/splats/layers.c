@@ -4,8 +4,8 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "base/vector.h"
-#include "clouds/volume.h"
-#include "render/screen.h"
+#include "device/screen.h"
+#include "volumes/volume.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/vector.h"
-#include "render/screen.h"
+#include "device/screen.h"
 
 /* Half the length of an even rod, in standard deviations. */
 #define HALF_ROD 1.7320508f

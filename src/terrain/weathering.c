@@ -1,6 +1,7 @@
 #include "terrain/weathering.h"
 
 #include "base/numbers.h"
+#include "weather/derived.h"
 
 #define EVERYWHERE_M (-1e5)
 #define NOWHERE_M 1e5
@@ -64,24 +65,10 @@ static void lay_snow(const wk_world *world, wk_climate_params *climate)
     climate->fresh_line_m = (float)snow.line_m;
 }
 
-static double liquid_mm_h(const wk_weather *weather)
-{
-    return fmax(weather->precipitation_mm_h, 0.0) * (1.0 - weather->fall.shares[WK_SNOW]);
-}
-
-double wk_wetness_of(const wk_weather *weather)
-{
-    const double rate_mm_h = liquid_mm_h(weather);
-    const double wetness = rate_mm_h > 0.0 ? 1.0 - 0.6 * exp(-rate_mm_h / 5.0) : 0.0;
-    if (weather->recent != WK_PRECIPITATION_NONE && weather->recent != WK_SNOW)
-        return fmax(wetness, weather->recent == WK_DRIZZLE ? 0.4 : 0.8);
-    return wetness;
-}
-
 static void lay_water(const wk_world *world, wk_climate_params *climate)
 {
     const wk_weather *weather = &world->weather;
-    const double rate_mm_h = liquid_mm_h(weather);
+    const double rate_mm_h = wk_liquid_mm_h(weather);
     const bool freezes = rate_mm_h > 0.0 && weather->fall.is_freezing;
     const double wetness = wk_given_or(world->ground.wetness, wk_wetness_of(weather));
     climate->wetness = (float)fmin(2.0 * wetness, 1.0);

@@ -7,9 +7,6 @@
 /* Adds them to a climate that has the season's snow line. */
 void wk_weather_the_ground(const wk_world *world, wk_climate_params *climate);
 
-/* As in wk_ground_state. */
-double wk_wetness_of(const wk_weather *weather);
-
 /* Of the landscape as a whole, in visible light. */
 double wk_landscape_albedo(const wk_terrain_params *terrain);
 

@@ -1,6 +1,6 @@
 /* From a report's visibility and present weather to haze and fog. */
 #include "base/numbers.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 

@@ -1,8 +1,8 @@
 /* Putting a wk_weather together from a report or preset and the options. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/volume.h"
-#include "sky/atmosphere.h"
+#include "volumes/volume.h"
+#include "weather/aerosol.h"
 #include "weather/genera.h"
 #include "weather/presets.h"
 #include "weather/reports.h"

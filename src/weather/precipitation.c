@@ -1,6 +1,6 @@
 /* What falls: its kinds, its rate and where it melts. */
 #include "base/numbers.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 #include "weather/rules.h"
 
 #define LAPSE_C_PER_M 0.0065

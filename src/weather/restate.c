@@ -1,7 +1,7 @@
 /* What the options state, laid over weather that is complete already. */
 #include "base/error.h"
-#include "precipitation/laws.h"
-#include "sky/atmosphere.h"
+#include "weather/aerosol.h"
+#include "weather/fall_laws.h"
 #include "weather/rules.h"
 
 #include <string.h>

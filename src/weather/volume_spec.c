@@ -1,7 +1,7 @@
 /* From a volume and the keys of its --cloud option to a layer. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/series.h"
+#include "volumes/series.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 #include "weather/wind.h"

@@ -1,8 +1,8 @@
 /* The automaton as a cloud model: what its keys promise, its life, and saving it. */
 #include "base/numbers.h"
-#include "clouds/volume.h"
 #include "models/run.h"
 #include "support/scene.h"
+#include "volumes/volume.h"
 
 #define SMALL "automaton:extent=8km,cell=50,base=1000,top=1800"
 

@@ -2,8 +2,8 @@
 #include "support/check.h"
 
 #include "base/numbers.h"
-#include "clouds/volume.h"
 #include "models/run.h"
+#include "volumes/volume.h"
 
 #include <string.h>
 

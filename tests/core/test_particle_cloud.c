@@ -3,7 +3,7 @@
 #include "support/volume.h"
 
 #include "base/numbers.h"
-#include "clouds/particle_grid.h"
+#include "volumes/particle_grid.h"
 
 #define WHITE .colour = {1, 1, 1}
 

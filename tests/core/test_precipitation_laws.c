@@ -1,8 +1,8 @@
 /* The laws of what falls against published values, and what reports say of it. */
 #include "light/particles.h"
 #include "optics/optics.h"
-#include "precipitation/laws.h"
 #include "support/reports.h"
+#include "weather/fall_laws.h"
 
 static wk_notes notes;
 

@@ -1,6 +1,6 @@
 /* The cloud between stills. The reference is a Gaussian blob that moves with a known wind. */
-#include "clouds/series.h"
 #include "support/check.h"
+#include "volumes/series.h"
 
 #define SIDE 48
 #define CELL_M 50.0

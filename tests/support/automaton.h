@@ -3,9 +3,9 @@
 #define WK_TESTS_AUTOMATON_H
 
 #include "base/numbers.h"
-#include "clouds/volume.h"
 #include "support/check.h"
 #include "support/plain_automaton.h"
+#include "volumes/volume.h"
 
 /* With room for that many ellipsoids, none larger than the grid. */
 static inline wk_cells *make_cells(wk_cells_desc desc, int steer_count)

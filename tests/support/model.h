@@ -3,8 +3,8 @@
 #define WK_TESTS_MODEL_H
 
 #include "base/hash.h"
-#include "clouds/volume.h"
 #include "support/scene.h"
+#include "volumes/volume.h"
 
 /* 64 by 64 by 10 cells, in steps of 5 s. */
 #define SMALL_AUTOMATON "automaton:extent=3200,cell=50,base=1000,top=1500"

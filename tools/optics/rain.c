@@ -3,7 +3,7 @@
  * Hulst 1957, 13.2). Diffraction around the drop is left out. */
 #include "base/numbers.h"
 #include "optics/optics.h"
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 
 #include <string.h>
 

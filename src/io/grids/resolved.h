@@ -2,8 +2,8 @@
 #ifndef WK_IO_GRIDS_RESOLVED_H
 #define WK_IO_GRIDS_RESOLVED_H
 
-#include "clouds/series.h"
 #include "io/grids/series.h"
+#include "volumes/series.h"
 
 /* Sets the outlook's volumes, if the grid is such. They keep the index and the timeline. A large
  * grid is cut down to the part about the place. */

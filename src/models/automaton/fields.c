@@ -1,7 +1,7 @@
 #include "models/automaton/fields.h"
 
 #include "base/error.h"
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/volume.h"
 #include "models/automaton/fields.h"
+#include "volumes/volume.h"
 
 #define STEP_S 5.0
 #define SPIN_UP_STEPS 48 /* five times what extinction takes to clear a cell */

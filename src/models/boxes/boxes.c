@@ -2,10 +2,10 @@
  * file or from the caller. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/particle_grid.h"
-#include "clouds/volume.h"
 #include "models/boxes/fill.h"
 #include "models/boxes/ply.h"
+#include "volumes/particle_grid.h"
+#include "volumes/volume.h"
 
 #include <stdlib.h>
 #include <string.h>

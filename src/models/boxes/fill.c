@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/random.h"
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 #define SMALLEST 0.45     /* radius, over the largest */
 #define USUAL_RADIUS 0.24 /* over the side of a cube as large as the box */

@@ -2,8 +2,8 @@
 #ifndef WK_MODELS_BOXES_FILL_H
 #define WK_MODELS_BOXES_FILL_H
 
-#include "clouds/particle_cloud.h"
 #include "models/scatter.h"
+#include "volumes/particle_cloud.h"
 
 typedef struct wk_box_filling {
     double count;            /* NaN: enough to overlap well */

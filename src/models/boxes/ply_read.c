@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/quantity.h"
-#include "clouds/particle_cloud.h"
 #include "models/boxes/ply.h"
 #include "models/boxes/ply_header.h"
+#include "volumes/particle_cloud.h"
 
 #include <float.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 #include "base/error.h"
-#include "clouds/particle_cloud.h"
 #include "models/boxes/ply.h"
 #include "models/boxes/ply_header.h"
+#include "volumes/particle_cloud.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* The model "ellipsoids": the user's own, or a field of them. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/volume.h"
 #include "models/ellipsoids/bake.h"
+#include "volumes/volume.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The sizes, numbers, speeds and extinction of what falls. A rate is of water, in mm/h. A diameter
  * is that of the drop that the particle would melt to, unless it is called a width. Here WK_SLEET
  * is ice pellets: rain with snow is a mixture, as wk_fall's shares give it. */
-#ifndef WK_PRECIPITATION_LAWS_H
-#define WK_PRECIPITATION_LAWS_H
+#ifndef WK_WEATHER_FALL_LAWS_H
+#define WK_WEATHER_FALL_LAWS_H
 
 #include <welkin/weather.h>
 

@@ -1,9 +1,9 @@
 /* The cloud between two times. Each volume is carried along the flow to that moment before the two
  * are mixed, so that cloud moves instead of fading out in one place and in at another. */
-#ifndef WK_CLOUDS_BLEND_H
-#define WK_CLOUDS_BLEND_H
+#ifndef WK_VOLUMES_BLEND_H
+#define WK_VOLUMES_BLEND_H
 
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 /* The cloud at one time. Velocities and offsets are along the grid's x and y. */
 typedef struct wk_still {

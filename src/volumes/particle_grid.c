@@ -1,7 +1,7 @@
-#include "clouds/particle_grid.h"
+#include "volumes/particle_grid.h"
 
 #include "base/numbers.h"
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 #define MOST_CELLS 32e6
 #define MOST_CLOUDY_CELLS 8e6

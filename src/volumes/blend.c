@@ -1,4 +1,4 @@
-#include "clouds/blend.h"
+#include "volumes/blend.h"
 
 #include "base/error.h"
 #include "base/numbers.h"

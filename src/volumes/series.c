@@ -1,4 +1,4 @@
-#include "clouds/series.h"
+#include "volumes/series.h"
 
 #include "base/error.h"
 #include "base/numbers.h"

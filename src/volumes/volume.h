@@ -1,6 +1,6 @@
 /* The inside of a volume, and what is measured from it. */
-#ifndef WK_CLOUDS_VOLUME_H
-#define WK_CLOUDS_VOLUME_H
+#ifndef WK_VOLUMES_VOLUME_H
+#define WK_VOLUMES_VOLUME_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* Volumes on one grid at a run of times, from a model or a file, and the cloud between them. */
-#ifndef WK_CLOUDS_SERIES_H
-#define WK_CLOUDS_SERIES_H
+#ifndef WK_VOLUMES_SERIES_H
+#define WK_VOLUMES_SERIES_H
 
-#include "clouds/blend.h"
+#include "volumes/blend.h"
 
 typedef struct wk_series_desc {
     int count;

@@ -1,6 +1,6 @@
 /* How bright a picture is made. */
-#ifndef WK_RENDER_EXPOSURE_H
-#define WK_RENDER_EXPOSURE_H
+#ifndef WK_LIGHT_EXPOSURE_H
+#define WK_LIGHT_EXPOSURE_H
 
 #include "device/device.h"
 

@@ -1,6 +1,6 @@
 /* From points to pixels: the inverse of the kernels' camera_ray. */
-#ifndef WK_RENDER_SCREEN_H
-#define WK_RENDER_SCREEN_H
+#ifndef WK_DEVICE_SCREEN_H
+#define WK_DEVICE_SCREEN_H
 
 #include "device/device.h"
 

@@ -1,8 +1,8 @@
 /* From cells to particles: one for each block of cells that holds cloud. */
 #include "base/error.h"
 #include "base/numbers.h"
-#include "clouds/particle_cloud.h"
-#include "clouds/volume.h"
+#include "volumes/particle_cloud.h"
+#include "volumes/volume.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "render/exposure.h"
+#include "light/exposure.h"
 
 #include "base/numbers.h"
 #include "base/select.h"

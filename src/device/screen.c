@@ -1,4 +1,4 @@
-#include "render/screen.h"
+#include "device/screen.h"
 
 #include "base/numbers.h"
 

@@ -1,8 +1,8 @@
-#include "clouds/particle_cloud.h"
+#include "volumes/particle_cloud.h"
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 #include <math.h>
 #include <stdint.h>

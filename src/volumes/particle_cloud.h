@@ -1,6 +1,6 @@
 /* The inside of a particle cloud. */
-#ifndef WK_CLOUDS_PARTICLE_CLOUD_H
-#define WK_CLOUDS_PARTICLE_CLOUD_H
+#ifndef WK_VOLUMES_PARTICLE_CLOUD_H
+#define WK_VOLUMES_PARTICLE_CLOUD_H
 
 #include <stdbool.h>
 #include <stdint.h>

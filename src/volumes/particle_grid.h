@@ -1,9 +1,9 @@
 /* From particles to cells. */
-#ifndef WK_CLOUDS_PARTICLE_GRID_H
-#define WK_CLOUDS_PARTICLE_GRID_H
+#ifndef WK_VOLUMES_PARTICLE_GRID_H
+#define WK_VOLUMES_PARTICLE_GRID_H
 
-#include "clouds/particle_cloud.h"
 #include "device/cpu/pool.h"
+#include "volumes/particle_cloud.h"
 
 #include <welkin/volume.h>
 

@@ -1,4 +1,4 @@
-#include "clouds/volume.h"
+#include "volumes/volume.h"
 
 #include "base/error.h"
 #include "base/hash.h"

@@ -1,4 +1,4 @@
-#include "precipitation/laws.h"
+#include "weather/fall_laws.h"
 
 #include "base/numbers.h"
 
