@@ -1,7 +1,9 @@
+add_subdirectory(view)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(welkin-cli ${sources})
 # The static libraries, so that the command starts sooner and may be copied alone.
-target_link_libraries(welkin-cli PRIVATE welkin-io)
+target_link_libraries(welkin-cli PRIVATE welkin-view welkin-io)
 # One run path, to libwelkin-vdb, serves both here and once installed. To change it on installing,
 # CMake would pad it with empty entries, which stand for the working directory.
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -36,6 +36,7 @@ wk_status apply_request(const request *asked, wk_scene *scene, wk_error *err);
 void print_help(FILE *out);
 
 wk_status render(const request *asked, wk_scene *scene, wk_error *err);
+wk_status view(const request *asked, wk_scene *scene, wk_error *err);
 wk_status batch(const request *asked, wk_scene *scene, wk_error *err);
 wk_status simulate(const request *asked, wk_scene *scene, wk_error *err);
 
@@ -43,6 +44,7 @@ wk_status simulate(const request *asked, wk_scene *scene, wk_error *err);
 void defer_signals(void);
 bool is_interrupted(void);
 void raise_deferred_signal(void);
+void print_failure(wk_error *err);
 void print_warnings(const wk_scene *scene);
 double ms_since(struct timespec start);
 

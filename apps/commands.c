@@ -4,6 +4,8 @@
 
 const command_row command_rows[COMMAND_HELP] = {
     [COMMAND_RENDER] = {"render", "[SCENE.yaml] [options] -o OUT", "draw a picture or a film"},
+    [COMMAND_VIEW] = {"view", "[SCENE.yaml] [options]",
+                      "fly through the same scene, live in a window"},
     [COMMAND_DESCRIBE] = {"describe", "[SCENE.yaml] [options] [--json]",
                           "say what was understood and what was assumed"},
     [COMMAND_EXPORT] = {"export", "[SCENE.yaml] [options] -o OUT",

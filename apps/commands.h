@@ -4,6 +4,7 @@
 
 typedef enum command {
     COMMAND_RENDER,
+    COMMAND_VIEW,
     COMMAND_DESCRIBE,
     COMMAND_EXPORT,
     COMMAND_SIMULATE,

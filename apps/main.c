@@ -11,30 +11,6 @@ enum {
     EXIT_USAGE = 2
 };
 
-double ms_since(struct timespec start)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)(now.tv_sec - start.tv_sec) * 1e3 + (double)(now.tv_nsec - start.tv_nsec) * 1e-6;
-}
-
-/* Arguments that a message quotes must neither break its line nor drive the terminal. */
-static void print_error(wk_error *err)
-{
-    for (char *c = err->message; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = ' ';
-    fprintf(stderr, "welkin: %s\n", err->message);
-}
-
-void print_warnings(const wk_scene *scene)
-{
-    for (int i = 0; wk_scene_warning(scene, i); i++)
-        fprintf(stderr, "welkin: warning: %s\n", wk_scene_warning(scene, i));
-    for (int i = 0; wk_scene_credit(scene, i); i++)
-        fprintf(stderr, "welkin: credit: %s\n", wk_scene_credit(scene, i));
-}
-
 static wk_status describe(const request *asked, wk_scene *scene, wk_error *err)
 {
     char *text = NULL;
@@ -76,12 +52,9 @@ static wk_status export_scene(const request *asked, wk_scene *scene, wk_error *e
     return status;
 }
 
-static wk_status (*const commands[])(const request *, wk_scene *,
-                                     wk_error *) = {[COMMAND_RENDER] = render,
-                                                    [COMMAND_DESCRIBE] = describe,
-                                                    [COMMAND_EXPORT] = export_scene,
-                                                    [COMMAND_SIMULATE] = simulate,
-                                                    [COMMAND_BATCH] = batch};
+static wk_status (*const commands[])(const request *, wk_scene *, wk_error *) = {
+    [COMMAND_RENDER] = render,       [COMMAND_VIEW] = view,         [COMMAND_DESCRIBE] = describe,
+    [COMMAND_EXPORT] = export_scene, [COMMAND_SIMULATE] = simulate, [COMMAND_BATCH] = batch};
 
 static wk_status run(const request *asked, wk_error *err)
 {
@@ -118,7 +91,7 @@ int main(int argc, char **argv)
         status = FAIL(&err, WK_ERR_OUTPUT, "standard output: %s", strerror(errno));
     if (status == WK_OK)
         return EXIT_SUCCESS;
-    print_error(&err);
+    print_failure(&err);
     /* HDF5's exit handler crashes over a file that a full disk kept it from closing. */
     if (status == WK_ERR_OUTPUT &&
         (asked.command == COMMAND_EXPORT || asked.command == COMMAND_SIMULATE))

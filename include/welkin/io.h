@@ -5,6 +5,8 @@
 #include <welkin/batch.h>
 #include <welkin/caption.h>
 #include <welkin/formats.h>
+#include <welkin/lettering.h>
+#include <welkin/save.h>
 #include <welkin/scene.h>
 #include <welkin/shoot.h>
 #include <welkin/simulation.h>

@@ -11,6 +11,8 @@
 #include <welkin/motion.h>
 #include <welkin/particle_cloud.h>
 #include <welkin/particles.h>
+#include <welkin/presets.h>
+#include <welkin/refine.h>
 #include <welkin/render.h>
 #include <welkin/scene.h>
 #include <welkin/status.h>

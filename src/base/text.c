@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -18,4 +19,18 @@ bool wk_is_listed(const char *word, const char *list)
         if (length == strlen(word) && strncasecmp(word, list, length) == 0)
             return true;
     return false;
+}
+
+wk_decimal wk_format_decimal(double value, int places)
+{
+    const double scale = pow(10.0, places), units = round(fabs(value) * scale);
+    wk_decimal written;
+    snprintf(written.text, sizeof written.text, "%s%.0f.%0*.0f",
+             value < 0.0 && units > 0.0 ? "-" : "", floor(units / scale), places,
+             fmod(units, scale));
+    char *end = written.text + strlen(written.text);
+    while (end[-1] == '0')
+        end--;
+    *(end - (end[-1] == '.')) = '\0';
+    return written;
 }

@@ -4,12 +4,12 @@
 #include "base/numbers.h"
 #include "base/room.h"
 #include "io/caption_text.h"
-#include "io/lettering.h"
 #include "scene/scene.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <welkin/caption.h>
+#include <welkin/lettering.h>
 
 #define LEAST_EM_PX 10.5
 #define LOW_EM_PX 9.0

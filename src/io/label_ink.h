@@ -2,8 +2,7 @@
 #ifndef WK_IO_LABEL_INK_H
 #define WK_IO_LABEL_INK_H
 
-#include "io/lettering.h"
-
+#include <welkin/lettering.h>
 #include <welkin/map.h>
 
 void wk_label_measure(wk_lettering *lettering, const wk_label *label, double size_px[2]);

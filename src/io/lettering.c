@@ -1,13 +1,12 @@
 /* Pango shapes the text, and FreeType draws it: unhinted and enlarged, so that it can lie between
  * pixels and glide in a film. */
-#include "io/lettering.h"
-
 #include "base/error.h"
 #include "base/numbers.h"
 
 #include <pango/pangoft2.h>
 #include <stdlib.h>
 #include <string.h>
+#include <welkin/lettering.h>
 
 #define FAMILIES "Noto Sans,DejaVu Sans,sans-serif"
 #define LONGEST_TEXT_BYTES 4096

@@ -34,6 +34,11 @@ wk_status wk_yaml_scalar(wk_scene_reader *reader, const char *what, const yaml_n
 /* A flag's value, with the paths in it relative to the reader's. */
 wk_status wk_yaml_set_text(wk_scene_reader *reader, const wk_option_row *row, const char *value);
 
+/* The value, with a folder put before each relative path in it. From malloc; NULL without memory.
+ */
+char *wk_value_in_folder(const wk_option_row *row, const char *value, const char *folder,
+                         int folder_length);
+
 wk_status wk_yaml_set_option(wk_scene_reader *reader, const wk_option_row *row,
                              const yaml_node_t *node);
 

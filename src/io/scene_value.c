@@ -74,18 +74,22 @@ static char *with_folder_in_keys(const char *value, const char *folder, int fold
     return NULL;
 }
 
+char *wk_value_in_folder(const wk_option_row *row, const char *value, const char *folder,
+                         int folder_length)
+{
+    if (row->parts[0].type == WK_PART_CLOUD && wk_cloud_model(value))
+        return with_folder_in_keys(value, folder, folder_length);
+    const bool is_relative = *value && *value != '/' && wk_option_names_file(row, value);
+    char *path;
+    return asprintf(&path, "%.*s%s", is_relative ? folder_length : 0, folder, value) < 0 ? NULL
+                                                                                         : path;
+}
+
 wk_status wk_yaml_set_text(wk_scene_reader *reader, const wk_option_row *row, const char *value)
 {
     const char *slash = strrchr(reader->path, '/');
-    const bool is_model = row->parts[0].type == WK_PART_CLOUD && wk_cloud_model(value);
-    if (!slash || (!is_model && (!*value || *value == '/' || !wk_option_names_file(row, value))))
-        return wk_scene_set(reader->scene, row->option.name, value, reader->err);
-    const int folder_length = (int)(slash + 1 - reader->path);
-    char *path = NULL;
-    if (is_model)
-        path = with_folder_in_keys(value, reader->path, folder_length);
-    else if (asprintf(&path, "%.*s%s", folder_length, reader->path, value) < 0)
-        path = NULL;
+    char *path =
+        wk_value_in_folder(row, value, reader->path, slash ? (int)(slash + 1 - reader->path) : 0);
     if (!path)
         return WK_FAIL_MEMORY(reader->err);
     const wk_status status = wk_scene_set(reader->scene, row->option.name, path, reader->err);

@@ -15,6 +15,9 @@
 #define LANE_BLOCK (8 * PATH_ROW)
 #define GPU_LANES (1 << 17)
 
+/* Each round of a refinement has half as many samples as all before it, up to this. */
+#define MOST_ROUND_SAMPLES 8
+
 static const int default_samples[] = {
     [WK_QUALITY_DRAFT] = 16,
     [WK_QUALITY_NORMAL] = 64,
@@ -30,6 +33,9 @@ typedef struct tracing {
     float *radiance; /* of the whole picture, with its channels interleaved */
     /* Sums over pixels, of luminance and of its variance. */
     double luminance, variance;
+    int done, wanted; /* samples for each pixel: of earlier rounds, and of all */
+    float *squares;   /* with several rounds, each pixel's mean square of luminance */
+    bool is_stopped;
 } tracing;
 
 static int count_slot_bits(int64_t pixels, int samples)
@@ -73,7 +79,15 @@ static double share_done(const tracing *job)
     return done / path->slot_count;
 }
 
-static wk_status run_lanes(const tracing *job, wk_error *err)
+static bool goes_on(tracing *job)
+{
+    const wk_progress *progress = &job->progress;
+    if (progress->watch && !job->is_stopped)
+        job->is_stopped = !progress->watch(progress->watch_context, job->done, job->wanted);
+    return !job->is_stopped;
+}
+
+static wk_status run_lanes(tracing *job, wk_error *err)
 {
     wk_params *params = job->params;
     const wk_view_params *view = &params->view;
@@ -83,13 +97,14 @@ static wk_status run_lanes(const tracing *job, wk_error *err)
     memset(job->room, 0, 4 * words);
     wk_device_write(job->device, WK_BUFFER_scratch, 0, words, job->room);
     params->job.step = 0;
-    for (double done = 0.0; done < 1.0; params->job.step = 1) {
+    for (double done = 0.0; done < 1.0 && goes_on(job); params->job.step = 1) {
         wk_device_run(job->device, WK_KERNEL_trace_paths, params, PATH_ROW, (int)lanes / PATH_ROW);
         done = share_done(job);
         WK_TRY(wk_device_finish(job->device, err));
+        const double share = (view->band_top + done * view->band_rows) / view->height;
         if (job->progress.report)
             job->progress.report(job->progress.context,
-                                 (view->band_top + done * view->band_rows) / view->height);
+                                 (job->done + share * params->path.samples) / job->wanted);
     }
     return WK_OK;
 }
@@ -107,15 +122,23 @@ static void gather_slots(tracing *job)
                    (size_t)SLOT_WORDS * path->slot_count, job->room);
     const float *word = job->room;
     float *to = job->radiance + 3 * (size_t)view->band_top * view->width;
+    const int samples = job->done + path->samples;
+    const double share = (double)path->samples / samples;
     for (int pixel = 0; pixel < view->band_rows * view->width; pixel++) {
         double means[SLOT_WORDS] = {0.0};
         for (int i = 0; i < SLOT_WORDS << path->slot_bits; i++)
             means[i % SLOT_WORDS] += (double)*word++ / path->samples;
+        if (job->squares) {
+            float *square = job->squares + (size_t)view->band_top * view->width + pixel;
+            for (int c = 0; c < SLOT_WORDS && job->done > 0; c++)
+                means[c] = wk_mix(c < 3 ? to[c] : *square, means[c], share);
+            *square = (float)means[3];
+        }
         for (int c = 0; c < 3; c++)
             *to++ = (float)means[c];
         const double luminance = luminance_of(means);
         job->luminance += luminance;
-        job->variance += fmax(means[3] - luminance * luminance, 0.0) / fmax(path->samples - 1, 1);
+        job->variance += fmax(means[3] - luminance * luminance, 0.0) / fmax(samples - 1, 1);
     }
 }
 
@@ -129,6 +152,8 @@ static wk_status trace_bands(tracing *job, wk_error *err)
         path->slot_count = view->band_rows * view->width << path->slot_bits;
         path->lane_count = count_lanes(job->device, path->slot_count);
         WK_TRY(run_lanes(job, err));
+        if (job->is_stopped)
+            break;
         gather_slots(job);
     }
     return WK_OK;
@@ -136,24 +161,43 @@ static wk_status trace_bands(tracing *job, wk_error *err)
 
 static wk_noise noise_of(const tracing *job, double pixels)
 {
-    const int samples = job->params->path.samples;
+    const int samples = job->done;
     const double mean_error = job->variance > 0.0 ? sqrt(job->variance) / job->luminance : 0.0;
     if (samples == 1)
         return (wk_noise){samples, NAN, NAN};
     return (wk_noise){samples, mean_error * sqrt(pixels), mean_error};
 }
 
+static wk_status trace_rounds(tracing *job, const wk_world *world, wk_frame *frame, wk_noise *noise,
+                              wk_error *err)
+{
+    wk_path_params *path = &job->params->path;
+    const int64_t pixels = (int64_t)frame->width * frame->height;
+    while (job->done < job->wanted) {
+        const int round = (int)wk_clamp(0.5 * job->done, 1, MOST_ROUND_SAMPLES);
+        path->samples = job->squares ? (int)fmin(round, job->wanted - job->done) : job->wanted;
+        path->slot_bits = count_slot_bits(pixels, path->samples);
+        path->seed = (int)((world->seed + (uint64_t)job->done * 7919u) % INT_MAX);
+        job->luminance = job->variance = 0.0;
+        WK_TRY(trace_bands(job, err));
+        if (job->is_stopped)
+            break;
+        job->done += path->samples;
+        *noise = noise_of(job, (double)pixels);
+        WK_TRY(wk_frame_develop(job->device, world, job->params, job->radiance, frame, err));
+        if (!goes_on(job))
+            break;
+    }
+    return WK_OK;
+}
+
 wk_status wk_path_draw_picture(wk_device *device, const wk_world *world, wk_params *params,
                                wk_progress progress, wk_frame *frame, wk_noise *noise,
                                wk_error *err)
 {
-    const int64_t pixels = (int64_t)frame->width * frame->height;
-    const int samples = world->samples > 0 ? world->samples : default_samples[world->quality];
+    const size_t pixels = (size_t)frame->width * frame->height;
     params->path = (wk_path_params){
-        .slot_bits = count_slot_bits(pixels, samples),
-        .samples = samples,
         .orders = world->orders > 0 ? world->orders : INT_MAX,
-        .seed = (int)(world->seed % INT_MAX),
         .rounds = count_rounds(device, params),
         .ground_albedo = isnan(world->ground_albedo) ? -1.0f : (float)world->ground_albedo,
     };
@@ -162,11 +206,12 @@ wk_status wk_path_draw_picture(wk_device *device, const wk_world *world, wk_para
                    .params = params,
                    .progress = progress,
                    .room = malloc(sizeof(float) * PATH_PLANES * GPU_LANES),
-                   .radiance = malloc(sizeof(float) * 3 * (size_t)pixels)};
-    wk_status status = job.room && job.radiance ? trace_bands(&job, err) : WK_FAIL_MEMORY(err);
-    if (status == WK_OK)
-        status = wk_frame_develop(device, world, params, job.radiance, frame, err);
-    *noise = noise_of(&job, (double)pixels);
+                   .radiance = malloc(sizeof(float) * (progress.watch ? 4 : 3) * pixels),
+                   .wanted = world->samples > 0 ? world->samples : default_samples[world->quality]};
+    if (job.radiance && progress.watch)
+        job.squares = job.radiance + 3 * pixels;
+    const wk_status status = job.room && job.radiance ? trace_rounds(&job, world, frame, noise, err)
+                                                      : WK_FAIL_MEMORY(err);
     free(job.room);
     free(job.radiance);
     return status;

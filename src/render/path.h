@@ -4,9 +4,13 @@
 
 #include "render/frame.h"
 
+#include <welkin/refine.h>
+
 typedef struct wk_progress {
     wk_progress_function report; /* or NULL */
     void *context;
+    wk_refine_function watch; /* or NULL */
+    void *watch_context;
 } wk_progress;
 
 /* Colour and radiance, given the terrain, the air, the medium and its phase functions. */

@@ -334,7 +334,14 @@ void wk_renderer_destroy(wk_renderer *renderer)
 
 void wk_renderer_set_progress(wk_renderer *renderer, wk_progress_function report, void *context)
 {
-    renderer->progress = (wk_progress){report, context};
+    renderer->progress.report = report;
+    renderer->progress.context = context;
+}
+
+void wk_renderer_set_refinement(wk_renderer *renderer, wk_refine_function watch, void *context)
+{
+    renderer->progress.watch = watch;
+    renderer->progress.watch_context = context;
 }
 
 void wk_renderer_spread_light(wk_renderer *renderer, int frames)

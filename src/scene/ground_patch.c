@@ -6,6 +6,8 @@
 
 /* Points for each cell of the data: the source's curve is nearly straight between them. */
 #define FINENESS 2.0
+#define LEAST_CELL_M 2.0
+#define MOST_CELL_M 16.0
 
 /* False outside the patch. */
 static bool locate(const wk_grid *grid, wk_place place, double *column, double *row)
@@ -26,7 +28,7 @@ wk_status wk_ground_patch_at(wk_ground_patch *patch, const wk_terrain_source *te
         return WK_OK;
     double column, row;
     if (!locate(&patch->grid, place, &column, &row)) {
-        const double cell_m = terrain->resolution_m / FINENESS;
+        const double cell_m = wk_clamp(terrain->resolution_m / FINENESS, LEAST_CELL_M, MOST_CELL_M);
         column = row = 0.5 * (WK_PATCH_SIDE - 1);
         const wk_grid grid = {place.lat_deg, place.lon_deg, -column * cell_m, -row * cell_m,
                               cell_m,        WK_PATCH_SIDE, WK_PATCH_SIDE};

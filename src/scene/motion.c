@@ -1,6 +1,7 @@
 /* A camera and clocks that are set for each frame, past the options. */
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "base/timestamp.h"
 #include "scene/start.h"
 
@@ -87,11 +88,13 @@ wk_status wk_scene_pin(wk_scene *scene, wk_error *err)
     const wk_start *start = scene->start;
     const wk_settings given = wk_scene_settings(scene);
     const wk_terrain_kind kind = start->resolver.terrain_kind;
-    char origin[96], centre[64];
-    snprintf(origin, sizeof origin, "%.11g,%.12g,%.6g", start->origin.lat_deg,
-             start->origin.lon_deg, start->origin.heading_deg);
+    char origin[160], centre[100];
+    snprintf(origin, sizeof origin, "%s,%s,%s", wk_format_decimal(start->origin.lat_deg, 9).text,
+             wk_format_decimal(start->origin.lon_deg, 9).text,
+             wk_format_decimal(start->origin.heading_deg, 3).text);
     const wk_place middle = wk_height_map_centre(&given);
-    snprintf(centre, sizeof centre, "%.15g,%.15g", middle.lat_deg, middle.lon_deg);
+    snprintf(centre, sizeof centre, "%s,%s", wk_format_decimal(middle.lat_deg, 12).text,
+             wk_format_decimal(middle.lon_deg, 12).text);
     const wk_timestamp time = wk_format_timestamp(start->world.time_s);
 
     const char *const pins[][2] = {

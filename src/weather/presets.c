@@ -5,6 +5,8 @@
 #include "weather/weather.h"
 #include "weather/words.h"
 
+#include <welkin/presets.h>
+
 /* Presets are reports, so that one set of rules serves both. 3CU040 is three oktas of cumulus at
  * 4,000 ft. */
 #define PRESETS(FIRST, NEXT)                                                                       \
@@ -49,6 +51,11 @@ static const wk_preset presets[] = {PRESETS(ENTRY, ENTRY)};
 const char *wk_preset_names(void)
 {
     return PRESETS(NAME, COMMA_AND_NAME);
+}
+
+const char *wk_preset_name(int index)
+{
+    return index >= 0 && index < WK_COUNT(presets) ? presets[index].name : NULL;
 }
 
 const wk_preset *wk_find_preset(const char *text)

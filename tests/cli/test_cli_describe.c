@@ -37,7 +37,7 @@ static void test_bad_usage_exits_with_2(void **state)
 {
     (void)state;
     CHECK_REFUSED(2, "expected a command", NULL);
-    CHECK_REFUSED(2, "rendr; expected render, describe, export, simulate or batch", "rendr");
+    CHECK_REFUSED(2, "rendr; expected render, view, describe, export, simulate or batch", "rendr");
     CHECK_REFUSED(2, "--wether is not an option; did you mean weather?", "describe", "--wether=x");
     CHECK_REFUSED(2, "did you mean --size?", "describe", "-size", "4x4");
     CHECK_REFUSED(2, "-q is not an option", "describe", "-q");

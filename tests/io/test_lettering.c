@@ -1,7 +1,7 @@
-#include "io/lettering.h"
 #include "support/check.h"
 
 #include <string.h>
+#include <welkin/lettering.h>
 
 enum {
     width = 240,

@@ -1,7 +1,8 @@
 /* Plain text in any script, shaped and antialiased, on a picture's 8-bit colour. Text is UTF-8 and
- * never markup; a broken byte shows as U+FFFD, and a control character as a space. */
-#ifndef WK_IO_LETTERING_H
-#define WK_IO_LETTERING_H
+ * never markup; a broken byte shows as U+FFFD, and a control character as a space.
+ * Part of libwelkin-io. */
+#ifndef WELKIN_LETTERING_H
+#define WELKIN_LETTERING_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -36,22 +37,22 @@ typedef struct wk_text_extent {
 } wk_text_extent;
 
 /* Fails if the system has no font. On failure *out is NULL. */
-wk_status wk_lettering_create(wk_lettering **out, wk_error *err);
+WK_API wk_status wk_lettering_create(wk_lettering **out, wk_error *err);
 
 /* Accepts NULL. */
-void wk_lettering_destroy(wk_lettering *lettering);
+WK_API void wk_lettering_destroy(wk_lettering *lettering);
 
-wk_text_extent wk_lettering_measure(wk_lettering *lettering, const char *text,
-                                    const wk_text_style *style);
+WK_API wk_text_extent wk_lettering_measure(wk_lettering *lettering, const char *text,
+                                           const wk_text_style *style);
 
 /* Draws one line whose baseline begins at x and y from the top left corner. They need not be whole,
  * nor on the canvas. */
-wk_status wk_lettering_draw(wk_lettering *lettering, const wk_canvas *canvas, double x_px,
-                            double y_px, const char *text, const wk_text_style *style,
-                            wk_error *err);
+WK_API wk_status wk_lettering_draw(wk_lettering *lettering, const wk_canvas *canvas, double x_px,
+                                   double y_px, const char *text, const wk_text_style *style,
+                                   wk_error *err);
 
 /* Lays ink over a rectangle, whose edges need not be whole. */
-void wk_canvas_fill(const wk_canvas *canvas, double left_px, double top_px, double right_px,
-                    double bottom_px, wk_ink ink);
+WK_API void wk_canvas_fill(const wk_canvas *canvas, double left_px, double top_px, double right_px,
+                           double bottom_px, wk_ink ink);
 
 #endif
