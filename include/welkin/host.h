@@ -30,6 +30,9 @@ WK_API wk_status wk_host_create(const wk_host_desc *desc, wk_host **out, wk_erro
 /* Accepts NULL. */
 WK_API void wk_host_destroy(wk_host *host);
 
+/* As wk_renderer_set_live_effort. */
+WK_API void wk_host_set_live_effort(wk_host *host, double effort);
+
 /* Directions that go with a point are in its system. */
 typedef enum wk_host_system {
     WK_GEODETIC = 0,  /* directions are true east, north and up at the point */
@@ -103,7 +106,8 @@ WK_API wk_status wk_host_draw(wk_host *host, wk_scene *scene, const wk_host_view
                               wk_error *err);
 
 /* What welkin's own camera would multiply the last view's radiance by, with its white balance,
- * before a tone curve on which 1 is a light tone. It follows the option "exposure". */
+ * before a tone curve on which 1 is a light tone. It follows the option "exposure". At
+ * quality=live it changes in steps, for the host to ease. */
 WK_API void wk_host_exposure(const wk_host *host, double gain[3]);
 
 /* Where the last view's time went. */

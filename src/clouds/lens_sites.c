@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "device/loans.h"
 
 #include <stdlib.h>
 
@@ -66,7 +67,7 @@ wk_status wk_lens_sites_place(wk_device *device, const wk_world *world, const wk
                           cell_m,
                           SIDE,
                           SIDE};
-    float *heights_m = calloc(SIDE * SIDE, sizeof *heights_m);
+    float *heights_m = wk_device_borrow_zeros(device, sizeof *heights_m * SIDE * SIDE);
     if (!heights_m)
         return WK_FAIL_MEMORY(err);
     const wk_terrain_source *terrain = world->terrain;
@@ -74,7 +75,7 @@ wk_status wk_lens_sites_place(wk_device *device, const wk_world *world, const wk
     uint32_t sites[SQUARES * SQUARES];
     for (int square = 0; square < WK_COUNT(sites); square++)
         sites[square] = site_in(square, heights_m, layer);
-    free(heights_m);
+    wk_device_give_back(device, heights_m);
     wk_device_write(device, WK_BUFFER_scratch, SITES_FIRST, WK_COUNT(sites), sites);
     *plot = (wk_plot){.side = SQUARES, (float)SQUARE_M, (float)corner_m, (float)corner_m};
     return status;

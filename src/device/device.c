@@ -56,14 +56,19 @@ void wk_device_remember(wk_device *device, wk_buffer buffer, uint64_t key, const
         memcpy(memo->results.items, results, size);
 }
 
-void wk_device_destroy(wk_device *device)
+void wk_device_free_records(wk_device *device)
 {
-    if (!device)
-        return;
     for (int buffer = 0; buffer < WK_STORE_COUNT; buffer++)
         free(device->memos[buffer].results.items);
     for (int i = 0; i < WK_MOST_LOANS; i++)
         free(device->loans[i].memory);
+}
+
+void wk_device_destroy(wk_device *device)
+{
+    if (!device)
+        return;
+    wk_device_free_records(device);
     device->destroy(device);
 }
 

@@ -64,6 +64,7 @@ struct wk_device {
     void (*swap)(wk_device *, wk_buffer, wk_buffer);
     wk_status (*run)(wk_device *, wk_kernel, const wk_params *, int width, int top, int end);
     wk_status (*finish)(wk_device *);
+    void (*wait)(wk_device *); /* NULL if finish does that, as it does but in a host's context */
     void (*destroy)(wk_device *);
 
     const char *kind, *isa;
@@ -80,6 +81,9 @@ struct wk_device {
 
 wk_status wk_device_create(const wk_renderer_desc *desc, wk_device **out, wk_error *err);
 void wk_device_destroy(wk_device *device);
+
+/* The part of that which frees its memos and loans. */
+void wk_device_free_records(wk_device *device);
 
 /* Makes room for at least this many words. The contents are then undefined. */
 void wk_device_reserve(wk_device *device, wk_buffer buffer, size_t words);

@@ -71,6 +71,11 @@ void wk_host_destroy(wk_host *host)
     free(host);
 }
 
+void wk_host_set_live_effort(wk_host *host, double effort)
+{
+    wk_renderer_set_live_effort(host->renderer, effort);
+}
+
 wk_status wk_host_enter(wk_host *host, wk_error *err)
 {
     if (!host->shares_opengl)

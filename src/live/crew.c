@@ -93,6 +93,8 @@ static wk_status do_run(void *context, wk_error *err)
     wk_status status = device->run(device, c->kernel, c->params, c->width, c->top, c->top + rows);
     if (status == WK_OK && !isinf(ms))
         status = device->finish(device);
+    if (device->wait && !isinf(ms))
+        device->wait(device);
     const double measured = (wk_clock_ms() - start_ms) / ((double)rows * c->width);
     *ms_per_point = fmax(measured, 0.7 * *ms_per_point);
     c->top += rows;
@@ -199,6 +201,7 @@ void wk_crew_destroy(wk_crew *crew)
         pthread_join(crew->thread, NULL);
     pthread_cond_destroy(&crew->changed);
     pthread_mutex_destroy(&crew->lock);
+    wk_device_free_records(&crew->stand_in);
     free(crew);
 }
 

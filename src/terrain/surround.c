@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/geodesy.h"
 #include "base/numbers.h"
+#include "base/select.h"
+#include "device/loans.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,9 +125,8 @@ static void measure(const float *heights_m, float *room, wk_surround *out)
     out->has_land = count > 0;
     if (count == 0)
         return;
-    qsort(room, count, sizeof *room, wk_compare_floats);
-    out->low_m = room[count / 20];
-    out->high_m = room[count - 1];
+    out->low_m = wk_select(room, (int)count, (int)(count / 20));
+    out->high_m = wk_select(room, (int)count, (int)count - 1);
 }
 
 static float mean_slope(const float *heights_m, int point, double cell_m)
@@ -226,8 +227,8 @@ static wk_status read_heights(const wk_world *world, wk_surround *out, wk_error 
     return WK_OK;
 }
 
-wk_status wk_surround_survey(const wk_world *world, const wk_footprint *view, wk_surround *out,
-                             wk_error *err)
+wk_status wk_surround_survey(wk_device *device, const wk_world *world, const wk_footprint *view,
+                             wk_surround *out, wk_error *err)
 {
     const double ground_m = world->camera.ground_m;
     out->grid = wk_surround_grid(world, view);
@@ -236,7 +237,7 @@ wk_status wk_surround_survey(const wk_world *world, const wk_footprint *view, wk
     out->has_sea = false;
     WK_TRY(read_heights(world, out, err));
     const float *heights_m = out->planes[0];
-    spread *s = calloc(1, sizeof *s);
+    spread *s = wk_device_borrow_zeros(device, sizeof *s);
     if (!s)
         return WK_FAIL_MEMORY(err);
     int count = 0;
@@ -254,7 +255,7 @@ wk_status wk_surround_survey(const wk_world *world, const wk_footprint *view, wk
     for (int field = 0; field < SURROUND_FIELDS; field++)
         relax(s->fields[field], s->away_m);
     compose(s, out);
-    free(s);
+    wk_device_give_back(device, s);
     return WK_OK;
 }
 

@@ -19,8 +19,8 @@ typedef struct wk_surround {
 wk_grid wk_surround_grid(const wk_world *world, const wk_footprint *view);
 
 /* Depends on that grid alone, and on the camera's ground if there is no land. */
-wk_status wk_surround_survey(const wk_world *world, const wk_footprint *view, wk_surround *out,
-                             wk_error *err);
+wk_status wk_surround_survey(wk_device *device, const wk_world *world, const wk_footprint *view,
+                             wk_surround *out, wk_error *err);
 
 /* The points of a grid on which the data may lie; of large data, those that a view of that range
  * needs. It has no columns or rows if there are none. */

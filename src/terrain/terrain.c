@@ -4,6 +4,7 @@
 #include "base/geodesy.h"
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "device/loans.h"
 #include "device/nest.h"
 #include "terrain/climate.h"
 #include "terrain/lakes.h"
@@ -207,7 +208,7 @@ static wk_status build_grids(builder *b, const wk_world *world, const wk_footpri
     const wk_grid surveyed = wk_surround_grid(world, view);
     const uint64_t key = WK_HASH(WK_HASH_START, surveyed);
     if (!wk_device_recall(b->device, WK_BUFFER_terrain_extra, key, &b->surround, sizeof *surround))
-        WK_TRY(wk_surround_survey(world, view, &b->surround, err));
+        WK_TRY(wk_surround_survey(b->device, world, view, &b->surround, err));
     terrain->nest = lay_out(world, view, surround, b->params->view.coarseness);
     terrain->blocks = blocks_of(&terrain->nest);
     terrain->surround = (wk_surround_params){.x_m = (float)(surround->grid.x_m - view->eye_x_m),
@@ -276,7 +277,7 @@ wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_fo
         return WK_OK;
 
     const size_t most_points = (size_t)LARGEST_SIZE * LARGEST_SIZE;
-    builder *b = malloc(sizeof *b + 3 * sizeof(float) * most_points);
+    builder *b = wk_device_borrow(device, sizeof *b + 3 * sizeof(float) * most_points);
     if (!b)
         return WK_FAIL_MEMORY(err);
     b->device = device;
@@ -287,7 +288,7 @@ wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_fo
     b->read_m = b->heights_m + most_points;
     b->is_lake = (void *)(b->read_m + most_points);
     const wk_status status = build_or_recall(b, world, view, err);
-    free(b);
+    wk_device_give_back(device, b);
     WK_TRY(status);
     return wk_device_finish(device, err);
 }

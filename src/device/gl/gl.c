@@ -183,6 +183,12 @@ static wk_status finish(wk_device *device)
     return status;
 }
 
+static void wait_as_guest(wk_device *device)
+{
+    (void)device;
+    glFinish();
+}
+
 /* A context takes its buffers and programs with it. */
 static void destroy(wk_device *device)
 {
@@ -226,6 +232,7 @@ static wk_status create(wk_gl_context *own, wk_device **out, wk_error *err)
                             .swap = swap,
                             .run = run,
                             .finish = finish,
+                            .wait = own ? NULL : wait_as_guest,
                             .destroy = destroy,
                             .kind = "gpu"};
     snprintf(gpu->base.name, sizeof gpu->base.name, "%s", (const char *)glGetString(GL_RENDERER));

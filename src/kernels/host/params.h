@@ -27,12 +27,11 @@
 
 /* Between frames it holds the answers to queries. Those of sound_point: */
 #define SPOT_SUN 0 /* red, green, blue */
-#define SPOT_SKY 3
-#define SPOT_TO_SUN 6
-#define SPOT_CLOUD 9 /* extinctions */
-#define SPOT_FALL 10
-#define SPOT_AIR 11
-#define SPOT_WORDS 12
+#define SPOT_TO_SUN 3
+#define SPOT_CLOUD 6 /* extinctions */
+#define SPOT_FALL 7
+#define SPOT_AIR 8
+#define SPOT_WORDS 9
 
 /* And of sound_ray, for each of its legs: */
 #define LEG_AIR 0 /* optical depths: red, green, blue */

@@ -18,9 +18,8 @@ FN void sound_point(vi column, vi row)
 {
     vi first = (column + row) * SPOT_WORDS;
     v3 p = xyz_of(P.host.origin_m);
-    ground_light light = ground_light_at(p, splat(0.5f), ALL_LANES);
-    store_answer(first + SPOT_SUN, scaled(light.sun, terrain_shadow_at(p)));
-    store_answer(first + SPOT_SKY, light.sky);
+    vf sunlit = beam_share_at(p, splat(0.5f), ALL_LANES) * terrain_shadow_at(p);
+    store_answer(first + SPOT_SUN, scaled(daylight_at(p).sun, sunlit));
     store_answer(first + SPOT_TO_SUN, sun_direction_at(p));
 
     /* One step, of no length. */

@@ -159,6 +159,9 @@ FN vf terrain_sunlight(v3 p, vf cell_m, vm live)
 /* The share of the sun's disc that the terrain leaves to a point in the air. Quick and coarse. */
 FN vf terrain_shadow_at(v3 p)
 {
+    /* A host's valleys may lie below our plain. */
+    if (is_hosted(HOST_GROUND) && TERRAIN_IS_FLAT)
+        return splat(1.0f);
     vm low = p.z < P.terrain.highest_m;
     if (TERRAIN_IS_FLAT || !some(low))
         return pick(p.z < P.terrain.lowest_m - 1.0f, 0.0f, 1.0f);
