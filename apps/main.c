@@ -92,9 +92,5 @@ int main(int argc, char **argv)
     if (status == WK_OK)
         return EXIT_SUCCESS;
     print_failure(&err);
-    /* HDF5's exit handler crashes over a file that a full disk kept it from closing. */
-    if (status == WK_ERR_OUTPUT &&
-        (asked.command == COMMAND_EXPORT || asked.command == COMMAND_SIMULATE))
-        _Exit(EXIT_FAILURE);
     return status == WK_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }

@@ -98,9 +98,6 @@ wk_status wk_dem_open(wk_dem how, wk_dem **out, wk_terrain_source *extent, wk_er
     WK_TRY(wk_dem_open_dataset(dem, err));
     dem->columns = GDALGetRasterXSize(dem->dataset);
     dem->rows = GDALGetRasterYSize(dem->dataset);
-    if (dem->columns > 1 << 24 || dem->rows > 1 << 24)
-        return WK_FAIL(err, WK_ERR_INPUT, "%s: has %d by %d cells; expected at most %d each way",
-                       dem->path, dem->columns, dem->rows, 1 << 24);
     WK_TRY(wk_dem_choose_encoding(dem, err));
     WK_TRY(wk_dem_locate(dem, err));
     WK_TRY(wk_dem_measure(dem, extent, err));

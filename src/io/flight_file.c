@@ -14,6 +14,7 @@
 #include <string.h>
 
 #define LIMIT_MB 32
+#define MOST_KEYFRAMES 50000
 
 static wk_status append(wk_route **route, wk_keyframe key, wk_error *err)
 {
@@ -214,6 +215,9 @@ static wk_status read_keyframes(wk_scene_reader *reader, const yaml_node_t *list
         return WK_FAIL(reader->err, WK_ERR_INPUT,
                        "not a flight; expected GPX, a GeoJSON line, or a YAML list of keyframes "
                        "like - {time: 0, at: [46.9, -121.5, 300], look: [245, 0]}");
+    if (list->data.sequence.items.top - list->data.sequence.items.start > MOST_KEYFRAMES)
+        return WK_FAIL(reader->err, WK_ERR_INPUT, "too many keyframes; expected at most %d",
+                       MOST_KEYFRAMES);
     for (const yaml_node_item_t *item = list->data.sequence.items.start;
          item < list->data.sequence.items.top; item++) {
         const yaml_node_t *node = yaml_document_get_node(&reader->document, *item);

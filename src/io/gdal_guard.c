@@ -19,6 +19,7 @@
 enum {
     path_size = 4352,
     deepest_mosaic = 4,
+    longest_side = 1 << 24,
     most_siblings = 1000 /* in a larger folder, GDAL too tries only lower and upper case */
 };
 
@@ -317,6 +318,22 @@ wk_status wk_gdal_open_vectors(const char *path, GDALDatasetH *out, wk_error *er
     return WK_OK;
 }
 
+static wk_status check_size(const char *path, const char *name, GDALDatasetH raster, wk_error *err)
+{
+    const int columns = GDALGetRasterXSize(raster), rows = GDALGetRasterYSize(raster);
+    if (columns > longest_side || rows > longest_side)
+        return WK_FAIL(err, WK_ERR_INPUT, "%s: has %d by %d cells; expected at most %d each way",
+                       path, columns, rows, longest_side);
+    /* GDAL would seek each missing row of a text from the top. */
+    VSIStatBufL facts;
+    if (strstr(GDALGetDriverLongName(GDALGetDatasetDriver(raster)), "ASCII Grid") &&
+        VSIStatL(name, &facts) == 0 && (double)facts.st_size < (double)columns * rows)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s: is damaged or cut short; expected %d rows of %d values", path, rows,
+                       columns);
+    return WK_OK;
+}
+
 wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
 {
     char name[path_size];
@@ -328,5 +345,10 @@ wk_status wk_gdal_open(const char *path, GDALDatasetH *out, wk_error *err)
     *out = GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_READONLY, file_drivers, NULL, NULL);
     if (!*out)
         return WK_FAIL(err, WK_ERR_INPUT, "%s: cannot be read: %s", path, why_not_opened(path));
-    return WK_OK;
+    const wk_status status = check_size(path, name, *out, err);
+    if (status != WK_OK) {
+        GDALClose(*out);
+        *out = NULL;
+    }
+    return status;
 }

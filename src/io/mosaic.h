@@ -85,6 +85,9 @@ wk_status wk_mosaic_fill_grid(wk_mosaic *mosaic, const wk_grid *grid, bool is_le
 wk_status wk_mosaic_add_files(wk_mosaic *mosaic, const char *const *paths, int count,
                               wk_error *err);
 
+/* The square degree north-east of the corner in "N46E007" or "..._N46_00_E007_00_...". */
+bool wk_box_in_name(const char *path, wk_box *box);
+
 /* mosaic_windows.c: a large VRT, which would otherwise be read from end to end when it is opened.
  */
 bool wk_dem_wants_windows(const wk_dem *dem);

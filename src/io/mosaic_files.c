@@ -59,8 +59,7 @@ static wk_status add_pyramid(wk_mosaic *mosaic, const wk_tile_list *list, wk_err
     return WK_OK;
 }
 
-/* The square degree north-east of the corner in "N46E007" or "..._N46_00_E007_00_...". */
-static bool box_in_name(const char *path, wk_box *box)
+bool wk_box_in_name(const char *path, wk_box *box)
 {
     for (const char *at = CPLGetFilename(path); (at = strpbrk(at, "NSns")); at++) {
         char *rest;
@@ -114,7 +113,7 @@ static wk_status add_raster(wk_mosaic *mosaic, const wk_tile_file *found, family
     if (length != kin->name_length)
         *kin = (family){.name_length = length, .finest_m = INFINITY};
     wk_box named;
-    const bool has_corner = box_in_name(found->path, &named);
+    const bool has_corner = wk_box_in_name(found->path, &named);
     /* A much larger file may be finer. */
     if (has_corner && kin->agreeing >= NAMES_TO_TRUST && found->size <= 2 * kin->largest) {
         part.box = named;

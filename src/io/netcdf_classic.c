@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <netcdf.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,23 +102,25 @@ static void walk_variable(walk *w)
     if (has_records) {
         w->last_record_end = fmax(w->last_record_end, end);
         /* A lone variable's records are not padded. */
-        w->record_bytes = w->record_variable_count++ ? padded(w->record_bytes) + padded(bytes) : bytes;
+        w->record_bytes =
+            w->record_variable_count++ ? padded(w->record_bytes) + padded(bytes) : bytes;
     }
     require(w, has_records ? end < 0x1p62 : end <= w->size);
 }
 
-bool wk_netcdf_classic_is_damaged(FILE *stream, size_t size)
+wk_status wk_netcdf_classic_check(FILE *stream, size_t size)
 {
     char magic[4];
     if (fread(magic, 1, 4, stream) != 4 || memcmp(magic, "CDF", 3) != 0)
-        return false;
-    walk w = {stream, (double)size, 4.0, magic[3] == 5 ? 8 : 4, .offset_bytes = magic[3] == 1 ? 4 : 8};
+        return WK_OK;
+    walk w = {stream, (double)size, 4.0, magic[3] == 5 ? 8 : 4,
+              .offset_bytes = magic[3] == 1 ? 4 : 8};
     w.record_count = take(&w, w.count_bytes, w.size);
     const size_t dimension_count = take_list(&w, DIMENSIONS);
     w.dimension_count = (double)dimension_count;
     w.lengths = calloc(dimension_count + 1, sizeof *w.lengths);
     if (!w.lengths)
-        return true;
+        return WK_ERR_MEMORY;
     for (size_t i = 0; i < dimension_count && !w.is_damaged; i++) {
         skip_name(&w);
         w.lengths[i] = take(&w, w.count_bytes, 0x1p62);
@@ -128,5 +131,5 @@ bool wk_netcdf_classic_is_damaged(FILE *stream, size_t size)
     free(w.lengths);
     require(&w, w.record_count == 0.0 ||
                     w.last_record_end + (w.record_count - 1.0) * w.record_bytes <= w.size);
-    return w.is_damaged;
+    return w.is_damaged ? WK_ERR_INPUT : WK_OK;
 }

@@ -2,11 +2,11 @@
 #ifndef WK_IO_NETCDF_CLASSIC_H
 #define WK_IO_NETCDF_CLASSIC_H
 
-#include <stdbool.h>
 #include <stdio.h>
+#include <welkin/status.h>
 
-/* True if the file is of a classic format, and its header is unsound or promises more than its size
- * holds. Reads from the start of the stream. */
-bool wk_netcdf_classic_is_damaged(FILE *stream, size_t size);
+/* WK_ERR_INPUT if the file is of a classic format, and its header is unsound or promises more than
+ * its size holds. Reads from the start of the stream. */
+wk_status wk_netcdf_classic_check(FILE *stream, size_t size);
 
 #endif

@@ -31,9 +31,11 @@ static wk_status check_header(const char *path, char *bytes, size_t size, wk_err
     FILE *stream = path ? fopen(path, "rbe") : fmemopen(bytes, size, "rb");
     if (!stream)
         return WK_FAIL(err, WK_ERR_INPUT, "cannot be read: %s", strerror(errno));
-    const bool is_damaged = wk_netcdf_classic_is_damaged(stream, size);
+    const wk_status status = wk_netcdf_classic_check(stream, size);
     fclose(stream);
-    return is_damaged ? WK_FAIL(err, WK_ERR_INPUT, "cannot be read: " DAMAGED) : WK_OK;
+    if (status == WK_ERR_MEMORY)
+        return WK_FAIL_MEMORY(err);
+    return status == WK_OK ? WK_OK : WK_FAIL(err, status, "cannot be read: " DAMAGED);
 }
 
 wk_status wk_netcdf_open_data(const char *path, char *bytes, size_t size, wk_netcdf *file,

@@ -13,6 +13,7 @@ typedef struct wk_netcdf {
     int id;
     struct ut_system *units;
     wk_error *err;
+    bool *lacked_memory; /* may be NULL; set where that would pass for a missing variable */
 } wk_netcdf;
 
 /* A name, or an attribute's text without blanks around it; empty if there is none. */

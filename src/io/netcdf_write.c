@@ -2,6 +2,7 @@
 #include "io/netcdf_write.h"
 
 #include "base/error.h"
+#include "io/hdf5_guard.h"
 #include "io/netcdf_lock.h"
 #include "io/output_file.h"
 #include "io/volume_file.h"
@@ -12,6 +13,31 @@
 #include <welkin/welkin.h>
 
 #define KEEP(call) wk_netcdf_keep(w, call)
+
+bool wk_netcdf_create(wk_netcdf_writer *w, const char *path)
+{
+    errno = 0;
+    KEEP(nc_create(path, NC_NETCDF4, &w->id));
+    if (w->result != NC_NOERR)
+        wk_hdf5_abandon();
+    return w->result == NC_NOERR;
+}
+
+void wk_netcdf_finish(wk_netcdf_writer *w)
+{
+    KEEP(nc_close(w->id));
+    if (w->result != NC_NOERR)
+        wk_hdf5_abandon();
+}
+
+const char *wk_netcdf_failure(const wk_netcdf_writer *w)
+{
+    const int code = w->system_error;
+    if (w->result == NC_NOERR)
+        return NULL;
+    return code == ENOSPC || code == EDQUOT || code == EFBIG ? strerror(code)
+                                                             : nc_strerror(w->result);
+}
 
 void wk_netcdf_put_texts(wk_netcdf_writer *w, int variable, const char *const *pairs)
 {
@@ -88,13 +114,12 @@ static const char *make_file(const char *path, const void *user)
 {
     const wk_volume_desc *desc = user;
     wk_netcdf_writer w = {0};
-    wk_netcdf_keep(&w, nc_create(path, NC_NETCDF4, &w.id));
-    if (w.result == NC_NOERR) {
+    if (wk_netcdf_create(&w, path)) {
         const int variable = wk_netcdf_put_grid(&w, desc, -1);
         wk_netcdf_keep(&w, nc_put_var_float(w.id, variable, desc->extinction_per_m));
-        wk_netcdf_keep(&w, nc_close(w.id));
+        wk_netcdf_finish(&w);
     }
-    return w.result == NC_NOERR ? NULL : nc_strerror(w.result);
+    return wk_netcdf_failure(&w);
 }
 
 wk_status wk_write_netcdf_volume(const char *path, const wk_volume *volume, wk_error *err)

@@ -47,9 +47,9 @@ static wk_status time_of(const reply *r, size_t row, double *time_s, wk_error *e
 {
     const json_t *value = json_is_array(r->times) ? json_array_get(r->times, row) : r->times;
     *time_s = json_number_value(value);
-    /* A spreadsheet's count of days would pass for a time early on 1 January 1970. */
-    if (json_is_number(value) && fabs(*time_s) < 7e9 &&
-        (fabs(*time_s) > 1e5 || fmod(*time_s, 900) == 0))
+    /* A spreadsheet's count of days, from 1940 to 2200, would pass for seconds early in 1970. */
+    const bool counts_days = *time_s > 14e3 && *time_s < 11e4 && fmod(*time_s, 900) != 0;
+    if (json_is_number(value) && fabs(*time_s) < 7e9 && !counts_days)
         return WK_OK;
     const char *text = json_is_string(value) ? json_string_value(value) : "";
     *time_s = wk_data_time_s(text, r->offset_s);

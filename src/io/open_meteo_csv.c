@@ -12,6 +12,8 @@
 #include <string.h>
 
 #define MOST_LINES_BEFORE_HEADER 20
+#define MOST_PLACES 1000
+#define MOST_VALUES 8e6
 #define TIME_TITLES "time current_weather_time"
 
 typedef struct reader {
@@ -22,6 +24,7 @@ typedef struct reader {
     json_t *units;
     char **titles; /* of that table, without their units */
     int title_count;
+    double value_count;
     bool is_of_places;
     wk_error *err;
 } reader;
@@ -151,6 +154,11 @@ static wk_status add_row(reader *r, char **cells, int number, bool is_ended)
         return WK_FAIL(r->err, WK_ERR_INPUT,
                        "%s: row %d %s; expected one place for each location_id, at the top",
                        r->name, number, r->is_of_places ? "repeats a place" : "is of no place");
+    r->value_count += r->title_count;
+    if (r->value_count > MOST_VALUES || json_object_size(r->places) > MOST_PLACES)
+        return WK_FAIL(r->err, WK_ERR_INPUT,
+                       "%s is too large; expected at most %d places and %.0f values", r->name,
+                       MOST_PLACES, MOST_VALUES);
     json_t *owner = member(r->is_of_places ? r->places : r->sections, id, json_object);
     for (int i = 0; i < r->title_count; i++) {
         json_t *value = value_of(i < count ? cells[i] : "");

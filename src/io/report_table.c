@@ -23,7 +23,7 @@
     "aviationweather.gov (NOAA), public domain. The picture is no official product"
 #define IOWA_MESONET "Iowa Environmental Mesonet, public domain"
 #define MOST_LINES_BEFORE_HEADER 20
-#define TREE_LIMIT_MB 64 /* JSON and XML take many times their size in memory */
+#define TREE_LIMIT_MB 32 /* JSON and XML take many times their size in memory */
 
 typedef enum field {
     RAW,
@@ -111,6 +111,8 @@ static wk_status read_json(table *t, const char *text, wk_error *err)
 {
     json_error_t flaw;
     json_t *root = json_loads(text, 0, &flaw);
+    if (!root && flaw.line < 0)
+        return WK_FAIL_MEMORY(err);
     if (!root)
         return WK_FAIL(err, WK_ERR_INPUT, "%.200s, line %d: %s; expected whole JSON", t->name,
                        flaw.line, flaw.text);

@@ -87,12 +87,11 @@ static const char *make_file(const char *path, const void *user)
 {
     job *j = *(job *const *)user;
     wk_netcdf_writer *w = &j->file.writer;
-    wk_netcdf_keep(w, nc_create(path, NC_NETCDF4, &w->id));
-    if (w->result == NC_NOERR) {
+    if (wk_netcdf_create(w, path)) {
         j->status = write_times(j);
-        wk_netcdf_keep(w, nc_close(w->id));
+        wk_netcdf_finish(w);
     }
-    return w->result != NC_NOERR ? nc_strerror(w->result) : j->status != WK_OK ? "" : NULL;
+    return w->result != NC_NOERR ? wk_netcdf_failure(w) : j->status != WK_OK ? "" : NULL;
 }
 
 static wk_status plan(job *j, const wk_settings *settings)

@@ -14,6 +14,7 @@
 #include <string.h>
 
 #define MOST_LINE 512
+#define MOST_ROWS 100000
 #define NO_BREAK_SPACE "\xC2\xA0" /* in a table copied from a browser */
 #define HOLD_S (6 * 3600.0)       /* half of the time to the next launch */
 
@@ -194,6 +195,9 @@ static wk_status add_row(reader *r, const wk_sonde_row *row, wk_error *err)
     a->time_s = wk_given_or(a->time_s, values[WK_SONDE_TIME_S]);
     a->place.lat_deg = wk_given_or(a->place.lat_deg, values[WK_SONDE_LAT_DEG]);
     a->place.lon_deg = wk_given_or(a->place.lon_deg, values[WK_SONDE_LON_DEG]);
+    if (a->row_count == MOST_ROWS)
+        return WK_FAIL(err, WK_ERR_INPUT, "%s has too long a sounding; expected at most %d rows",
+                       r->name, MOST_ROWS);
     wk_sonde_row *rows = wk_room_for(&r->rows, a->row_count + 1, sizeof *rows);
     if (!rows)
         return WK_FAIL_MEMORY(err);

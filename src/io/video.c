@@ -143,10 +143,12 @@ static const char *feed(recording *r, pid_t child, int to, int log)
     int outcome = -1;
     while (waitpid(child, &outcome, 0) < 0 && errno == EINTR)
         continue;
-    if (has_all && outcome == 0)
-        return NULL;
     char said[300] = "";
-    if (r->status == WK_OK && pread(log, said, sizeof said - 1, 0) >= 0)
+    const bool was_heard = pread(log, said, sizeof said - 1, 0) >= 0;
+    /* When the disk fills at the file's end, ffmpeg 5 says so but ends with success. */
+    if (has_all && outcome == 0 && !strstr(said, "Error "))
+        return NULL;
+    if (r->status == WK_OK && was_heard)
         wk_error_format(&r->error, "ffmpeg %s%s%.*s", has_all ? "failed" : "stopped early",
                         *said ? ": " : "", (int)strcspn(said, "\n"), said);
     return r->error.message;

@@ -9,6 +9,7 @@
 #include "io/sounding.h"
 #include "io/web_page.h"
 #include "scene/scene.h"
+#include "weather/reports.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@
 
 #define HEAD_BYTES (1 << 16)
 #define LIMIT_MB 256
+#define SEARCHED_MB 4
 #define MOST_TITLE_LINES 4
 
 bool wk_holds_json(const char *text)
@@ -51,6 +53,20 @@ static const struct {
     {"BUFR", "BUFR"},
 };
 
+/* A huge file of something else is not searched to its end. */
+static bool has_early_report(const wk_weather_file *file)
+{
+    const size_t most = (size_t)SEARCHED_MB << 20;
+    if (file->size <= most)
+        return true;
+    const char *text = file->bytes, kept = file->bytes[most];
+    wk_report report;
+    file->bytes[most] = '\0';
+    const bool has_report = wk_next_report(&text, &report);
+    file->bytes[most] = kept;
+    return has_report;
+}
+
 static wk_status copy_reports(const wk_weather_file *file, char **text, wk_error *err)
 {
     const char *kind =
@@ -63,6 +79,10 @@ static wk_status copy_reports(const wk_weather_file *file, char **text, wk_error
         return WK_FAIL(err, WK_ERR_INPUT,
                        "%s is %s; expected plain text, GRIB, NetCDF or GINI, unpacked or with gzip",
                        file->name, kind);
+    if (!has_early_report(file))
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s holds no report in its first %d MB; expected METAR or TAF lines",
+                       file->name, SEARCHED_MB);
     *text = strdup(file->bytes);
     return *text ? WK_OK : WK_FAIL_MEMORY(err);
 }

@@ -10,6 +10,7 @@
 
 /* Tables round positions more than the built-in one does, so that wins where they agree. */
 #define SAME_PLACE_M 10e3
+#define MOST_REPORTS 4000000
 
 static wk_status append(wk_report_stations *found, wk_report report, wk_error *err)
 {
@@ -46,6 +47,10 @@ static wk_status collect(const wk_weather_text *source, wk_report_stations *foun
     wk_report report;
     for (const char *at = source->text; wk_next_report(&at, &report);) {
         has_nil |= report.kind == WK_REPORT_NIL;
+        if (found->report_count == MOST_REPORTS)
+            return WK_FAIL(err, WK_ERR_INPUT,
+                           "weather %.200s has too many reports; expected at most %d",
+                           source->name ? source->name : "text", MOST_REPORTS);
         if (report.kind != WK_REPORT_NIL)
             WK_TRY(append(found, report, err));
     }

@@ -79,6 +79,43 @@ static void test_resume(void **state)
                   "--frames", "0", "--resume", "-o", "w%d.tif");
 }
 
+/* Frame 0 has the fingerprint that release 0.2.0 wrote for these options. A full disk cut the last
+ * line of frame 1 short. */
+static void test_resume_from_an_old_or_torn_log(void **state)
+{
+    (void)state;
+    RUN(0, DEPTHS, "--frames", "0:1", "-o", "e%d.tif");
+    char lines[256], files[17], scene[17];
+    read_text(".e%d.tif.welkin", lines, sizeof lines);
+    assert_int_equal(sscanf(lines, "%*s %*s %*s %*s %16s %16s", scene, files), 2);
+    snprintf(lines, sizeof lines, "0 51d8f5303f4f921f %s\n1 %s 0\n1 %.7s", files, scene, scene);
+    write_text(".e%d.tif.welkin", lines);
+    const ino_t kept = inode_of("e0.tif");
+    const outcome *result =
+        RUN(0, DEPTHS, "--frames", "0:1", "--resume", "-o", "e%d.tif", "--stats", "-");
+    check_contains(result->errors, "earlier release");
+    CHECK_NEAR(number_at(result, "frames"), 1.0, 0.0);
+    assert_int_equal(inode_of("e0.tif"), kept);
+    CHECK_REFUSED(1, "e0.tif is from another scene", DEPTHS, "--frames", "0", "--seed", "1",
+                  "--resume", "-o", "e%d.tif");
+}
+
+static void test_a_killed_film_is_finished(void **state)
+{
+    (void)state;
+    const char *const arguments[] = {"welkin", DEPTHS, "--duration", "1000", "-o", "k%d.tif", NULL};
+    pid_t child;
+    assert_int_equal(
+        posix_spawn(&child, WELKIN_COMMAND, NULL, NULL, (char *const *)arguments, environ), 0);
+    while (!exists("k0.tif") && waitpid(child, NULL, WNOHANG) == 0)
+        usleep(1000);
+    assert_int_equal(kill(child, SIGKILL), 0);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    RUN(0, DEPTHS, "--duration", "1", "--resume", "-o", "k%d.tif");
+    check_same_bytes("k1.tif", "k0.tif");
+    check_same_bytes("k2.tif", "k0.tif");
+}
+
 static void test_bad_usage(void **state)
 {
     (void)state;
@@ -116,6 +153,8 @@ int main(void)
         cmocka_unit_test(test_frames_apart_are_frames_together),
         cmocka_unit_test(test_names),
         cmocka_unit_test(test_resume),
+        cmocka_unit_test(test_resume_from_an_old_or_torn_log),
+        cmocka_unit_test(test_a_killed_film_is_finished),
         cmocka_unit_test(test_bad_usage),
         cmocka_unit_test(test_an_interrupted_video_leaves_nothing),
     };

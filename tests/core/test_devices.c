@@ -2,6 +2,8 @@
 #include "base/numbers.h"
 #include "support/scene.h"
 
+#include <epoxy/gl.h>
+
 #define WIDTH 150 /* no multiple of a packet or a tile */
 #define HEIGHT 86
 #define VALUES (WIDTH * HEIGHT * 3)
@@ -90,6 +92,28 @@ static void test_the_gpu_agrees(void **state)
     check_agreement(&first, &second, 38.0);
 }
 
+static GLenum GLAPIENTRY say_reset(void)
+{
+    return GL_UNKNOWN_CONTEXT_RESET;
+}
+
+/* A driver tells of a reset only for a while, but the buffers stay lost. */
+static void test_a_lost_gpu_draws_no_picture(void **state)
+{
+    need_gpu();
+    const wk_world world = busy_world(*state);
+    wk_error err;
+    wk_renderer *renderer;
+    CHECK_OK(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_GPU, 0}, &renderer, &err), &err);
+    const PFNGLGETGRAPHICSRESETSTATUSARBPROC usual = epoxy_glGetGraphicsResetStatusARB;
+    epoxy_glGetGraphicsResetStatusARB = say_reset;
+    const wk_status status = wk_render(renderer, &world, &err);
+    epoxy_glGetGraphicsResetStatusARB = usual;
+    check_failure(status, &err, "was reset");
+    assert_int_equal(wk_render(renderer, &world, &err), WK_ERR_DEVICE);
+    wk_renderer_destroy(renderer);
+}
+
 static void test_an_unknown_instruction_set_is_refused(void **state)
 {
     (void)state;
@@ -109,6 +133,7 @@ int main(void)
         SCENE_TEST(test_threads_and_earlier_frames_change_no_byte),
         SCENE_TEST(test_instruction_sets_agree),
         SCENE_TEST(test_the_gpu_agrees),
+        SCENE_TEST(test_a_lost_gpu_draws_no_picture),
         cmocka_unit_test(test_an_unknown_instruction_set_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@ if(NOT WELKIN_SANITIZE OR NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
   return()
 endif()
 
-add_executable(fuzz fuzz.c readers.c)
+add_executable(fuzz fuzz.c readers.c tile_names.c)
 target_include_directories(fuzz PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(fuzz PRIVATE -fsanitize=fuzzer)
 target_link_libraries(fuzz PRIVATE welkin-io PkgConfig::FORMATS m -fsanitize=fuzzer)

@@ -15,4 +15,6 @@ typedef struct fuzz_group {
 /* NULL if there is none of that name. */
 const fuzz_group *find_group(const char *name);
 
+void read_tile_name(const char *text);
+
 #endif

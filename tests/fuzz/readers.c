@@ -3,7 +3,8 @@
 #include "fuzz.h"
 
 #include "base/numbers.h"
-#include "io/elevation.h"
+#include "io/batch_table.h"
+#include "io/output_names.h"
 #include "scene/scene.h"
 
 #include <stdio.h>
@@ -89,6 +90,22 @@ static void set_flags(wk_scene *scene, const char *bytes)
     free(copy);
 }
 
+static void set_rows(wk_scene *scene)
+{
+    wk_table table;
+    wk_error err;
+    if (was_read(wk_table_read("./" INPUT, NULL, &table, &err), &err)) {
+        for (int i = 0; i < table.column_count; i++)
+            if (table.columns[i].kind == WK_COLUMN_SCENE)
+                table.columns[i].kind = WK_COLUMN_NOTE;
+        for (const wk_table_row *row = table.rows; row < table.rows + table.row_count; row++) {
+            wk_table_check_name(row, &err);
+            wk_table_apply(&table, row, scene, &err);
+        }
+    }
+    wk_table_release(&table);
+}
+
 /* Nothing is loaded, so no other file is read and no service is asked. */
 static void read_options(const char *bytes, size_t size)
 {
@@ -96,8 +113,16 @@ static void read_options(const char *bytes, size_t size)
     wk_error err;
     if (strncmp(bytes, "--", 2) == 0)
         set_flags(scene, bytes);
+    else if (strcspn(bytes, ",;\t") < strcspn(bytes, ":"))
+        set_rows(scene);
     else
         was_read(wk_scene_read(scene, "./" INPUT, &err), &err);
+    const char *output = wk_scene_get(scene, "output", 0);
+    char path[PATH_MAX];
+    if (output) {
+        wk_output_path(output, WK_PASS_DEPTH, (int)size, path, &err);
+        wk_frame_log_path(output, path);
+    }
     wk_scene_set(scene, "terrain", "flat", NULL);
     describe(scene, size);
     wk_scene_destroy(scene);
@@ -133,11 +158,23 @@ static void read_features(const wk_feature_source *source)
     source->read(source->user, &region, visit_feature, &sum_m, &err);
 }
 
+static void read_frame_log(wk_scene *scene)
+{
+    wk_frame_log *log;
+    wk_error err;
+    wk_scene_set(scene, "frames", "2:40", NULL);
+    if (was_read(wk_frame_log_open(INPUT, scene, &log, &err), &err))
+        wk_frame_log_state(log, 3, (const char *[]){INPUT, NULL});
+    wk_frame_log_close(log);
+}
+
 static void read_place(const char *bytes, size_t size)
 {
     wk_scene *scene = new_scene();
-    wk_parse_tile(bytes, (long[3]){0});
-    if (strstr(bytes, "\"properties\"")) {
+    read_tile_name(bytes);
+    if (*bytes >= '0' && *bytes <= '9') {
+        read_frame_log(scene);
+    } else if (strstr(bytes, "\"properties\"")) {
         if (load(scene, "features"))
             read_features(&scene->features);
     } else if (load(scene, "flight")) {

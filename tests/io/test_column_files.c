@@ -1,6 +1,7 @@
 /* Open-Meteo's replies and soundings, from their text to the weather. */
 #include "io/open_meteo.h"
 #include "io/sounding.h"
+#include "io/web_page.h"
 #include "support/scene.h"
 
 #include <welkin/io.h>
@@ -84,10 +85,11 @@ static void test_blank_and_repeated_rows_shift_nothing(void **state)
 static void test_a_page_may_hold_several_ascents(void **state)
 {
     (void)state;
-    const char *page =
+    char page[] =
         "<H2>00000 ZZZ Nowhere Observations at 12Z 21 Jun 2025</H2><PRE>\n" HEADING ROWS
         "</PRE>\n<H1>Observations for Station 00000 at 00 UTC 22 Jun 2025</H1>\n<PRE>" HEADING
         "  880.0   1180    5.0   -9.0\n  700.0   3060    0.0  -30.0\n</PRE>";
+    wk_strip_web_page(page);
     CHECK_NEAR(weather_in(page, NOON_S, 45, 0).temperature_c, 12, 1e-4);
     CHECK_NEAR(weather_in(page, NOON_S + 12 * 3600, 45, 0).temperature_c, 5, 1e-4);
 }

@@ -49,6 +49,8 @@ double *wk_nc_read_all(const wk_netcdf *file, int variable)
     for (int d = 0; d < shape.rank && isfinite(count); d++)
         count *= (double)shape.lengths[d];
     double *values = count <= MOST_SMALL_VALUES ? calloc((size_t)count, sizeof *values) : NULL;
+    if (!values && count <= MOST_SMALL_VALUES && file->lacked_memory)
+        *file->lacked_memory = true;
     if (!values || nc_get_var_double(file->id, variable, values)) {
         free(values);
         return NULL;
@@ -187,10 +189,12 @@ static wk_status survey_file(wk_grid_index *index, int number, wk_error *err)
     if (wk_is_wrf(&file))
         return wk_wrf_survey(index, number, &file);
     WK_TRY(wk_netcdf_load_units(&file));
+    bool lacked_memory = false;
+    file.lacked_memory = &lacked_memory;
     const wk_status status = wk_cf_survey(index, number, &file);
     file.id = -1; /* which stays open until it rests */
     wk_netcdf_close(&file);
-    return status;
+    return lacked_memory ? WK_FAIL_MEMORY(err) : status;
 }
 
 static wk_status decode_piece(const wk_netcdf *file, const wk_grid_field *field, wk_grid_part part,
