@@ -11,9 +11,7 @@
 #define RAINIER                                                                                    \
     "terrain=@/terrain/N46W122.hgt|at=46.935,-121.5005,30|look=245,6|time=2025-06-21T19:53Z|"
 
-static const struct {
-    const char *name, *options;
-} scenes[] = {
+static const named_scene scenes[] = {
     {"rainier", RAINIER "weather=KSEA 211953Z 24012KT 10SM SCT040 SCT250 21/11 A3004"},
     {"overcast", RAINIER "weather=KSEA 211953Z 24012KT 10SM OVC080 14/09 A3004"},
     {"deep", RAINIER "cloud=cumulonimbus:base=2500,top=14500,cover=0.3"},
@@ -50,27 +48,17 @@ static wk_stats measure(const wk_world *world, wk_device_kind device)
     return median;
 }
 
+static void compare_devices(const char *name, const wk_world *world)
+{
+    puts(name);
+    const wk_stats cpu = measure(world, WK_DEVICE_CPU), gpu = measure(world, WK_DEVICE_GPU);
+    printf("  the CPU path is %.1f times as fast for a frame, %.1f with its set-up\n",
+           gpu.frame_ms / cpu.frame_ms,
+           (gpu.frame_ms + gpu.setup_ms) / (cpu.frame_ms + cpu.setup_ms));
+}
+
 int main(int argc, char **argv)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
-        if (argc > 1 && strcmp(argv[1], scenes[i].name) != 0)
-            continue;
-        wk_error err;
-        wk_scene *scene;
-        must(wk_scene_create(&scene, &err), &err);
-        const bool has_data = set_options(scene, scenes[i].options);
-        printf("%s%s\n", scenes[i].name, has_data ? "" : ": skipped; set WELKIN_TEST_DATA");
-        if (has_data) {
-            for (int k = 2; k < argc; k++)
-                set_options(scene, argv[k]);
-            const wk_world *world = load_world(scene);
-            const wk_stats cpu = measure(world, WK_DEVICE_CPU), gpu = measure(world, WK_DEVICE_GPU);
-            printf("  the CPU path is %.1f times as fast for a frame, %.1f with its set-up\n",
-                   gpu.frame_ms / cpu.frame_ms,
-                   (gpu.frame_ms + gpu.setup_ms) / (cpu.frame_ms + cpu.setup_ms));
-        }
-        wk_scene_destroy(scene);
-    }
+    measure_scenes(argc, argv, scenes, sizeof scenes / sizeof scenes[0], compare_devices);
     return 0;
 }

@@ -10,9 +10,7 @@
 
 #define ROUNDS 2
 
-static const struct {
-    const char *name, *options;
-} scenes[] = {
+static const named_scene scenes[] = {
     {"rain", "weather=downpour|rain=50"},
     {"snow", "weather=snow|snow=4"},
     {"meadow-rain", "weather=downpour|rain=50|terrain=flat|look=90,0"},
@@ -53,18 +51,6 @@ static void measure(const char *name, const wk_world *world)
 
 int main(int argc, char **argv)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
-        if (argc > 1 && strcmp(argv[1], scenes[i].name) != 0)
-            continue;
-        wk_error err;
-        wk_scene *scene;
-        must(wk_scene_create(&scene, &err), &err);
-        set_options(scene, scenes[i].options);
-        for (int k = 2; k < argc; k++)
-            set_options(scene, argv[k]);
-        measure(scenes[i].name, load_world(scene));
-        wk_scene_destroy(scene);
-    }
+    measure_scenes(argc, argv, scenes, sizeof scenes / sizeof scenes[0], measure);
     return 0;
 }

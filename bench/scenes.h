@@ -51,4 +51,30 @@ static inline const wk_world *load_world(wk_scene *scene)
     return world;
 }
 
+typedef struct named_scene {
+    const char *name, *options;
+} named_scene;
+
+/* For the arguments [SCENE [NAME=VALUE ...]]: measures that scene, or else all. */
+static inline void measure_scenes(int argc, char **argv, const named_scene *scenes, size_t count,
+                                  void (*measure)(const char *name, const wk_world *world))
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    for (const named_scene *named = scenes; named < scenes + count; named++) {
+        if (argc > 1 && strcmp(argv[1], named->name) != 0)
+            continue;
+        wk_error err;
+        wk_scene *scene;
+        must(wk_scene_create(&scene, &err), &err);
+        bool has_data = set_options(scene, named->options);
+        for (int k = 2; k < argc; k++)
+            has_data &= set_options(scene, argv[k]);
+        if (has_data)
+            measure(named->name, load_world(scene));
+        else
+            printf("%s: skipped; set WELKIN_TEST_DATA\n", named->name);
+        wk_scene_destroy(scene);
+    }
+}
+
 #endif
