@@ -2,8 +2,8 @@
 
 #include "base/numbers.h"
 #include "clouds/medium.h"
+#include "clouds/parts.h"
 #include "device/nest.h"
-#include "forecast/cloudscape.h"
 #include "light/models.h"
 #include "terrain/weathering.h"
 
@@ -156,11 +156,12 @@ static float relief_per_m(const wk_medium_params *medium, const wk_cloud_layer *
 
 static float diffusing_altitude_m(const wk_world *world)
 {
-    const wk_cloudscape *scape = world->source.cloudscape;
-    const bool has_strata = scape && scape->count > 0;
+    wk_part parts[CLOUD_LAYERS];
     double clear = 1.0, sum_m = 0.0;
-    for (int i = (has_strata ? scape->count : world->weather.layer_count) - 1; i >= 0; i--) {
-        const wk_layer *layer = has_strata ? &scape->strata[i].layer : &world->weather.layers[i];
+    for (int i = wk_parts_of(world, parts) - 1; i >= 0; i--) {
+        const wk_layer *layer = parts[i].whole;
+        if (parts[i].role != WK_ROLE_BODY)
+            continue;
         const double stopped = clear * layer->cover * -expm1(-0.15 * layer->optical_depth);
         sum_m += stopped * (0.25 * layer->base_m + 0.75 * layer->top_m);
         clear -= stopped;
