@@ -16,6 +16,8 @@
 #define POOR_VISIBILITY_M 9500.0
 #define CALM_M_S 0.25
 #define LEAST_FALL_MM_H 0.05
+#define SCATTERED_COVER 0.6
+#define ISOLATED_COVER 0.15
 
 typedef struct phrase {
     char text[48];
@@ -102,6 +104,8 @@ static const char *sky_words(const wk_weather *weather)
         open_below *= l->genus <= WK_CIRROSTRATUS ? 1 : 1 - l->cover;
     }
     const double oktas = 8 * (1 - open_below);
+    if (oktas < 2.5 && open < 0.5 * open_below)
+        return "high cloud";
     if (oktas < 0.5)
         return open < 0.9                    ? "high cloud"
                : isnan(weather->total_cover) ? "sky not reported"
@@ -133,10 +137,37 @@ static const char *air_words(const wk_weather *weather)
     return weather->fall.manner == WK_FALL_NEARBY ? "showers nearby" : NULL;
 }
 
-static void write_conditions(const wk_weather *weather, wk_caption_text *text)
+/* A model's rain is a mean over its cell, of which little may be wet at any moment. */
+static bool is_scattered(const wk_weather *weather)
+{
+    return weather->fall.layer >= 0 && weather->layers[weather->fall.layer].cover < SCATTERED_COVER;
+}
+
+static phrase scattered_phrase(const wk_weather *weather)
+{
+    const wk_layer *source = &weather->layers[weather->fall.layer];
+    const bool is_shower = source->genus == WK_CUMULUS || source->genus == WK_CUMULONIMBUS;
+    const char *spread = source->cover < ISOLATED_COVER ? "isolated" : "scattered";
+    const char *kind = wk_precipitation_name(weather->precipitation);
+    phrase written;
+    if (weather->thunder != WK_ABSENT)
+        WRITE(written.text, "%s thunderstorms", spread);
+    else if (is_shower && weather->precipitation == WK_RAIN)
+        WRITE(written.text, "%s showers", spread);
+    else if (is_shower)
+        WRITE(written.text, "%s %s showers", spread, kind);
+    else
+        WRITE(written.text, "%s%s in places", weather->fall.is_freezing ? "freezing " : "", kind);
+    return written;
+}
+
+static void write_conditions(const wk_weather *weather, bool is_mean, wk_caption_text *text)
 {
     const char *air = air_words(weather);
-    if (weather->precipitation && weather->precipitation_mm_h >= LEAST_FALL_MM_H)
+    const bool falls = weather->precipitation && weather->precipitation_mm_h >= LEAST_FALL_MM_H;
+    if (falls && is_mean && is_scattered(weather))
+        WRITE(text->conditions, "%s, %.40s", sky_words(weather), scattered_phrase(weather).text);
+    else if (falls)
         WRITE(text->conditions, "%s", fall_phrase(weather).text);
     else if (air && strcmp(air, "fog") != 0)
         WRITE(text->conditions, "%s, %s", sky_words(weather), air);
@@ -220,7 +251,7 @@ wk_caption_text wk_caption_text_of(const wk_scene *scene)
     wk_caption_text text = {.temperature = ""};
     write_place(scene, &text);
     WRITE(text.time, "%s", time_phrase(world->time_s, zone_s(scene), false).text);
-    write_conditions(&world->weather, &text);
+    write_conditions(&world->weather, world->source.cloudscape && !*world->weather.station, &text);
     write_wind(&world->weather, *wk_scene_weather_choice(scene)->report, &text);
     write_source(scene, &text);
     return text;
