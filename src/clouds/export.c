@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "clouds/varied.h"
 #include "volumes/volume.h"
+#include "weather/genera.h"
 
 #include <stdlib.h>
 
@@ -71,6 +72,21 @@ static void add_volume(const wk_volume_use *use, const wk_camera *camera, needs 
     n->level_m = fmin(n->level_m, use->cell_m[2] / fineness);
 }
 
+/* A model's cloud is sampled with the radius that gives its water, ice and all, from its
+ * extinction. 0 if the weather is not a model's. */
+static double radius_of_water_um(const wk_world *world)
+{
+    const wk_weather *weather = &world->weather;
+    double depth = 0.0, water_kg_m2 = 0.0;
+    for (const wk_layer *l = weather->layers; l < weather->layers + weather->layer_count; l++) {
+        if (!world->source.cloudscape || !l->has_water || l->volume.data)
+            continue;
+        depth += l->cover * l->optical_depth;
+        water_kg_m2 += wk_layer_water_kg_m2(l);
+    }
+    return depth > 0.0 ? wk_optical_depth_of_path(WK_STRATUS, 1.0, water_kg_m2) / depth : 0.0;
+}
+
 static needs needs_of(const wk_world *world, double ground_m)
 {
     wk_part parts[CLOUD_LAYERS];
@@ -108,6 +124,7 @@ static needs needs_of(const wk_world *world, double ground_m)
             n.radius_um = layer->radius_um > 0.0 ? layer->radius_um : 0.0;
         }
     }
+    n.radius_um = radius_of_water_um(world) > 0.0 ? radius_of_water_um(world) : n.radius_um;
     return n;
 }
 

@@ -14,7 +14,11 @@
 #define LEAST_STRETCH 0.08
 #define MOST_STRETCH 4.0
 
-#define DENSEST_PER_M 0.3f
+#define PATCH_OVERRUN_WORDS 8 /* that load_patch may read past its plane */
+
+/* Beyond any real cloud, but sparse ones are drawn smaller than their layer and must hold its
+ * water. */
+#define DENSEST_PER_M 1.2f
 #define FOG_ROOT_M 200.0 /* beneath the lowest ground */
 
 /* The light is solved on levels between the slabs' ends, which so move only now and then. */
@@ -45,14 +49,16 @@ wk_recipe wk_varied_recipe(const wk_part *part)
     wk_recipe recipe = wk_recipe_of(&model, 0.0);
     /* A deep deck that is forming or breaking up must not end in walls. */
     if (recipe.shape.form == FORM_DECK && whole.genus != WK_FOG && part->role == WK_ROLE_BODY)
-        recipe.shape.thickening_m = fmaxf(recipe.shape.thickening_m, 0.4f * recipe.shape.depth_m);
+        recipe.shape.thickening_m =
+            fmaxf(recipe.shape.thickening_m,
+                  (whole.genus == WK_NIMBOSTRATUS ? 0.8f : 0.4f) * recipe.shape.depth_m);
     /* Scattered cells would be mere films, which steps along a ray miss. */
     if (whole.genus == WK_ALTOCUMULUS) {
         recipe.shape.thickening_m *= 0.5f;
         recipe.fields[FIELD_PATCHES].size_m *= 0.7;
     }
-    /* Fibres lie in a thin sheet. */
-    recipe.pattern.heights = recipe.shape.form == FORM_VEIL ? 24 : 16;
+    /* With fewer, the thin rims of clouds slip between them. */
+    recipe.pattern.heights = recipe.shape.form == FORM_VEIL ? 24 : 32;
     wk_spread *spread = &recipe.shape.spread;
     spread->model_base_m = whole.genus == WK_FOG ? recipe.shape.base_m : (float)model.layer.base_m;
     spread->model_depth_m = recipe.shape.top_m - spread->model_base_m;
@@ -121,7 +127,8 @@ void wk_varied_shape(const wk_world *world, const wk_footprint *view, const wk_p
 
 size_t wk_varied_words(const wk_cloud_layer *shape)
 {
-    return (size_t)SPREAD_PLANES * shape->spread.plot.side * shape->spread.plot.side;
+    const size_t side = (size_t)shape->spread.plot.side;
+    return side > 0 ? SPREAD_PLANES * side * side + PATCH_OVERRUN_WORDS : 0;
 }
 
 /* At one fixed moment, so that the result is the same in every frame. */
@@ -243,8 +250,11 @@ static wk_status bake_model(wk_device *device, const wk_world *world, const wk_f
     pattern->closing_m = response->closing_m;
     pattern->closed_least_m = response->closed_least_m;
     pattern->clear_m = response->thresholds_m[0] - 0.5f;
-    WK_TRY(wk_even_out_stratum(device, params, view, layer, part->stratum, response, planes,
-                               planes + (size_t)nodes.side * nodes.side, err));
+    for (int i = 0; i < params->job.layer && part->role == WK_ROLE_ANVIL; i++)
+        if (params->medium.layers[i].seed == shape->seed)
+            pattern->towers = 1 + i;
+    WK_TRY(wk_even_out_stratum(device, params, view, layer, world->source.cloudscape, part->stratum,
+                               response, planes, planes + (size_t)nodes.side * nodes.side, err));
     shape->bottom_m = slab_m[0];
     shape->top_m = slab_m[1];
     return WK_OK;

@@ -122,6 +122,30 @@ void wk_keep_layers(wk_weather *weather, int room)
     weather->total_cover = isnan(weather->total_cover) ? NAN : 1.0 - open_sky;
 }
 
+void wk_weather_take_sky(wk_weather *weather, const wk_weather *from)
+{
+    const wk_tiers there = wk_tiers_of(from);
+    const float level_m = wk_tiers_of(weather).condensation_m;
+    int fogs = 0;
+    for (int i = 0; i < weather->layer_count; i++)
+        if (weather->layers[i].genus == WK_FOG)
+            weather->layers[fogs++] = weather->layers[i];
+    weather->layer_count = fogs;
+    for (int i = 0; i < from->layer_count && weather->layer_count < WK_MAX_LAYERS; i++) {
+        wk_layer layer = from->layers[i];
+        const double lift_m = wk_tier_lift_m(&there.tiers[i], there.condensation_m, level_m);
+        layer.base_m += lift_m;
+        layer.top_m += lift_m;
+        if (layer.genus != WK_FOG)
+            wk_add_layer(weather, layer);
+    }
+    weather->precipitation = from->precipitation;
+    weather->precipitation_mm_h = from->precipitation_mm_h;
+    weather->fall = from->fall;
+    weather->thunder = from->thunder;
+    wk_keep_layers(weather, WK_MAX_LAYERS);
+}
+
 static wk_layer layer_of_tier(const wk_tier *tier, const wk_weather *a, const wk_weather *b,
                               double share)
 {
@@ -145,7 +169,7 @@ static wk_layer layer_of_tier(const wk_tier *tier, const wk_weather *a, const wk
 static void mix_layers(const wk_weather *a, const wk_weather *b, double share, wk_weather *out)
 {
     const wk_tiers first = wk_tiers_of(a), second = wk_tiers_of(b);
-    wk_tier mixed[2 * WK_MAX_LAYERS];
+    wk_tier mixed[2 * WK_MOST_TIERS];
     const int count = wk_mix_tiers(&first, &second, (float)share, mixed);
     out->layer_count = 0;
     for (int i = 0; i < count; i++) {

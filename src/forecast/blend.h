@@ -9,6 +9,9 @@
  */
 void wk_weather_blend(const wk_weather *a, const wk_weather *b, double share, wk_weather *out);
 
+/* Replaces the cloud, but for fog, and what falls, with those that have come from another place. */
+void wk_weather_take_sky(wk_weather *weather, const wk_weather *from);
+
 /* Drops the layers that hide least until no more than `room` are left, and sums the cover anew. */
 void wk_keep_layers(wk_weather *weather, int room);
 

@@ -3,14 +3,15 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "forecast/planes.h"
-#include "forecast/touch_up.h"
-#include "weather/derived.h"
+#include "forecast/seams.h"
+#include "forecast/stacks.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define PLANES 5
 #define SPARE_PLANES 3
+#define COMMON_PLANES (SPARE_PLANES + 2)
 
 /* A track that fills less of the sky than this is not worth a layer. */
 #define LEAST_PROMINENCE 3e-4
@@ -23,71 +24,30 @@
 #define LEVEL_REACH_M 70e3
 #define LEAST_WEIGHT 2e-3 /* of cover, below which they do too */
 
-/* Fog forms all over at once, and then thickens. */
-#define FOG_SPREAD 3.0f
-
-/* The tiers at one node, with an anvil for each storm. */
-typedef struct wk_stack {
-    int count;
-    wk_tier tiers[3 * WK_MAX_LAYERS];
-} wk_stack;
-
 void wk_cloudscape_release(wk_cloudscape *scape)
 {
     free(scape->planes);
-    free(scape->stacks);
+    wk_stacks_destroy(scape->stacks);
     *scape = (wk_cloudscape){0};
 }
 
-/* The two together keep the storm's water and its rain. */
-static wk_tier part_storm(wk_tier *tier)
+static wk_status fill_stacks(wk_cloudscape *scape, wk_samples *samples, const wk_prospect *prospect,
+                             wk_error *err)
 {
-    const wk_layer storm = {.cover = tier->cover,
-                            .base_m = tier->base_m,
-                            .top_m = tier->top_m,
-                            .optical_depth = tier->optical_depth,
-                            .track = tier->track + WK_MAX_LAYERS};
-    wk_layer tower = storm, anvil = storm;
-    wk_part_storm(&storm, &tower, &anvil);
-    const double water = storm.cover * storm.optical_depth - anvil.cover * anvil.optical_depth;
-    tier->optical_depth = (float)(water / tower.cover);
-    tier->fall *= (float)fmin(storm.cover / tower.cover, 2.0);
-    tier->cover = (float)tower.cover;
-    return wk_tier_of(&anvil);
-}
-
-static void fill_stack(const wk_tiers *a, const wk_tiers *b, double share, wk_stack *stack)
-{
-    stack->count = wk_mix_tiers(a, b, (float)share, stack->tiers);
-    for (int i = 0, count = stack->count; i < count; i++) {
-        wk_tier *tier = &stack->tiers[i];
-        const wk_kind kind = wk_track_kind(tier->track);
-        if (kind == WK_KIND_STORMS && tier->cover > 0.0f)
-            stack->tiers[stack->count++] = part_storm(tier);
-        if (kind == WK_KIND_FOG && tier->cover > 0.0f) {
-            const float cover = fminf(FOG_SPREAD * tier->cover, 1.0f);
-            tier->optical_depth *= tier->cover / cover;
-            tier->cover = cover;
-        }
-    }
-}
-
-static void fill_stacks(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
-                        const wk_prospect *prospect)
-{
-    const int side = scape->side, time = prospect->when.time;
-    const int next = time + (prospect->when.share > 0.0);
-    const int centre[2] = {(int)lround(prospect->eye.east_m / scape->spacing_m),
-                           (int)lround(prospect->eye.north_m / scape->spacing_m)};
-    const int first[2] = {centre[0] - side / 2, centre[1] - side / 2};
-    for (int a = 0; a < 2; a++)
+    const double eye_m[2] = {prospect->eye.east_m, prospect->eye.north_m};
+    const size_t count = (size_t)scape->side * scape->side;
+    int first[2];
+    for (int a = 0; a < 2; a++) {
+        first[a] = (int)lround(eye_m[a] / scape->spacing_m) - scape->side / 2;
         scape->corner_m[a] = first[a] * scape->spacing_m;
-    for (int n = 0; n < side * side; n++) {
-        const int place[2] = {first[0] + n % side, first[1] + n / side};
-        const wk_tiers *before = wk_node_at(nodes, source, time, place, centre);
-        fill_stack(before, wk_node_at(nodes, source, next, place, centre), prospect->when.share,
-                   &scape->stacks[n]);
+        scape->cell_m[a] = samples->cell_m[a];
     }
+    WK_TRY(wk_stacks_fill(scape->stacks, samples, prospect->when, prospect->motion, first, err));
+    for (int a = 0; a < 2; a++)
+        scape->cell_indices[a] =
+            memcpy(scape->planes + (SPARE_PLANES + a) * count,
+                   scape->stacks->still[prospect->when.time % 2].indices[a], sizeof(float) * count);
+    return WK_OK;
 }
 
 static double from_eye_m2(const wk_cloudscape *scape, const wk_prospect *prospect, int node)
@@ -114,8 +74,8 @@ static void survey_tracks(const wk_cloudscape *scape, const wk_prospect *prospec
             fmax(fmax(8.0 * wk_kind_model((wk_kind)kind).top_m, 20e3), prospect->breadth_m);
     for (int n = 0; n < scape->side * scape->side; n++) {
         const double apart_m2 = from_eye_m2(scape, prospect, n);
-        for (int i = 0; i < scape->stacks[n].count; i++) {
-            const wk_tier *tier = &scape->stacks[n].tiers[i];
+        for (int i = 0; i < scape->stacks->at_nodes[n].count; i++) {
+            const wk_tier *tier = &scape->stacks->at_nodes[n].tiers[i];
             const double scale_m = scales_m[wk_track_kind(tier->track)];
             const double far_m2 = scale_m * scale_m + apart_m2;
             const double cover = tier->cover * scape->spacing_m * scape->spacing_m * scale_m /
@@ -129,6 +89,11 @@ static void survey_tracks(const wk_cloudscape *scape, const wk_prospect *prospec
             sum->radius_um += cover * tier->radius_um;
             sum->fall += cover * tier->fall;
         }
+    }
+    /* An anvil is never drawn without its storm. */
+    for (int rank = 0; rank < WK_MAX_LAYERS; rank++) {
+        double *prominence = &surveys[wk_track_of(WK_KIND_ANVILS, rank)].prominence;
+        *prominence = fmin(*prominence, surveys[wk_track_of(WK_KIND_STORMS, rank)].prominence);
     }
 }
 
@@ -193,7 +158,7 @@ static wk_stratum describe_stratum(int track, const survey *sum, const wk_prospe
 static void gather_planes(wk_cloudscape *scape, float presence, wk_stratum *stratum)
 {
     const int count = scape->side * scape->side;
-    float *planes = scape->planes + (size_t)(SPARE_PLANES + PLANES * scape->count) * count;
+    float *planes = scape->planes + (size_t)(COMMON_PLANES + PLANES * scape->count) * count;
     memset(planes, 0, sizeof(float) * PLANES * count);
     stratum->cover = planes;
     stratum->optical_depth = stratum->cover + count;
@@ -201,8 +166,8 @@ static void gather_planes(wk_cloudscape *scape, float presence, wk_stratum *stra
     stratum->base_m = stratum->fall_per_m + count;
     stratum->top_m = stratum->base_m + count;
     for (int n = 0; n < count; n++) {
-        for (int i = 0; i < scape->stacks[n].count; i++) {
-            const wk_tier *tier = &scape->stacks[n].tiers[i];
+        for (int i = 0; i < scape->stacks->at_nodes[n].count; i++) {
+            const wk_tier *tier = &scape->stacks->at_nodes[n].tiers[i];
             if (tier->track != stratum->layer.track)
                 continue;
             stratum->cover[n] = presence * fminf(tier->cover, 1.0f);
@@ -238,21 +203,21 @@ static void level_out(const wk_cloudscape *scape, const wk_prospect *prospect, w
     }
 }
 
-wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
-                             const wk_prospect *prospect, wk_error *err)
+wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_samples *samples, const wk_prospect *prospect,
+                             wk_error *err)
 {
-    const size_t count = (size_t)nodes->side * nodes->side;
+    const size_t count = (size_t)samples->side * samples->side;
     if (!scape->planes)
-        scape->planes = calloc(count * (SPARE_PLANES + PLANES * WK_MAX_STRATA), sizeof(float));
+        scape->planes = calloc(count * (COMMON_PLANES + PLANES * WK_MAX_STRATA), sizeof(float));
     if (!scape->stacks)
-        scape->stacks = calloc(count, sizeof *scape->stacks);
+        scape->stacks = wk_stacks_create(samples);
     if (!scape->planes || !scape->stacks)
         return WK_FAIL_MEMORY(err);
-    scape->side = nodes->side;
-    scape->spacing_m = nodes->spacing_m;
-    scape->is_observed = wk_is_observed(source, prospect->weather);
+    scape->side = samples->side;
+    scape->spacing_m = samples->spacing_m;
+    scape->is_observed = wk_is_observed(samples->source, prospect->weather);
     scape->count = 0;
-    fill_stacks(scape, nodes, source, prospect);
+    WK_TRY(fill_stacks(scape, samples, prospect, err));
 
     survey surveys[WK_TRACKS] = {0};
     bool is_chosen[WK_TRACKS] = {0};
@@ -269,24 +234,22 @@ wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_sou
         level_out(scape, prospect, stratum);
         scape->count++;
     }
-    for (int high = 0; high < 2; high++) {
-        /* Stations have no cells. */
-        wk_restore_cell_means(scape, *prospect->weather->station ? 0.0 : source->outlook->cell_m,
-                              high);
+    for (int high = 0; high < 2; high++)
         wk_close_seams(scape, high);
-    }
     return WK_OK;
 }
 
 wk_status wk_cloudscape_copy(wk_cloudscape *to, const wk_cloudscape *from, wk_error *err)
 {
-    const size_t count = (size_t)from->side * from->side * (SPARE_PLANES + PLANES * from->count);
+    const size_t count = (size_t)from->side * from->side * (COMMON_PLANES + PLANES * from->count);
     float *planes = realloc(to->planes, sizeof(float) * count + 1);
     if (!planes)
         return WK_FAIL_MEMORY(err);
     *to = *from;
     to->planes = memcpy(planes, from->planes, sizeof(float) * count);
     to->stacks = NULL;
+    for (int a = 0; a < 2; a++)
+        to->cell_indices[a] = planes + (from->cell_indices[a] - from->planes);
     for (int i = 0; i < to->count; i++) {
         wk_stratum *s = &to->strata[i];
         float **each[] = {&s->cover, &s->optical_depth, &s->fall_per_m, &s->base_m, &s->top_m};

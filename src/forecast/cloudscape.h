@@ -2,7 +2,7 @@
 #ifndef WK_FORECAST_CLOUDSCAPE_H
 #define WK_FORECAST_CLOUDSCAPE_H
 
-#include "forecast/nodes.h"
+#include "forecast/samples.h"
 #include "forecast/travel.h"
 
 #define WK_MAX_STRATA 11
@@ -28,13 +28,17 @@ typedef struct wk_cloudscape {
     int count;
     wk_stratum strata[WK_MAX_STRATA]; /* in the order of their tracks */
 
-    float *planes; /* three spare ones, and then the strata's */
-    struct wk_stack *stacks;
+    double cell_m[2];       /* of a model's cells; 0 if they are not followed */
+    float *cell_indices[2]; /* of each node among those, whose middles are whole numbers */
+
+    float *planes; /* three spare ones, those two, and then the strata's */
+    struct wk_stacks *stacks;
 } wk_cloudscape;
 
 /* What a cloudscape is made for. */
 typedef struct wk_prospect {
     wk_when when;
+    wk_offset motion; /* of the whole sky, from that time to the next */
     wk_offset eye;
     double breadth_m;          /* within this of the eye, all places matter alike */
     const wk_weather *weather; /* there: each of its tracks gets a stratum, if there is room */
@@ -42,9 +46,9 @@ typedef struct wk_prospect {
     const wk_leg *epoch, *now;
 } wk_prospect;
 
-/* Always with the same nodes. */
-wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_nodes *nodes, const wk_source *source,
-                             const wk_prospect *prospect, wk_error *err);
+/* Always with the same samples. */
+wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_samples *samples, const wk_prospect *prospect,
+                             wk_error *err);
 
 /* Moves its patterns on, and leaves all else. */
 void wk_cloudscape_drift(wk_cloudscape *scape, const wk_leg *now);

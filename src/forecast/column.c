@@ -143,7 +143,8 @@ void wk_column_weather(const wk_column *column, wk_outlook_site site, double tim
     if (!slabs.is_known)
         wk_note(assumed, "sky: unknown; drawn with only the cloud that rain needs");
     wk_cell_add_layers(&cell, &slabs, weather, assumed);
-    wk_cell_add_rain_cloud(&cell, &slabs, weather, assumed);
+    if (wk_cell_add_rain_cloud(&cell, &slabs, weather, assumed))
+        wk_cell_keep_water(&slabs, weather);
     wk_cell_let_fall(&cell, metar, weather, assumed);
     see(&cell, weather, &observation, assumed);
     wk_infer_air(&observation, weather, assumed);

@@ -241,9 +241,6 @@ static void fill(const body *b, bool has_water, wk_layer *layer)
     layer->has_water = true;
     layer->optical_depth =
         wk_optical_depth_of_water(layer, 1000 * water_kg_m2 / (layer->cover * depth_m));
-    /* Very thin cloud has smaller particles, which keeps both its cover and its water. */
-    layer->radius_um =
-        fmax(layer->radius_um * fmin(layer->optical_depth / WK_LEAST_DEPTH, 1), is_ice ? 12 : 6);
     layer->optical_depth = wk_clamp(layer->optical_depth, WK_LEAST_DEPTH, WK_MOST_DEPTH);
 }
 

@@ -29,9 +29,13 @@ void wk_cell_read_fall(wk_cell *cell, wk_note_list *assumed);
 void wk_cell_add_layers(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,
                         wk_note_list *assumed);
 
-/* Adds the cloud that the rain needs and the data lack. */
-void wk_cell_add_rain_cloud(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,
+/* Adds the cloud that the rain needs and the data lack. False if that took more water than they
+ * have. */
+bool wk_cell_add_rain_cloud(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,
                             wk_note_list *assumed);
+
+/* Brings the layers' optical depth and water back to those of the slabs, if these have any. */
+void wk_cell_keep_water(const wk_slabs *slabs, wk_weather *weather);
 
 /* Says what falls in the metar, whose temperatures are set, and in the weather. */
 void wk_cell_let_fall(const wk_cell *cell, wk_metar *metar, wk_weather *weather,

@@ -6,6 +6,8 @@
 #define HEAP_MEAN_SHARE                                                                            \
     0.25 /* of the optical depth of the tallest heaps, over all of their cover */
 
+#define LEAST_KG_M2 0.005 /* of which a cell can make its own showers */
+
 double wk_cell_heap_base_m(const wk_cell *cell)
 {
     const wk_profile *profile = cell->profile;
@@ -55,32 +57,26 @@ static double support(const wk_cell *cell, const wk_weather *weather, bool has_w
     return wk_smooth_step(0.2 * enough, enough, depth);
 }
 
-/* The mean over the cell, if the optical depth is the mean over the cover. */
-static double water_kg_m2(const wk_layer *layer)
-{
-    return layer->cover * layer->optical_depth / wk_optical_depth_of_water(layer, 1) *
-           (layer->top_m - layer->base_m) / 1000;
-}
-
 /* Showers take their water from the cell's, and are fewer if that is little. Only a cell with next
- * to none is given more. */
-static void share_water(wk_weather *weather, wk_layer *showers)
+ * to none is given more, and then this returns false. */
+static bool share_water(wk_weather *weather, wk_layer *showers)
 {
     double own_kg_m2 = 0;
     for (int i = 0; i < weather->layer_count; i++)
-        own_kg_m2 += water_kg_m2(&weather->layers[i]);
+        own_kg_m2 += wk_layer_water_kg_m2(&weather->layers[i]);
     showers->has_water = true;
     showers->optical_depth *= HEAP_MEAN_SHARE;
-    const double typical_kg_m2 = water_kg_m2(showers);
+    const double typical_kg_m2 = wk_layer_water_kg_m2(showers);
     const double taken_kg_m2 = fmin(typical_kg_m2, 0.6 * own_kg_m2);
-    const double share =
-        wk_mix(1, taken_kg_m2 / typical_kg_m2, wk_smooth_step(0.005, 0.05, own_kg_m2));
+    const double share = wk_mix(1, taken_kg_m2 / typical_kg_m2,
+                                wk_smooth_step(0.4 * LEAST_KG_M2, LEAST_KG_M2, own_kg_m2));
     showers->cover *= sqrt(share);
     showers->optical_depth *= sqrt(share);
     for (int i = 0; i < weather->layer_count; i++)
         weather->layers[i].optical_depth =
             fmax(weather->layers[i].optical_depth * (1 - taken_kg_m2 / fmax(own_kg_m2, 1e-9)),
                  WK_LEAST_DEPTH);
+    return own_kg_m2 >= LEAST_KG_M2;
 }
 
 /* The data's cover includes the showers, so the rest of the cloud gives way to them. */
@@ -109,31 +105,33 @@ bool wk_has_storm(const wk_weather *weather)
     return false;
 }
 
-static void add_showers(const wk_cell *cell, bool has_water, double rate_mm_h, wk_weather *weather,
+static bool add_showers(const wk_cell *cell, bool has_water, double rate_mm_h, wk_weather *weather,
                         wk_note_list *assumed)
 {
     const double cover =
         fmax(shower_cover(rate_mm_h, cell->width_m), cell->coded & WK_WX_THUNDER ? 0.2 : 0);
     if (cover < WK_LEAST_COVER || wk_has_storm(weather))
-        return;
+        return true;
     const double base_m = wk_cell_heap_base_m(cell), depth_m = wk_cell_shower_top_m(cell) - base_m;
     wk_layer showers = wk_typical_layer(depth_m > WK_STORM_DEPTH_M ? WK_CUMULONIMBUS : WK_CUMULUS,
                                         cover, base_m, depth_m);
-    if (has_water)
-        share_water(weather, &showers);
+    const bool is_own = has_water && share_water(weather, &showers);
     make_room(weather, showers.cover);
     wk_add_layer(weather, showers);
     wk_note(assumed,
             "%s: for the showers to fall from, with a cover and depth that suit their rate",
             showers.genus == WK_CUMULUS ? "towering cumulus" : "cumulonimbus");
+    if (has_water && !is_own)
+        wk_note(assumed, "water of the showers: typical, since the data have next to none");
+    return is_own;
 }
 
-void wk_cell_add_rain_cloud(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,
+bool wk_cell_add_rain_cloud(const wk_cell *cell, const wk_slabs *slabs, wk_weather *weather,
                             wk_note_list *assumed)
 {
     const double rate_mm_h = cell->steady_mm_h + cell->showers_mm_h;
     if (rate_mm_h < WK_LEAST_FALL_MM_H)
-        return;
+        return true;
     const double lacking = 1 - support(cell, weather, slabs->has_water, 5000);
     if (!isnan(cell->profile->column->reflectivity_dbz)) {
         const double cover =
@@ -145,12 +143,13 @@ void wk_cell_add_rain_cloud(const wk_cell *cell, const wk_slabs *slabs, wk_weath
                                                    wk_cell_heap_base_m(cell), depth_m));
             wk_note(assumed, "nimbostratus: where the radar sees rain");
         }
-        return;
+        return false;
     }
     /* Light showers may fall from the model's own low cloud. */
     const double own = slabs->has_water ? support(cell, weather, true, 2500) *
                                               wk_smooth_step(2, 0.5, cell->showers_mm_h)
                                         : 0;
-    add_showers(cell, slabs->has_water,
-                (1 - own) * cell->showers_mm_h + lacking * cell->steady_mm_h, weather, assumed);
+    return add_showers(cell, slabs->has_water,
+                       (1 - own) * cell->showers_mm_h + lacking * cell->steady_mm_h, weather,
+                       assumed);
 }

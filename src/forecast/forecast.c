@@ -5,6 +5,7 @@
 #include "base/timestamp.h"
 #include "forecast/blend.h"
 #include "forecast/cloudscape.h"
+#include "forecast/motion.h"
 #include "volumes/series.h"
 #include "weather/derived.h"
 #include "weather/genera.h"
@@ -27,7 +28,11 @@ struct wk_forecast {
     wk_source source;
     double start_s;
     wk_travel travel;
-    wk_nodes nodes;
+    wk_samples samples;
+    struct {
+        int next_time; /* 0 until one is known */
+        wk_offset offset;
+    } motions[2];
     wk_cloudscape scape;
     bool is_filled;
     wk_prospect filled; /* what that was made for; its pointers have lapsed */
@@ -51,12 +56,12 @@ wk_status wk_forecast_create(const wk_outlook *outlook, const wk_weather_setting
         return WK_FAIL_MEMORY(err);
     forecast->source = (wk_source){outlook, *setting, reach_m(&start->camera)};
     forecast->start_s = start->time_s;
-    const wk_status status = wk_nodes_create(&forecast->source, &forecast->nodes, err);
+    const wk_status status = wk_samples_create(&forecast->source, &forecast->samples, err);
     if (status != WK_OK) {
         free(forecast);
         return status;
     }
-    forecast->source.reach_m = 0.5 * (forecast->nodes.side + 1) * forecast->nodes.spacing_m;
+    forecast->source.reach_m = 0.5 * (forecast->samples.side + 1) * forecast->samples.spacing_m;
     *out = forecast;
     return WK_OK;
 }
@@ -66,7 +71,7 @@ void wk_forecast_destroy(wk_forecast *forecast)
     if (!forecast)
         return;
     free(forecast->travel.legs);
-    free(forecast->nodes.kept);
+    free(forecast->samples.kept);
     wk_cloudscape_release(&forecast->scape);
     free(forecast);
 }
@@ -78,9 +83,47 @@ static double wetness_of(const wk_weather *weather)
     return wk_wetness_of(weather) * wk_clamp(share, 0.0, 1.0);
 }
 
+/* The legs must reach the next time. */
+static wk_offset motion_at(wk_forecast *forecast, wk_when when)
+{
+    if (when.share == 0.0)
+        return (wk_offset){0.0, 0.0};
+    const int slot = when.time % 2;
+    if (forecast->motions[slot].next_time != when.time + 1) {
+        const wk_leg *legs = forecast->travel.legs + (when.time - forecast->travel.epoch);
+        double wind_m_s[2];
+        for (int a = 0; a < 2; a++)
+            wind_m_s[a] = 0.5 * (legs[0].steering_m_s[a] + legs[1].steering_m_s[a]);
+        forecast->motions[slot].next_time = when.time + 1;
+        forecast->motions[slot].offset = wk_find_motion(&forecast->samples, when.time, wind_m_s);
+    }
+    return forecast->motions[slot].offset;
+}
+
+/* Gives a weather the cloud and the rain that a share of the motion carries to its place. */
+static void carry_sky(const wk_source *source, int time, wk_place place, wk_offset motion,
+                      double share, wk_weather *weather)
+{
+    if (motion.east_m == 0.0 && motion.north_m == 0.0)
+        return;
+    const wk_outlook *outlook = source->outlook;
+    const wk_offset here = wk_project(source->setting.anchor, place);
+    place =
+        wk_unproject(source->setting.anchor, (wk_offset){here.east_m - share * motion.east_m,
+                                                         here.north_m - share * motion.north_m});
+    double index[2];
+    wk_place within;
+    if (outlook->grid.locate(outlook->user, time, place, index) &&
+        !outlook->grid.place(outlook->user, time, index, &within))
+        place = within;
+    wk_weather from;
+    if (wk_source_read(source, time, place, &from, NULL, NULL) == WK_OK)
+        wk_weather_take_sky(weather, &from);
+}
+
 /* The ground dries and wets evenly, though a weather says only whether it rains. */
-static wk_status blend_at_camera(const wk_source *source, wk_when when, wk_world *world,
-                                 wk_notes *notes, wk_error *err)
+static wk_status blend_at_camera(const wk_source *source, wk_when when, wk_offset motion,
+                                 wk_world *world, wk_notes *notes, wk_error *err)
 {
     const wk_place place = {world->camera.lat_deg, world->camera.lon_deg};
     const bool is_later = when.share >= 0.5;
@@ -92,6 +135,14 @@ static wk_status blend_at_camera(const wk_source *source, wk_when when, wk_world
         wk_note(&notes->assumed, "weather: changes evenly from %s to %s",
                 wk_format_timestamp(source->outlook->times_s[when.time]).text,
                 wk_format_timestamp(source->outlook->times_s[when.time + 1]).text);
+        carry_sky(source, when.time, place, motion, when.share, &before);
+        carry_sky(source, when.time + 1, place, motion, when.share - 1.0, &after);
+        if (motion.east_m != 0.0 || motion.north_m != 0.0)
+            wk_note(&notes->assumed,
+                    "clouds and rain: move %.0f km toward %.0f degrees in that time, as the two "
+                    "skies match best so",
+                    hypot(motion.east_m, motion.north_m) / 1000.0,
+                    fmod(360.0 + atan2(motion.east_m, motion.north_m) / WK_RAD_PER_DEG, 360.0));
     } else if (when.past_s != 0.0 && !isnan(source->outlook->times_s[0])) {
         wk_note(&notes->assumed, "weather: as at %s",
                 wk_format_timestamp(source->outlook->times_s[when.time]).text);
@@ -169,7 +220,7 @@ static bool still_serves(const wk_forecast *forecast, const wk_prospect *prospec
            was->when.time == prospect->when.time && was->room == prospect->room &&
            was->breadth_m == prospect->breadth_m &&
            fabs(was->when.share - prospect->when.share) < LIVE_TIME_SHARE &&
-           moved_m < LIVE_SPACING_SHARE * forecast->nodes.spacing_m;
+           moved_m < LIVE_SPACING_SHARE * forecast->samples.spacing_m;
 }
 
 wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *notes, wk_error *err)
@@ -181,7 +232,8 @@ wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *no
     const int epoch = wk_epoch_of(source->outlook, when.time < start.time ? when.time : start.time);
     wk_leg now;
     WK_TRY(wk_travel_to(&forecast->travel, source, epoch, when, &now, err));
-    WK_TRY(blend_at_camera(source, when, world, notes, err));
+    const wk_offset motion = motion_at(forecast, when);
+    WK_TRY(blend_at_camera(source, when, motion, world, notes, err));
     int added = 0;
     if (source->setting.cloud_count > 0 || source->outlook->volumes)
         WK_TRY(add_stated_clouds(source, epoch, world, &added, notes, err));
@@ -189,6 +241,7 @@ wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *no
     const wk_camera *camera = &world->camera;
     const wk_prospect prospect = {
         .when = when,
+        .motion = motion,
         .eye = wk_project(source->setting.anchor, (wk_place){camera->lat_deg, camera->lon_deg}),
         .breadth_m = camera->projection == WK_MAP ? 0.3 * camera->extent_m : 0.0,
         .weather = &world->weather,
@@ -201,7 +254,7 @@ wk_status wk_forecast_apply(wk_forecast *forecast, wk_world *world, wk_notes *no
         wk_cloudscape_drift(&forecast->scape, &now);
     } else {
         forecast->is_filled = false;
-        WK_TRY(wk_cloudscape_fill(&forecast->scape, &forecast->nodes, source, &prospect, err));
+        WK_TRY(wk_cloudscape_fill(&forecast->scape, &forecast->samples, &prospect, err));
         forecast->is_filled = true;
         forecast->filled = prospect;
         forecast->filled_epoch = epoch;

@@ -14,6 +14,16 @@ typedef struct wk_outlook_site {
     double reach_m;  /* later sites lie up to this far east, west, north and south; 0 if unknown */
 } wk_outlook_site;
 
+/* The points of a grid, which are at whole numbers along its two axes. All zeros is none. */
+typedef struct wk_outlook_grid {
+    /* Goes on beyond the grid's edges. False where it cannot. */
+    bool (*locate)(void *user, int time, wk_place place, double index[2]);
+    /* Beyond the edges it gives the nearest place on them, and false. */
+    bool (*place)(void *user, int time, const double index[2], wk_place *place);
+    int period;     /* of the first axis, if it goes around the globe */
+    bool has_means; /* the weather at each point is that of its cell, and nothing is finer */
+} wk_outlook_grid;
+
 typedef struct wk_outlook {
     /* The weather about a site at times_s[time]: means over a cell, in layers of which every field
      * is known. Fails outside the data, with its range. notes may be NULL. Called from one thread
@@ -36,6 +46,7 @@ typedef struct wk_outlook {
     bool is_slow; /* each time takes long to read, so few are read */
 
     double cell_m; /* the distance over which it varies; 0 if it is the same everywhere */
+    wk_outlook_grid grid;
     bool has_place;
     wk_place place;     /* its station, or the middle of its grid */
     double elevation_m; /* there; NaN if unknown */

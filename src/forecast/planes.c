@@ -2,16 +2,6 @@
 
 #include <stdbool.h>
 
-static float larger(float a, float b)
-{
-    return a > b ? a : b;
-}
-
-static float smaller(float a, float b)
-{
-    return a < b ? a : b;
-}
-
 /* Combines each point with those north and south of it, and swaps the axes. */
 static void filter(const float *from, int side, bool takes_largest, float *to)
 {
@@ -21,7 +11,7 @@ static void filter(const float *from, int side, bool takes_largest, float *to)
         for (int i = 0; i < side; i++) {
             const float a = from[south + i], b = from[here + i], c = from[north + i];
             to[i * side + row] =
-                takes_largest ? larger(larger(a, b), c) : 0.25f * (a + c) + 0.5f * b;
+                takes_largest ? wk_larger(wk_larger(a, b), c) : 0.25f * (a + c) + 0.5f * b;
         }
     }
 }
@@ -51,16 +41,16 @@ void wk_plane_distances(const float *plane, int side, float *steps)
             const int n = way > 0 ? k : count - 1 - k, column = k % side;
             float least = column > 0 ? steps[n - way] : (float)side;
             for (int i = -(column > 0); k >= side && i <= (column < side - 1); i++)
-                least = smaller(least, steps[n + way * (i - side)]);
-            steps[n] = smaller(steps[n], least + 1.0f);
+                least = wk_smaller(least, steps[n + way * (i - side)]);
+            steps[n] = wk_smaller(steps[n], least + 1.0f);
         }
     }
 }
 
 float wk_plane_at(const float *plane, int side, float column, float row)
 {
-    column = smaller(larger(column, 0.0f), (float)side - 1.001f);
-    row = smaller(larger(row, 0.0f), (float)side - 1.001f);
+    column = wk_smaller(wk_larger(column, 0.0f), (float)side - 1.001f);
+    row = wk_smaller(wk_larger(row, 0.0f), (float)side - 1.001f);
     const int i = (int)column, j = (int)row, n = j * side + i;
     const float x = column - (float)i, y = row - (float)j;
     const float south = plane[n] + x * (plane[n + 1] - plane[n]);

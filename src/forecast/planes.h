@@ -2,6 +2,17 @@
 #ifndef WK_FORECAST_PLANES_H
 #define WK_FORECAST_PLANES_H
 
+/* For loops over them, in which fmaxf and fminf would be calls. */
+static inline float wk_larger(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static inline float wk_smaller(float a, float b)
+{
+    return a < b ? a : b;
+}
+
 /* Each pass has the weights 1, 2, 1 along both axes. */
 void wk_plane_blur(float *plane, int side, int passes, float *spare);
 

@@ -1,6 +1,7 @@
 #include "forecast/tracks.h"
 
 #include "base/numbers.h"
+#include "forecast/planes.h"
 #include "weather/genera.h"
 #include "weather/rules.h"
 
@@ -105,18 +106,14 @@ wk_tiers wk_tiers_of(const wk_weather *weather)
     return all;
 }
 
-/* Low cloud on the condensation level rises and sinks with it. So the stratocumulus of a wet
- * evening does not fade in on the ground of a dry afternoon. */
-static wk_tier carried(wk_tier tier, float from_m, float to_m)
+/* So the stratocumulus of a wet evening does not fade in on the ground of a dry afternoon. */
+float wk_tier_lift_m(const wk_tier *tier, float from_m, float to_m)
 {
-    const wk_kind kind = wk_track_kind(tier.track);
+    const wk_kind kind = wk_track_kind(tier->track);
     if (kind == WK_KIND_FOG || kind > WK_KIND_NIMBOSTRATUS || isnan(from_m + to_m))
-        return tier;
-    const float tie = (float)wk_smooth_step(900.0, 400.0, fabsf(tier.base_m - from_m));
-    const float lift_m = fmaxf(tie * (to_m - from_m), fminf(to_m - tier.base_m, 0.0f));
-    tier.base_m += lift_m;
-    tier.top_m += lift_m;
-    return tier;
+        return 0.0f;
+    const float tie = (float)wk_smooth_step(900.0, 400.0, fabsf(tier->base_m - from_m));
+    return fmaxf(tie * (to_m - from_m), fminf(to_m - tier->base_m, 0.0f));
 }
 
 static void add_tier(wk_tier *sum, const wk_tier *more, float cover)
@@ -137,7 +134,7 @@ static float open_sky(const wk_tier *tiers, const float *most_covers, int count,
     float open = 1.0f;
     for (int i = 0; i < count; i++)
         if (wk_track_is_high(tiers[i].track) == high)
-            open *= 1.0f - fminf(factor * tiers[i].cover, most_covers ? most_covers[i] : 1.0f);
+            open *= 1.0f - wk_smaller(factor * tiers[i].cover, most_covers ? most_covers[i] : 1.0f);
     return open;
 }
 
@@ -163,27 +160,46 @@ static void spread_out(wk_tier *tiers, const float *most_covers, int count, bool
     }
 }
 
+void wk_mixture_start(wk_mixture *mixture, wk_tier *tiers, int room)
+{
+    *mixture = (wk_mixture){.tiers = tiers, .room = room};
+}
+
+void wk_mixture_add(wk_mixture *mixture, const wk_tiers *sky, float weight, float condensation_m)
+{
+    for (int high = 0; high < 2; high++)
+        mixture->open[high] += weight * open_sky(sky->tiers, NULL, sky->count, high, 1.0f);
+    for (int n = 0; n < sky->count; n++) {
+        wk_tier tier = sky->tiers[n];
+        const float lift_m = wk_tier_lift_m(&tier, sky->condensation_m, condensation_m);
+        tier.base_m += lift_m;
+        tier.top_m += lift_m;
+        int i = 0;
+        while (i < mixture->count && mixture->tiers[i].track != tier.track)
+            i++;
+        if (i == mixture->room)
+            continue;
+        if (i == mixture->count)
+            mixture->tiers[mixture->count++] = (wk_tier){.track = tier.track};
+        add_tier(&mixture->tiers[i], &tier, weight * tier.cover);
+        mixture->most_covers[i] = wk_larger(mixture->most_covers[i], tier.cover);
+    }
+}
+
+int wk_mixture_finish(wk_mixture *mixture)
+{
+    for (int high = 0; high < 2; high++)
+        spread_out(mixture->tiers, mixture->most_covers, mixture->count, high, mixture->open[high]);
+    return mixture->count;
+}
+
 int wk_mix_tiers(const wk_tiers *a, const wk_tiers *b, float share,
-                 wk_tier mixed[2 * WK_MAX_LAYERS])
+                 wk_tier mixed[2 * WK_MOST_TIERS])
 {
     const float level_m = a->condensation_m + share * (b->condensation_m - a->condensation_m);
-    float most_covers[2 * WK_MAX_LAYERS] = {0};
-    int count = 0;
-    for (int n = 0; n < a->count + b->count; n++) {
-        const bool is_first = n < a->count;
-        const wk_tier tier = is_first ? carried(a->tiers[n], a->condensation_m, level_m)
-                                      : carried(b->tiers[n - a->count], b->condensation_m, level_m);
-        int i = 0;
-        while (i < count && mixed[i].track != tier.track)
-            i++;
-        if (i == count)
-            mixed[count++] = (wk_tier){.track = tier.track};
-        add_tier(&mixed[i], &tier, (is_first ? 1.0f - share : share) * tier.cover);
-        most_covers[i] = fmaxf(most_covers[i], tier.cover);
-    }
-    for (int high = 0; high < 2; high++)
-        spread_out(mixed, most_covers, count, high,
-                   (1.0f - share) * open_sky(a->tiers, NULL, a->count, high, 1.0f) +
-                       share * open_sky(b->tiers, NULL, b->count, high, 1.0f));
-    return count;
+    wk_mixture mixture;
+    wk_mixture_start(&mixture, mixed, 2 * WK_MOST_TIERS);
+    wk_mixture_add(&mixture, a, 1.0f - share, level_m);
+    wk_mixture_add(&mixture, b, share, level_m);
+    return wk_mixture_finish(&mixture);
 }

@@ -63,19 +63,41 @@ typedef struct wk_tier {
 /* With the rate in mm/h as its fall. */
 wk_tier wk_tier_of(const wk_layer *layer);
 
+/* Between four cells there are more kinds than in any one of them. */
+#define WK_MOST_TIERS (WK_MAX_LAYERS + 3)
+
 /* The tiers over one place. */
 typedef struct wk_tiers {
     int count;
     float condensation_m; /* the altitude at which air from the surface saturates; may be NaN */
-    wk_tier tiers[WK_MAX_LAYERS];
+    wk_tier tiers[WK_MOST_TIERS];
 } wk_tiers;
 
 /* Of the layers, whose tracks are known. */
 wk_tiers wk_tiers_of(const wk_weather *weather);
 
-/* What lies a share of the way from a to b. Water and what falls change evenly, and so does the
- * cover of all tiers together. Returns how many there are. */
+/* Low cloud on the condensation level rises and sinks with it. This is by how much. */
+float wk_tier_lift_m(const wk_tier *tier, float from_m, float to_m);
+
+/* A weighted mean of skies, of their water, what falls, and the cover of all tiers together. */
+typedef struct wk_mixture {
+    wk_tier *tiers;
+    int count, room;
+    float most_covers[2 * WK_MOST_TIERS];
+    float open[2]; /* the sky that is to be left by the low tiers, and by the high */
+} wk_mixture;
+
+/* Tiers for which there is no room are left out. */
+void wk_mixture_start(wk_mixture *mixture, wk_tier *tiers, int room);
+
+/* The weights must sum to 1. condensation_m is the mixture's; NaN leaves all heights. */
+void wk_mixture_add(wk_mixture *mixture, const wk_tiers *sky, float weight, float condensation_m);
+
+/* Returns how many tiers there are. */
+int wk_mixture_finish(wk_mixture *mixture);
+
+/* The mixture of two, a share of the way from a to b. */
 int wk_mix_tiers(const wk_tiers *a, const wk_tiers *b, float share,
-                 wk_tier mixed[2 * WK_MAX_LAYERS]);
+                 wk_tier mixed[2 * WK_MOST_TIERS]);
 
 #endif

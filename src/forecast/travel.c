@@ -66,15 +66,24 @@ static void find_winds(const wk_source *source, int time, wk_leg *leg)
     if (sums[0].weight == 0.0 &&
         wk_source_read(source, time, source->setting.place, &weather, NULL, NULL) == WK_OK)
         add_winds(&weather, sums);
-    for (int kind = 0; kind < WK_KIND_COUNT; kind++)
-        for (int a = 0; a < 2; a++)
+    wind_sum all = {0};
+    for (int kind = 0; kind < WK_KIND_COUNT; kind++) {
+        all.weight += sums[kind].weight;
+        for (int a = 0; a < 2; a++) {
             leg->velocity_m_s[kind][a] = sums[kind].m_s[a] / fmax(sums[kind].weight, 1e-30);
+            all.m_s[a] += sums[kind].m_s[a];
+        }
+    }
+    for (int a = 0; a < 2; a++)
+        leg->steering_m_s[a] = all.m_s[a] / fmax(all.weight, 1e-30);
 }
 
 /* The wind changes evenly from that of one leg to that of the next. */
 static wk_leg advance(const wk_leg *from, const wk_leg *next, double share, double past_s)
 {
     wk_leg leg;
+    for (int a = 0; a < 2; a++)
+        leg.steering_m_s[a] = wk_mix(from->steering_m_s[a], next->steering_m_s[a], share);
     for (int kind = 0; kind < WK_KIND_COUNT; kind++) {
         for (int a = 0; a < 2; a++) {
             const double before_m_s = from->velocity_m_s[kind][a];

@@ -11,6 +11,7 @@
 typedef struct wk_leg {
     double velocity_m_s[WK_KIND_COUNT][2];
     double drift_m[WK_KIND_COUNT][2];
+    double steering_m_s[2]; /* the wind of all cloud together */
 } wk_leg;
 
 /* All zeros is valid. */

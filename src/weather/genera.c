@@ -44,6 +44,18 @@ double wk_optical_depth_of_water(const wk_layer *layer, double water_g_m3)
     return 1.5 * water_g_m3 / (density_g_cm3 * layer->radius_um) * (layer->top_m - layer->base_m);
 }
 
+double wk_optical_depth_of_path(wk_genus genus, double radius_um, double water_kg_m2)
+{
+    const wk_layer slab = {.genus = genus, .top_m = 1000.0, .radius_um = radius_um};
+    return wk_optical_depth_of_water(&slab, water_kg_m2);
+}
+
+double wk_layer_water_kg_m2(const wk_layer *layer)
+{
+    return layer->cover * layer->optical_depth /
+           wk_optical_depth_of_path(layer->genus, layer->radius_um, 1.0);
+}
+
 wk_layer wk_typical_layer(wk_genus genus, double cover, double base_m, double depth_m)
 {
     return (wk_layer){.genus = genus,

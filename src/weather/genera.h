@@ -30,6 +30,10 @@ double wk_typical_optical_depth(wk_genus genus, const wk_genus_traits *traits, d
 
 /* Of a layer whose radius is known: 3 LWC / (2 rho r) over its depth. */
 double wk_optical_depth_of_water(const wk_layer *layer, double water_g_m3);
+double wk_optical_depth_of_path(wk_genus genus, double radius_um, double water_kg_m2);
+
+/* The mean over the whole sky, if the optical depth is the mean over the cover. */
+double wk_layer_water_kg_m2(const wk_layer *layer);
 
 wk_layer wk_typical_layer(wk_genus genus, double cover, double base_m, double depth_m);
 

@@ -10,10 +10,14 @@
 /* About the updraught in a small cumulus. It keeps even a static cloud boiling. */
 #define LOBES_RISE_M_S 0.5
 
+/* High cloud of larger particles is ice. */
+#define LARGEST_HIGH_DROPLET_UM 18.0
+
 static wk_genus likely_genus(const wk_layer *layer, double surface_m)
 {
     const bool is_deck = layer->cover > 0.7;
-    if (layer->base_m - surface_m > 6000 && layer->volume.data->desc.radius_um == 0)
+    const double radius_um = layer->volume.data->desc.radius_um;
+    if (layer->base_m - surface_m > 6000 && (radius_um == 0 || radius_um > LARGEST_HIGH_DROPLET_UM))
         return is_deck ? WK_CIRROSTRATUS : WK_CIRRUS;
     if (layer->base_m - surface_m > 2500)
         return is_deck ? WK_ALTOSTRATUS : WK_ALTOCUMULUS;

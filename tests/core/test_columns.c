@@ -222,6 +222,20 @@ static void test_showers_in_a_cloudy_cell_add_no_water(void **state)
     CHECK_NEAR(layers_kg_m2(&weather) / column_kg_m2(&column), 1, 0.02);
 }
 
+/* Thin ice over heavy showers: every rule that moves water has a part in it. */
+static void test_a_cell_with_little_water_keeps_it(void **state)
+{
+    (void)state;
+    wk_column column = cloudless_column();
+    put_cloud(&column, 19, 21, 0.7, 2e-5);
+    put_cloud(&column, 3, 3, 0.1, 1e-4);
+    column.fall_mm_h = column.convective_mm_h = 2;
+    const wk_weather weather = weather_of(&column);
+    assert_int_equal(weather.fall.manner, WK_FALL_SHOWERS);
+    CHECK_BETWEEN(column_kg_m2(&column), 0.01, 0.02);
+    CHECK_NEAR(layers_kg_m2(&weather) / column_kg_m2(&column), 1, 0.02);
+}
+
 static void test_the_surface_goes_down_to_the_valley(void **state)
 {
     (void)state;
@@ -413,6 +427,7 @@ int main(void)
         cmocka_unit_test(test_a_front_has_nimbostratus_under_cirrostratus),
         cmocka_unit_test(test_rain_without_cloud_gets_showers),
         cmocka_unit_test(test_showers_in_a_cloudy_cell_add_no_water),
+        cmocka_unit_test(test_a_cell_with_little_water_keeps_it),
         cmocka_unit_test(test_the_surface_goes_down_to_the_valley),
         cmocka_unit_test(test_levels_under_an_unknown_ground_make_no_mist),
         cmocka_unit_test(test_snow_that_melts_aloft_freezes_on_a_frost),

@@ -168,13 +168,15 @@ const wk_grid_point *wk_grid_map_locate(wk_grid_map *map, wk_place place)
         return point;
     map->sought = place;
     *point = (wk_grid_point){.north = {0, 1}};
-    point->is_inside = (map->mesh ? search_mesh : search_axes)(map, place, point);
+    const bool is_found = (map->mesh ? search_mesh : search_axes)(map, place, point);
+    point->is_inside = is_found;
     const double length = hypot(point->north[0], point->north[1]);
     /* A Gaussian grid ends three quarters of a cell short of the poles. */
     const double rim = map->period ? 1 : 0.5;
     for (int axis = 0; axis < 2; axis++) {
         const double index = point->index[axis], last = map->axes[axis].count - 1;
         point->north[axis] /= length;
+        point->beyond[axis] = is_found ? index : NAN;
         point->is_inside &= index >= -rim && index <= last + rim;
         point->index[axis] = axis == 0 && map->period ? fmod(index + map->period, map->period)
                                                       : wk_clamp(index, 0, last);

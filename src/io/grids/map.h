@@ -20,8 +20,9 @@ typedef struct wk_grid_axis {
 /* A place in a grid's own terms. */
 typedef struct wk_grid_point {
     double index[2];
-    double north[2]; /* the unit vector toward true north, along the grid's x and y */
-    bool is_inside;  /* within half a cell of the outer points */
+    double beyond[2]; /* the same, but going on past the edges; NaN if it cannot */
+    double north[2];  /* the unit vector toward true north, along the grid's x and y */
+    bool is_inside;   /* within half a cell of the outer points */
 } wk_grid_point;
 
 /* The axes are longitude and latitude unless there is a projection. A mesh has only their counts.

@@ -129,6 +129,30 @@ static wk_status read_weather(void *user, int time, wk_outlook_site site, wk_wea
     return wk_find_sources(false, weather, notes ? &notes->assumed : NULL, err);
 }
 
+/* A nest may move. */
+static wk_grid_map *map_at(const grids *g, int time)
+{
+    wk_grid_series lead = *g->timeline.lead;
+    wk_grid_series_seek(&lead, g->timeline.times_s[time]);
+    return (lead.before ? lead.before : lead.after ? lead.after : lead.samples)->field->map;
+}
+
+static bool locate(void *user, int time, wk_place place, double index[2])
+{
+    memcpy(index, wk_grid_map_locate(map_at(user, time), place)->beyond, sizeof(double[2]));
+    return isfinite(index[0] + index[1]);
+}
+
+static bool place_of(void *user, int time, const double index[2], wk_place *place)
+{
+    const wk_grid_map *map = map_at(user, time);
+    const double i = map->period ? index[0] - map->period * floor(index[0] / map->period)
+                                 : wk_clamp(index[0], 0, map->axes[0].count - 1);
+    const double j = wk_clamp(index[1], 0, map->axes[1].count - 1);
+    *place = wk_grid_map_place(map, i, j);
+    return (map->period || i == index[0]) && j == index[1];
+}
+
 static void release(void *user)
 {
     grids *g = user;
@@ -186,10 +210,14 @@ static wk_status fit_to_scene(grids *g, const wk_weather_files *files, wk_outloo
     const wk_grid_field *lead = g->timeline.lead->samples->field;
     if (g->volumes) {
         outlook->cell_m = 0;
+        outlook->grid = (wk_outlook_grid){0};
         outlook->has_place &= is_flat;
     } else if (wk_grid_block(&g->index, lead) > 1) {
         wk_note(&files->notes->assumed, "cells: merged into means over %.1f km",
                 cell_of(g, lead) / 1000);
+    } else {
+        outlook->grid.has_means =
+            lead->quantity < WK_GRID_ECHO && outlook->cell_m == lead->map->cell_m;
     }
     return WK_OK;
 }
@@ -223,6 +251,7 @@ static wk_status open_grids(grids *g, const wk_weather_files *files, wk_outlook 
         .usual_time = g->timeline.usual_time,
         .is_slow = true,
         .cell_m = cell_of(g, lead),
+        .grid = {locate, place_of, lead->map->period, false},
         /* The middle of the globe or of a hemisphere is no place to stand. */
         .has_place = !lead->map->period && fabs(middle.lat_deg) < 85,
         .place = middle,

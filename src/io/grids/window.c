@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define LEAST_REACH_M 360e3
+#define LEAST_CELLS 32.0        /* cloud that moves between two times comes from afar */
 #define MOST_SIDE 256           /* of what is kept of a model's field; finer cells are merged */
 #define MOST_PICTURE_SIDE 2048  /* and of a satellite's or radar's */
 #define CLEAR_SKY_BLOCK_M 150e3 /* likely to have a gap in its cloud */
@@ -223,7 +224,7 @@ static void aim(const wk_grid_index *all, wk_grid_field *field, wk_place place)
             find_pair(field, 1, index[1], pair, &share))
             return;
     }
-    map->reach_m = all->reach_m * (map->reach_m > 0 ? 2 : 1);
+    map->reach_m = fmax(all->reach_m, LEAST_CELLS * map->cell_m) * (map->reach_m > 0 ? 2 : 1);
     map->focus[0] = index[0];
     map->focus[1] = index[1];
     field->part = part_about_focus(map, field->block);

@@ -3,7 +3,7 @@
 #define WK_KERNELS_CLOUDS_HEAPS_H
 
 #include "kernels/clouds/fields.h"
-#include "kernels/clouds/map.h"
+#include "kernels/clouds/hulls.h"
 
 /* Those of the nine cells around a place. A storm has a twin, half a life behind it. */
 FN int thermals_near(int k)
@@ -109,6 +109,17 @@ FN pattern heap_pattern(spot s)
     return sum;
 }
 
+/* From 0 to 1: whether a thermal has a tower in the layer's map, that is tall enough for an anvil.
+ */
+FN vf tower_stands(int index, int k, spot s, thermal t)
+{
+    float area_m2 = LATTICE.size_m * LATTICE.size_m;
+    pattern map =
+        map_at(index, s.x_m - area_m2 * (t.du * LATTICE.u_per_east_m + t.dv * LATTICE.v_per_east_m),
+               s.y_m - area_m2 * (t.du * LATTICE.u_per_north_m + t.dv * LATTICE.v_per_north_m));
+    return smooth_step(0.35f, 0.65f, map.inside_m / (heap_flatness(index, map) * LAYER.depth_m));
+}
+
 /* The ice that the largest heaps spread beneath the tropopause, mostly downwind: along u. */
 FN pattern anvil_pattern(spot s)
 {
@@ -122,6 +133,8 @@ FN pattern anvil_pattern(spot s)
         thermal t = thermal_at(k, at, number);
         /* It spreads once its tower is grown, and outlives it. */
         vf spread = vsqrt(vmax(sin_turns(0.5f * saturate((t.age - 0.22f) * (1.0f / 0.78f))), 0.0f));
+        if (uses(FEATURE_VARIED) && PATTERN.towers > 0)
+            spread = spread * tower_stands(PATTERN.towers - 1, k, s, t);
         vf radius = reach * (0.5f + t.size) * spread;
         vf along = 0.72f * (t.du - 0.78f * radius);
         p.inside_m = vmax(p.inside_m, radius - 0.7f * square(square(1.0f - spread)) -

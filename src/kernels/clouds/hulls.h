@@ -4,13 +4,19 @@
 
 #include "kernels/clouds/surface.h"
 
+/* About how far a heap narrows for each metre up. */
+FN vf heap_flatness(int index, pattern map)
+{
+    float spread = LAYER.thickening_m / LAYER.depth_m;
+    return lerp(vmax(splat(1.7f * spread), 1.9f), LAYER.slenderness,
+                map.vigour * (1.5f - 0.5f * map.vigour));
+}
+
 FN hull heap_hull(int index, pattern map, vf height_m)
 {
     /* Widest a little above the base, then a dome as tall as its width and vigour allow. */
     vf rise_m = vmax(height_m - 45.0f, 0.0f);
-    float spread = LAYER.thickening_m / LAYER.depth_m;
-    vf flatness = lerp(vmax(splat(1.7f * spread), 1.9f), LAYER.slenderness,
-                       map.vigour * (1.5f - 0.5f * map.vigour));
+    vf flatness = heap_flatness(index, map);
     vf lean_in = flatness * (0.65f + rise_m * (0.45f / LAYER.depth_m));
     vf gradient = 2.0f * lean_in - 0.65f * flatness;
     hull h;

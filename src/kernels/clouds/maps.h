@@ -116,6 +116,9 @@ FN void probe_depths(vi column, vi row)
         depth += cloud_from_map(index, map, p, splat(0.0f), ALL_LANES).extinction_per_m *
                  (2.0f * up * slab_m * share);
     }
+    /* The cover that is wanted of anvils is that of the whole storm. */
+    if (uses(FEATURE_VARIED) && PATTERN.towers > 0 && PATTERN.reads_map == 0)
+        depth += pick(map_at(PATTERN.towers - 1, p.x, p.y).inside_m > 0.0f, splat(1.0e4f), 0.0f);
     store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, pick(counts, depth, 0.0f));
 }
 

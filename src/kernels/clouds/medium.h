@@ -40,7 +40,9 @@ FN cloud mapped_layer_at(int index, v3 p, vf climb, vf width_m, vm live)
     if (is_form(FEATURE_ICE, FORM_STREAKS))
         c.stride_m = streak_stride_m(index, c.stride_m, p.z, climb, width_m);
     if (is_varied(index))
-        return as_placed(c, here, climb, live, open_air(index, here, p.z, climb));
+        c = as_placed(c, here, climb, live, open_air(index, here, p.z, climb));
+    if (is_varied(index) && LAYER.form != FORM_VEIL)
+        c = hastened_if_faint(index, c, here, both(live, width_m > 0.0f));
     return c;
 }
 

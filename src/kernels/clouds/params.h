@@ -178,7 +178,8 @@ STRUCT(wk_pattern)
     int generation_keys[4]; /* of the first lattices of heaps: changes with each life */
     float scatter;          /* how far the largest heaps stray from their lattice, from 0 to 1 */
     int has_twins;
-    float huddle;   /* how much smaller heaps are, far from larger ones */
+    int towers;   /* anvils: 1 + the layer in whose map each must find its tower; 0 if none need */
+    float huddle; /* how much smaller heaps are, far from larger ones */
     float contrast; /* of vigour */
     float fray;     /* the least, from 0 to 1 */
     float reach_m;  /* the radius of a full-grown heap or anvil */

@@ -41,17 +41,22 @@ FN locale locale_at(int index, int plane, v3 p)
 {
     int side = SPREAD.plot.side;
     float per_m = 1.0f / SPREAD.plot.cell_m;
-    between at = grid_between(splat_i(SPREAD.first), side, side, (p.x - SPREAD.plot.east_m) * per_m,
-                              (p.y - SPREAD.plot.north_m) * per_m);
-    pair near = load_pair(cloud_maps, at.index);
-    pair far = load_pair(cloud_maps, at.index + side);
+    vf column = vclamp((p.x - SPREAD.plot.east_m) * per_m, 0.0f, scalar_float(side) - 1.001f);
+    vf row = vclamp((p.y - SPREAD.plot.north_m) * per_m, 0.0f, scalar_float(side) - 1.001f);
+    vi i = to_int(column);
+    vi j = to_int(row);
+    between at;
+    at.x = column - to_float(i);
+    at.y = row - to_float(j);
+    /* Nodes are far apart, so a packet's rays mostly share theirs. */
+    two_pairs words = load_patch(cloud_maps, SPREAD.first, side, side, i, j);
     locale here;
-    here.base_m = SPREAD_LOWEST_M + SPREAD_STEP_M * bilinear(upper_half, near, far, at);
-    here.squeeze = (SPREAD.model_depth_m / SPREAD_STEP_M) / bilinear(lower_half, near, far, at);
-    near = load_pair(cloud_maps, at.index + plane * side * side);
-    far = load_pair(cloud_maps, at.index + (plane * side + 1) * side);
-    here.gain = bilinear(high_of, near, far, at);
-    here.clear_m = bilinear(low_of, near, far, at);
+    here.base_m = SPREAD_LOWEST_M + SPREAD_STEP_M * bilinear(upper_half, words.near, words.far, at);
+    here.squeeze =
+        (SPREAD.model_depth_m / SPREAD_STEP_M) / bilinear(lower_half, words.near, words.far, at);
+    words = load_patch(cloud_maps, SPREAD.first + plane * side * side, side, side, i, j);
+    here.gain = bilinear(high_of, words.near, words.far, at);
+    here.clear_m = bilinear(low_of, words.near, words.far, at);
     return here;
 }
 
@@ -88,6 +93,20 @@ FN cloud as_placed(cloud c, locale here, vf climb, vm is_near, cloud open)
     c.inside_m = pick(is_near, c.inside_m * real, open.inside_m);
     c.stride_m = pick(is_near, c.stride_m * real, open.stride_m);
     c.clear_m = pick(is_near, c.clear_m / vmax(here.squeeze, 1.0f), open.clear_m);
+    return c;
+}
+
+/* A forecast has much cloud that is nearly clear, whose surface need not be found closely. */
+#define FAINT_DEPTH 0.1f
+#define FAINT_STRIDE_M 400.0f
+
+FN cloud hastened_if_faint(int index, cloud c, locale here, vm live)
+{
+    vf least_m = FAINT_DEPTH / (LAYER.extinction_per_m * here.gain + FAINT_DEPTH / FAINT_STRIDE_M);
+    vm hastens = both(live, c.stride_m < least_m);
+    c.stride_m = pick(hastens, least_m, c.stride_m);
+    /* The step that led here may have been as long, and as much of it in cloud as not. */
+    c.inside_m = pick(hastens, vmax(c.inside_m, 0.67f * least_m), c.inside_m);
     return c;
 }
 
