@@ -46,3 +46,13 @@ set_property(SOURCE io/test_no_memory_to_read.c io/test_saved_files.c APPEND PRO
 target_link_options(test_motion PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 target_link_libraries(test_particles PRIVATE welkin-optics)
 target_link_libraries(test_precipitation_laws PRIVATE welkin-optics)
+
+# LLD links each in a sixth of the time. Its --wrap means something else, so those that wrap keep ld.
+find_program(LLD ld.lld)
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  get_target_property(options ${name} LINK_OPTIONS)
+  if(LLD AND NOT CMAKE_CROSSCOMPILING AND NOT options MATCHES "--wrap")
+    target_link_options(${name} PRIVATE -fuse-ld=lld)
+  endif()
+endforeach()

@@ -1,0 +1,2 @@
+weather: fair
+duration: 2
