@@ -5,6 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
@@ -50,8 +51,9 @@ def test_a_killed_worker_changes_no_frame(client, quick):
         farm.film(client, "farm/%02d.png", resume=True, seed=1, **FILM, **quick)
 
 
-def test_a_video_is_encoded_in_order(client, quick):
-    film = FILM | quick | {"fps": 8}
+def test_a_video_of_an_array_is_encoded_in_order(client, quick):
+    hill = welkin.Raster(np.outer(np.hanning(9), np.hanning(9)) * 900, 2000, (47.05, 8))
+    film = FILM | quick | {"fps": 6, "terrain": hill}
     welkin.write("one.gif", **film)
     farm.film(client, "farm.gif", **film)
     assert Path("farm.gif").read_bytes() == Path("one.gif").read_bytes()
