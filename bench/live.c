@@ -178,6 +178,9 @@ static void run_trial(const struct trial *trial)
             printf("frame %d: %.1f dB\n", frame,
                    check(trial->name, frame, *world, renderer, &desc));
     }
+    if (run.save)
+        save(trial->name, WARM_FRAMES + run.frames - 1, "live",
+             wk_renderer_image(renderer, WK_PASS_COLOR));
     report(walls_ms, run.frames, cpu_ms, &sums);
     free(walls_ms);
     wk_renderer_destroy(renderer);

@@ -102,7 +102,7 @@
 
 #define WK_KERNELS_particles(X) \
     X(read_probes, ROW) \
-    X(lift_veil, ROW)
+    X(lift_veil, LINE)
 
 #define WK_KERNELS_path(X) \
     X(trace_paths, ROW)
@@ -124,7 +124,7 @@
     X(add_sky, RAYS) \
     X(add_ground, RAYS) \
     X(plan_samples, SQUARE) \
-    X(develop_picture, ROW) \
+    X(develop_picture, LINE) \
     X(hand_over, ROW) \
     X(trace_passes, RAYS)
 /* clang-format on */

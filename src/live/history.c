@@ -9,10 +9,14 @@
 #define SMALL_PIXELS (700 * 400)
 
 /* The cost of the blocks that a frame of 1280 by 720 traces, at the usual pace. To trace them all
- * costs about 50 times that. */
-#define USUAL_BUDGET TUNE("BU", 52e3)
+ * costs about 80 times that. */
+#define USUAL_BUDGET 34e3
 #define USUAL_PIXELS (1280.0 * 720.0)
 #define GPU_EFFORT 8.0
+
+/* Where new samples change the picture by more than this, more are traced, up to a limit. */
+#define USUAL_UNREST_SQUARED 14.0
+#define MOST_EXCESS 3.5
 
 /* A true picture has all its samples renewed within these. */
 #define LASTING_S 1.6
@@ -165,18 +169,21 @@ static void set_pace(wk_history *h, const wk_setup *frame, double effort, double
         (LIVE_BLOCK * LIVE_BLOCK);
     const double usual =
         USUAL_BUDGET * pow(pixels / USUAL_PIXELS, 0.75) * (frame->device->isa ? 1.0 : GPU_EFFORT);
-    live->budget = (float)(effort > 0.0     ? effort * usual
-                           : turnover < 0.5 ? fmax(usual, 0.6 * turnover * whole)
-                                            : 2.0 * whole);
+    const double budget = effort > 0.0     ? effort * usual
+                          : turnover < 0.5 ? fmax(usual, 0.4 * turnover * whole)
+                                           : 2.0 * whole;
+    live->least_budget = (float)budget;
+    live->most_budget = (float)(effort > 0.0 ? budget : MOST_EXCESS * budget);
+    live->budget_per_unrest = (float)(budget / USUAL_UNREST_SQUARED);
     h->still_frames = turnover > 0.0 || h->is_stirred ? 0 : h->still_frames + 1;
     h->is_stirred = false;
     /* By then, what was traced before has been renewed. */
-    const double rounds = h->still_frames * live->budget / whole;
+    const double rounds = h->still_frames * budget / whole;
     live->is_still = rounds > 1.0;
     live->least_share = (float)(live->is_still ? fmax(1.0 / (1.0 + rounds), 0.15)
-                                               : fmin(TUNE("LS", 0.5) + 1.5 * turnover, 1.0));
+                                               : fmin(0.5 + 1.5 * turnover, 1.0));
     /* The plastic number's sequence (Roberts 2018). Samples that stand alone would shimmer. */
-    const double spread = live->is_still ? 0.9 : TUNE("JI", 0.6) * (1.0 - live->least_share);
+    const double spread = live->is_still ? 0.9 : 0.6 * (1.0 - live->least_share);
     live->jitter[0] = (float)(spread * (fmod(0.5 + 0.7548777 * h->frame, 1.0) - 0.5));
     live->jitter[1] = (float)(spread * (fmod(0.5 + 0.5698403 * h->frame, 1.0) - 0.5));
 }
@@ -254,12 +261,14 @@ void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double
     /* A second sample smooths the first, and shows which blocks need most. */
     if (is_new && effort == 0.0) {
         turn_sheets(h, view);
-        *live = (wk_live_params){
-            .budget = 1e12f, .is_still = 1, .least_share = 0.5f, .jitter = {0.15f, -0.1f}};
+        *live = (wk_live_params){.least_budget = 1e12f,
+                                 .most_budget = 1e12f,
+                                 .is_still = 1,
+                                 .least_share = 0.5f,
+                                 .jitter = {0.15f, -0.1f}};
         advance_sheets(h, frame, &now, stats);
     }
     double since_ms = wk_clock_ms();
-    live->sharpening = TUNE("SH", 0.05);
     wk_device_run(device, WK_KERNEL_even_sky, &frame->params, h->sky.columns, h->sky.rows);
     wk_stats_lap(stats, "even_sky", false, &since_ms);
     h->is_valid = true;

@@ -11,12 +11,12 @@
 #include <stdlib.h>
 
 /* An automatic exposure is metered this often, and follows with this lag. */
-#define METERING_FRAMES 4
-#define ADAPTING_S 0.25
+#define METERING_FRAMES 3
+#define ADAPTING_S 0.12
 #define LEAST_FRAME_S (1.0 / 60.0)
 
-/* Of the steps along a ray. */
-#define COARSENESS TUNE("CO", 1.3f)
+/* Of the steps along a ray, while the set-up is rough. */
+#define ROUGH_COARSENESS 1.6f
 
 struct wk_live {
     wk_device *device;
@@ -91,7 +91,7 @@ wk_status wk_live_set_up(wk_live *live, wk_setup *frame, const wk_hosting *hosti
         live->video_s = -INFINITY;
     }
     wk_epoch_lend(shown_epoch(live), frame);
-    frame->params.view.coarseness = COARSENESS;
+    frame->params.view.coarseness = shown_epoch(live)->setup.is_rough ? ROUGH_COARSENESS : 1.0f;
     *ev = wk_given_or(*ev, live->ev);
     wk_exposure_apply(&frame->params.view, *ev, frame->world);
     return WK_OK;

@@ -6,7 +6,7 @@
 #include "volumes/volume.h"
 
 /* Found by comparing pictures with those of a set-up that was right. */
-#define LASTING_S 6.0
+#define LASTING_S 7.5
 #define LASTING_VOLUME_S 1.0e4 /* a volume tells of its own changes */
 #define LEAST_EYE_M 350.0
 #define LOW_SUN_RAD 0.002

@@ -5,13 +5,14 @@
 #include "render/stats.h"
 
 /* The frames over which an epoch is built, at the usual pace. A rough one takes a tenth. */
-#define USUAL_FRAMES 360.0
+#define USUAL_FRAMES 450.0
 #define ROUGH_FRAMES 30.0
 #define FEWEST_FRAMES 4.0
 
 /* While the view turns, or after it has. */
 #define TURNING_FRAMES 90.0
 #define LOST_FRAMES 45.0
+#define TURN_PER_EPOCH_RAD 0.5
 
 /* Gaps between worlds. An epoch is built for the middle of its time, so it is within 1 of all. */
 #define WORTH_A_BUILD 0.8
@@ -166,6 +167,8 @@ static wk_status consider_job(wk_schedule *s, const step *now, wk_error *err)
     const double gap = wk_marks_gap(&shown->marks, &now->marks);
     if (now->rate > 0.0 && shown->marks.time_s <= now->marks.time_s && now->effort == 0.0)
         frames = fmin(frames, (TOO_FAR - 0.2 - gap) / now->rate);
+    if (now->turn_rad * frames > TURN_PER_EPOCH_RAD)
+        frames = fmin(frames, fmax(TURN_PER_EPOCH_RAD / now->turn_rad, LOST_FRAMES));
     if (short_by > 0.5)
         frames = fmin(frames, short_by > 1.0 ? LOST_FRAMES : TURNING_FRAMES);
     if (shown->setup.is_rough)
@@ -201,6 +204,20 @@ static bool is_spent(const wk_schedule *s, const step *now, bool has_jumped)
            (short_by > 0.7 && now->turn_rad > 0.2);
 }
 
+/* Whether the job is for a view that the camera has left, and has long to go. */
+static bool is_misguided(const wk_schedule *s, const step *now)
+{
+    if (s->frames_left <= TURNING_FRAMES)
+        return false;
+    const wk_epoch *next = &s->epochs[!s->shown];
+    double short_by, over_by;
+    compare_reach(&next->reach, &s->reach, &short_by, &over_by);
+    return short_by > 0.8 ||
+           (now->effort == 0.0 &&
+            wk_marks_gap(&s->epochs[s->shown].marks, &now->marks) + now->rate * s->frames_left >
+                2.0 * TOO_FAR);
+}
+
 wk_status wk_schedule_follow(wk_schedule *s, const wk_setup *frame, const wk_hosting *hosting,
                              double effort, wk_stats *stats, wk_error *err)
 {
@@ -228,6 +245,8 @@ wk_status wk_schedule_follow(wk_schedule *s, const wk_setup *frame, const wk_hos
         s->jumps += has_jumped;
         WK_TRY(build_at_once(s, &now, effort > 0.0, stats, err));
     } else if (leads) {
+        if (is_misguided(s, &now))
+            call_off(s);
         if (s->frames_left == 0)
             WK_TRY(consider_job(s, &now, err));
         if (s->frames_left > 0)

@@ -14,6 +14,7 @@
 #define WORK_PER_PIXEL 0.12
 #define LEAST_WORK 10e3
 #define MOST_WORK 1.5e6
+#define LIVE_COARSENESS 2.0
 #define WORK_PER_CELL 0.2
 #define WORK_PER_MISS 0.03
 #define WORK_PER_STREAK_PIXEL 0.04
@@ -78,11 +79,13 @@ void wk_plan_reaches(const wk_world *world, const wk_view_params *view, wk_air_p
                      int count)
 {
     const double pixels = (double)view->width * view->height, sr = wk_screen_sr(view);
-    const double allowed = wk_clamp(WORK_PER_PIXEL * pixels / (view->coarseness * view->coarseness),
-                                    LEAST_WORK, MOST_WORK);
+    const double coarseness =
+        world->quality == WK_QUALITY_LIVE ? LIVE_COARSENESS : view->coarseness;
+    const double allowed =
+        wk_clamp(WORK_PER_PIXEL * pixels / (coarseness * coarseness), LEAST_WORK, MOST_WORK);
     for (int i = 0; i < count; i++)
         measure_travel(world, &plans[i]);
-    double low = FAINTEST_COVER * view->coarseness, high = 1e3;
+    double low = FAINTEST_COVER * coarseness, high = 1e3;
     for (int round = 0; round <= 20; round++) {
         const double cover = round < 20 ? sqrt(low * high) : high;
         double work = 0.0;

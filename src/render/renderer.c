@@ -153,8 +153,7 @@ static wk_status run_stages(wk_renderer *r, bool only_meters, wk_error *err)
     return WK_OK;
 }
 
-/* Its buffers are those that any other frame is drawn with. */
-static void end_live(wk_renderer *r)
+void wk_renderer_end_live(wk_renderer *r)
 {
     wk_live_destroy(r->live);
     r->live = NULL;
@@ -169,7 +168,7 @@ static void begin(wk_renderer *r, const wk_world *world, bool may_be_live)
     if (r->way == LIVE)
         r->setup.solved = (wk_light_params){0};
     else
-        end_live(r);
+        wk_renderer_end_live(r);
     wk_setup_begin(&r->setup, world, r->hosting);
 }
 
@@ -196,7 +195,7 @@ static wk_status render(wk_renderer *r, const wk_world *world, bool only_meters,
     if (status != WK_OK) {
         wk_device_finish(r->device, NULL);
         wk_frame_release(&r->frame);
-        end_live(r);
+        wk_renderer_end_live(r);
     }
     return status;
 }
@@ -324,7 +323,7 @@ void wk_renderer_destroy(wk_renderer *renderer)
 {
     if (!renderer)
         return;
-    end_live(renderer);
+    wk_renderer_end_live(renderer);
     wk_frame_release(&renderer->frame);
     wk_splatted_release(&renderer->splatted);
     wk_setup_release(&renderer->setup);
@@ -356,12 +355,12 @@ void wk_renderer_set_live_effort(wk_renderer *renderer, double effort)
 
 void wk_renderer_keep_work(wk_renderer *renderer, bool keeps)
 {
-    end_live(renderer);
     wk_device_keep_work(renderer->device, keeps);
 }
 
 void wk_renderer_keep_tables(wk_renderer *renderer)
 {
+    wk_renderer_end_live(renderer);
     wk_device_keep_tables(renderer->device);
 }
 

@@ -36,4 +36,8 @@ typedef struct wk_staging {
 
 wk_staging wk_renderer_staging(const wk_renderer *renderer);
 
+/* The next live frame depends on no earlier one. Any other frame does this too, since it is drawn
+ * with the same buffers. */
+void wk_renderer_end_live(wk_renderer *renderer);
+
 #endif

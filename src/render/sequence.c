@@ -36,6 +36,7 @@ wk_status wk_sequence_create(wk_scene *scene, wk_renderer *renderer, wk_sequence
     s->gap_s = exp2(floor(log2(METERING_GAP_S / fmax(wk_scene_film(scene).speed, METERING_GAP_S))));
     for (int i = 0; i < WK_COUNT(s->meterings); i++)
         s->meterings[i].time_s = NAN;
+    wk_renderer_end_live(renderer);
     wk_renderer_keep_work(renderer, true);
     return WK_OK;
 }

@@ -7,9 +7,6 @@
 #include <string.h>
 #include <welkin/render.h>
 
-#include <stdlib.h>
-#define TUNE(n, d) (getenv(n) ? atof(getenv(n)) : (d))
-
 /* Adds the time since *since_ms to a stage, and moves that on to now. */
 static inline void wk_stats_lap(wk_stats *stats, const char *name, bool is_setup, double *since_ms)
 {

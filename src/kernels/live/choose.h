@@ -7,13 +7,15 @@
 #include "kernels/live/texel.h"
 
 /* Even a block that seems not to change is looked at now and then. */
-#define LEAST_UNREST 0.7f
+#define LEAST_UNREST 0.3f
+#define STALE_NEED 0.005f
 
 /* The eye follows a skyline, and sees each step in it. */
-#define SKYLINE_NEED 700.0f
+#define SKYLINE_NEED 1000.0f
 
-/* A block's word has its cost in the last byte, and its rank above in steps of this. */
-#define RANK_STEP 65536
+/* A block's word has its cost in the last byte, then a quarter of the mean square of its unrest,
+ * and above those its rank in steps of this. */
+#define RANK_STEP 16777216
 
 /* P.job.layer is 1 for the sky. */
 FN wk_sheet job_sheet(void)
@@ -33,12 +35,33 @@ FN vi rank_index(wk_sheet sheet, vi block_column, vi block_row)
     return sheet.ranks_first + block_row * (sheet.stride / LIVE_BLOCK) + block_column;
 }
 
+FN vf need_per_frame(vf unrest)
+{
+    return LEAST_UNREST + unrest * (0.5f + 0.125f * unrest);
+}
+
+/* The greatest of a few texels in the blocks around. The edge of a shadow comes from there. */
+FN vf unrest_about(wk_sheet sheet, vi first, vm is_inside)
+{
+    vi most = splat_i(0);
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        int step = (i & 1) * (LIVE_BLOCK + 1) * sheet.stride - sheet.stride;
+        if (i >= 2)
+            step = sheet.stride + (i & 1) * 2 * LIVE_BLOCK - LIVE_BLOCK;
+        four_words words = load_four(scratch, first + step);
+        most = vmax_i(most, vmin_i(words.each[1] & UNREST_BITS, words.each[2] & UNREST_BITS));
+    }
+    return pick(is_inside, unrest_of(most), 0.0f);
+}
+
 FN void rank_blocks(vi block_column, vi block_row)
 {
     wk_sheet sheet = job_sheet();
     vi first = texel_index(sheet, TEXEL_STATE, block_column * LIVE_BLOCK, block_row * LIVE_BLOCK);
     vf need = splat(1.0e-3f);
     vf oldest = splat(0.0f);
+    vf squares = splat(0.0f);
     vi bits = splat_i(0);
     vi shared_bits = splat_i(-1);
     UNROLLED
@@ -46,29 +69,38 @@ FN void rank_blocks(vi block_column, vi block_row)
         four_words words = load_four(scratch, first + i * sheet.stride);
         UNROLLED
         for (int k = 0; k < 4; k++) {
-            need += age_of(words.each[k]) * (unrest_of(words.each[k]) + LEAST_UNREST);
+            need += age_of(words.each[k]) * need_per_frame(unrest_of(words.each[k]));
             oldest = vmax(oldest, age_of(words.each[k]));
+            squares += square(unrest_of(words.each[k]));
             bits |= words.each[k];
             shared_bits &= words.each[k];
         }
     }
+    vm is_inside = both(vmin_i(block_column, block_row) > 0,
+                        both(block_column < sheet.columns / LIVE_BLOCK - 1,
+                             block_row < sheet.rows / LIVE_BLOCK - 1));
+    need += oldest * (STALE_NEED * square(oldest) +
+                      2.0f * need_per_frame(unrest_about(sheet, first, is_inside)));
     vm is_dear = (bits & DEAR_BIT) != 0;
     vi cost = pick_i(is_dear, COST_GROUND, COST_NO_GROUND);
     if (P.job.layer != 0)
         cost = pick_i(is_dear, COST_CLOUD, COST_AIR);
     else
         need += pick(both(is_dear, (shared_bits & DEAR_BIT) == 0), SKYLINE_NEED * oldest, 0.0f);
-    /* Chance keeps like blocks from all falling due in one frame. */
-    vf chance = random_part(hash_point(block_column, block_row, splat_i(P.live.frame)), 0);
+    /* Chance keeps like blocks from all falling due in one frame. It is the same down a column of
+     * the picture, whose rays find each other's data in the cache. */
+    vi strip = block_column >> (3 - sheet.shift);
+    vf chance = 2.0f * random_part(hash_point(strip, splat_i(0), splat_i(P.live.frame)), 0) +
+                0.3f * random_part(hash_point(block_column, block_row, splat_i(P.live.frame)), 0);
     vf pixels = scalar_float(1 << (2 * sheet.shift)) * splat(scalar_float(COST_CLOUD));
     vf rank = 1.5f * vlog2(square(need) * pixels / to_float(cost)) + chance;
-    rank = pick(oldest < OLD_AGE, vclamp(rank, 0.0f, scalar_float(LIVE_RANKS) - 2.5f),
+    rank = pick(oldest < NO_AGE, vclamp(rank, 0.0f, scalar_float(LIVE_RANKS) - 2.5f),
                 scalar_float(LIVE_RANKS) - 0.5f);
     store_run(scratch, rank_index(sheet, block_column, block_row),
-              (to_int(rank * scalar_float(RANK_STEP)) & -256) | cost);
+              to_int(rank * 256.0f) << 16 | to_int(squares * (1.0f / 64.0f) + 0.5f) << 8 | cost);
 }
 
-/* The cost of a row's blocks of a rank or higher. */
+/* The cost of a row's blocks of a rank or higher. In place of rank 0, the sum of their unrest. */
 FN void tally_rows(vi rank, vi block_row)
 {
     wk_sheet sheet = job_sheet();
@@ -76,7 +108,8 @@ FN void tally_rows(vi rank, vi block_row)
     vi sum = splat_i(0);
     for (int i = 0; i < sheet.columns / LIVE_BLOCK; i++) {
         int word = load_one(scratch, first + i);
-        sum += pick_i(rank * RANK_STEP <= word, word & 255, 0);
+        sum +=
+            pick_i(rank == 0, (word >> 8) & 255, pick_i(rank * RANK_STEP <= word, word & 255, 0));
     }
     store_run(scratch, sheet.tallies_first + (block_row + 1) * LIVE_RANKS + rank, sum);
 }
@@ -93,12 +126,18 @@ FN void tally_sheet(vi rank, vi row)
 /* The sheets share the budget. When the ground is chosen, the sky's tally is the last frame's. */
 FN void find_threshold(vi column, vi row)
 {
+    float pixels = scalar_float(P.live.ground.columns * P.live.ground.rows);
+    float squares =
+        scalar_float(load_one(scratch, P.live.ground.tallies_first) +
+                     (load_one(scratch, P.live.sky.tallies_first) << (2 * P.live.sky.shift)));
+    vf budget = vclamp(splat(P.live.budget_per_unrest * squares * (64.0f / pixels)),
+                       P.live.least_budget, P.live.most_budget);
     vf threshold = splat(0.0f);
     vf above = splat(0.0f);
-    for (int rank = LIVE_RANKS - 1; rank >= 0; rank--) {
+    for (int rank = LIVE_RANKS - 1; rank > 0; rank--) {
         vf cost = splat(scalar_float(load_one(scratch, P.live.ground.tallies_first + rank) +
                                      load_one(scratch, P.live.sky.tallies_first + rank)));
-        vf within = (cost - P.live.budget) / vmax(cost - above, 1.0f);
+        vf within = (cost - budget) / vmax(cost - above, 1.0f);
         threshold =
             vmax(threshold, pick(within > 0.0f, scalar_float(rank) + vmin(within, 1.0f), 0.0f));
         above = cost;

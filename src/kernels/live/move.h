@@ -8,16 +8,18 @@
 #include "kernels/live/texel.h"
 #include "kernels/view/hosted.h"
 
-/* A sample that lands farther off than this, in texels, is only stretched over a gap. */
-#define FAIR_OFFSET 0.8f
-#define AGE_PER_STRETCH 70.0f
+/* A sample that lands farther off than this, in texels, is only stretched over a gap; and past
+ * the second, it is not used. */
+#define FAIR_OFFSET 0.95f
+#define WORST_OFFSET 2.2f
+#define AGE_PER_STRETCH 100.0f
 
 /* What is seen of a thing changes as the eye moves past it: this, for each radian. */
 #define AGE_PER_PARALLAX 200.0f
 
 /* The air along two rays differs if their ends are this many times as far. */
 #define END_RATIO 1.15f
-#define AGE_OF_WRONG_END 60.0f
+#define AGE_OF_WRONG_END 40.0f
 
 /* Where a texel's direction was in the last frame. */
 STRUCT(bearing)
@@ -167,8 +169,9 @@ FN void settle_in(wk_sheet sheet, row_span here, bearing b, arrival a, vf wear)
             AGE_PER_PARALLAX * P.live.travel_m * nearness_of(a.nearness);
     /* Ages are whole numbers, so fractions come by turns. */
     vf turn = vfract(splat(0.618034f * scalar_float(P.live.frame & 1023)));
-    s.age = vmax(s.age, vmin(s.age + 1.0f, RIPE_AGE)) + wear + turn;
-    s.age = pick(a.approach < 0.7f, s.age, NO_AGE);
+    s.age = vmax(s.age, vmin(s.age + 1.0f + wear + turn, OLD_AGE));
+    s.age =
+        pick(both(both(a.approach < 0.7f, a.miss < WORST_OFFSET), wear < NO_AGE), s.age, NO_AGE);
     store_here(sheet, TEXEL_STATE, state_word(s));
     store_here(sheet, TEXEL_NEARNESS, moved_nearness(a.nearness, b, a.approach));
     store_here(sheet, TEXEL_RADIANCE, a.radiance);
@@ -190,7 +193,7 @@ FN void move_ground(vi column, vi row)
     texel_state s = state_of(n.state);
     s.x = vfract(s.x - b.x + 0.5f) - 0.5f;
     s.y = vfract(s.y - b.y + 0.5f) - 0.5f;
-    s.age = vmax(s.age, vmin(s.age + 1.0f, RIPE_AGE));
+    s.age = vmax(s.age, vmin(s.age + 1.0f, OLD_AGE));
     store_here(P.live.ground, TEXEL_STATE, state_word(s));
     store_here(P.live.ground, TEXEL_NEARNESS, splat_i(0));
     store_here(P.live.ground, TEXEL_RADIANCE, splat_i(0));

@@ -62,7 +62,6 @@ STRUCT(wk_live_params)
      * times a parallax: the first if it stands still, or else that of its layer. */
     wk_triple back[3];
     wk_triple parallax[CLOUD_LAYERS + 1];
-    float sharpening;
     float zoom;        /* this frame's texels for each of the last one's */
     float travel_m;    /* of the eye since then */
     int frame;         /* counts up */
@@ -70,7 +69,10 @@ STRUCT(wk_live_params)
     float least_share; /* that a new sample has in its texel */
     int is_still;      /* neither has the eye moved, nor the weather */
     int is_new;        /* there is no history */
-    float budget;      /* for the cost of the blocks that are traced */
+    /* For the cost of the blocks that are traced. It follows the mean square of the unrest. */
+    float least_budget;
+    float most_budget;
+    float budget_per_unrest;
     int meter_size[2];
 };
 

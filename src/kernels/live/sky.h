@@ -72,6 +72,9 @@ FN veiling sky_at_edge(vi column, vi row, vi end)
 
 #define even_plane(plane) (P.live.even_first + (plane)*P.live.sky.plane_words)
 
+/* Gives back part of what enlarging blurs. */
+#define SHARPENING 0.04f
+
 /* The weights of a texel and its four neighbours. */
 STRUCT(stencil)
 {
@@ -88,8 +91,8 @@ FN stencil stencil_for(vi state)
 {
     vf x = offset_x(state);
     vf y = offset_y(state);
-    vf bend_x = 0.5f * x * x - P.live.sharpening;
-    vf bend_y = 0.5f * y * y - P.live.sharpening;
+    vf bend_x = 0.5f * x * x - SHARPENING;
+    vf bend_y = 0.5f * y * y - SHARPENING;
     stencil s;
     s.each[0] = 1.0f - 2.0f * (bend_x + bend_y);
     s.each[1] = bend_x - 0.5f * x;

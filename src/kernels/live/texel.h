@@ -8,8 +8,7 @@
  * off its texel's centre, by up to a texel. */
 #define MOST_OFFSET 0.99f
 
-/* In frames, and more for what wears it. It reaches OLD_AGE by wear alone, and must then go. */
-#define RIPE_AGE 200.0f
+/* In frames, and more for what wears it. */
 #define OLD_AGE 250.0f
 #define NO_AGE 255.0f /* the texel holds nothing */
 
@@ -44,6 +43,7 @@ FN vf unrest_of(vi word)
     return to_float((word >> 8) & 31);
 }
 
+#define UNREST_BITS 7936
 #define DEAR_BIT 8192
 
 FN texel_state state_of(vi word)

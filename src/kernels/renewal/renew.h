@@ -59,7 +59,7 @@ FN vf new_share(texel_state s, texel_state block, vf change)
     if (P.live.is_still == 0)
         news = saturate(change * (1.0f / 40.0f) + s.age * (1.0f / 400.0f));
     news = vmax(news, smooth_step(0.25f, 0.75f, vmax(vabs(s.x - block.x), vabs(s.y - block.y))));
-    return pick(s.age < OLD_AGE, lerp(P.live.least_share, 1.0f, news), 1.0f);
+    return pick(s.age < NO_AGE, lerp(P.live.least_share, 1.0f, news), 1.0f);
 }
 
 FN vi renewed_state(texel_state s, texel_state block, vf change, vm is_dear)
@@ -106,7 +106,7 @@ FN void renew_ground(vi column, vi row)
         /* At an edge the sample may have met something else. In a still view that is chance. */
         vm is_other = vmax(closeness(nearness), closeness(held_nearness)) >
                       END_RATIO * vmin(closeness(nearness), closeness(held_nearness));
-        vm is_kept = both(is_other, both(splat_i(P.live.is_still) != 0, s.age < OLD_AGE));
+        vm is_kept = both(is_other, both(splat_i(P.live.is_still) != 0, s.age < NO_AGE));
         change = pick(is_other, 0.5f * MOST_UNREST, change);
         share = pick(is_kept, 0.0f, pick(is_other, 1.0f, share));
         nearness = pick_i(is_kept, held_nearness, nearness);
