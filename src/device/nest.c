@@ -2,13 +2,11 @@
 
 #include <math.h>
 
-/* Shadows come from out of view, so no side reaches less than this share of a side in view. */
-#define LEAST_REACH 0.2
-
 wk_nest wk_nest_fit(const wk_footprint *view, int size, double cell_m, double reach_m)
 {
-    const double east = fmax(view->east, LEAST_REACH), west = fmax(view->west, LEAST_REACH);
-    const double north = fmax(view->north, LEAST_REACH), south = fmax(view->south, LEAST_REACH);
+    const double east = fmax(view->east, WK_LEAST_REACH), west = fmax(view->west, WK_LEAST_REACH);
+    const double north = fmax(view->north, WK_LEAST_REACH),
+                 south = fmax(view->south, WK_LEAST_REACH);
     const double usable = size - 2 - 2 * WK_NEST_MARGIN;
     const double west_cells = round(usable * west / (west + east));
     const double south_cells = round(usable * south / (south + north));

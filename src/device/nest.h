@@ -5,6 +5,9 @@
 #include "base/footprint.h"
 #include "device/device.h"
 
+/* Shadows come from out of view, so no side reaches less than this share of a side in view. */
+#define WK_LEAST_REACH 0.2
+
 /* Each level has this many cells beyond its usable rim, for filters. */
 #define WK_NEST_MARGIN 4
 

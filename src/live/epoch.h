@@ -3,14 +3,8 @@
 #define WK_LIVE_EPOCH_H
 
 #include "live/marks.h"
+#include "live/reach.h"
 #include "live/snapshot.h"
-
-/* What the views of the last while have needed of a set-up. */
-typedef struct wk_reach {
-    double sides[4]; /* east, west, north and south, as in a footprint */
-    double pixel_rad;
-    int width;
-} wk_reach;
 
 /* All zeros is empty. It must not be moved. */
 typedef struct wk_epoch {

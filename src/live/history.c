@@ -18,10 +18,10 @@
 #define USUAL_UNREST_SQUARED 14.0
 #define MOST_EXCESS 3.5
 
-/* A true picture has all its samples renewed within these. */
-#define LASTING_S 1.6
-#define LASTING_M 170.0
-#define LASTING_SUN_RAD 0.004
+/* A true picture has had, within each of these, as many new samples as it holds. */
+#define LASTING_S 4.0
+#define LASTING_M 400.0
+#define LASTING_SUN_RAD 0.01
 
 static int blocks_of(int texels)
 {
@@ -157,7 +157,7 @@ static double turnover_of(const wk_vantage *last, const wk_vantage *now, const w
     const double seconds =
         frame->params.medium.layer_count ? fabs(now->time_s - last->time_s) : 0.0;
     return fmax(fmax(seconds / LASTING_S, sun_rad / LASTING_SUN_RAD),
-                travel_m / (LASTING_M + 0.05 * (camera->altitude_m - camera->ground_m)));
+                travel_m / (LASTING_M + 0.1 * (camera->altitude_m - camera->ground_m)));
 }
 
 static void set_pace(wk_history *h, const wk_setup *frame, double effort, double turnover,
@@ -169,9 +169,7 @@ static void set_pace(wk_history *h, const wk_setup *frame, double effort, double
         (LIVE_BLOCK * LIVE_BLOCK);
     const double usual =
         USUAL_BUDGET * pow(pixels / USUAL_PIXELS, 0.75) * (frame->device->isa ? 1.0 : GPU_EFFORT);
-    const double budget = effort > 0.0     ? effort * usual
-                          : turnover < 0.5 ? fmax(usual, 0.4 * turnover * whole)
-                                           : 2.0 * whole;
+    const double budget = effort > 0.0 ? effort * usual : fmax(usual, turnover * whole);
     live->least_budget = (float)budget;
     live->most_budget = (float)(effort > 0.0 ? budget : MOST_EXCESS * budget);
     live->budget_per_unrest = (float)(budget / USUAL_UNREST_SQUARED);
@@ -181,7 +179,7 @@ static void set_pace(wk_history *h, const wk_setup *frame, double effort, double
     const double rounds = h->still_frames * budget / whole;
     live->is_still = rounds > 1.0;
     live->least_share = (float)(live->is_still ? fmax(1.0 / (1.0 + rounds), 0.15)
-                                               : fmin(0.5 + 1.5 * turnover, 1.0));
+                                               : fmin(0.5 + 2.5 * turnover, 1.0));
     /* The plastic number's sequence (Roberts 2018). Samples that stand alone would shimmer. */
     const double spread = live->is_still ? 0.9 : 0.6 * (1.0 - live->least_share);
     live->jitter[0] = (float)(spread * (fmod(0.5 + 0.7548777 * h->frame, 1.0) - 0.5));
@@ -249,7 +247,7 @@ void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double
     const double turnover = h->is_valid ? turnover_of(&h->last, &now, frame) : 0.0;
     const bool is_new = !h->is_valid || view->width > h->room_width ||
                         view->height > h->room_height || view->hosting != h->last.view.hosting ||
-                        (effort == 0.0 && turnover >= 1.0);
+                        (effort == 0.0 && turnover >= 0.6);
     if (is_new)
         begin_anew(h, device, view);
     turn_sheets(h, view);
@@ -259,7 +257,7 @@ void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double
     advance_sheets(h, frame, &now, stats);
 
     /* A second sample smooths the first, and shows which blocks need most. */
-    if (is_new && effort == 0.0) {
+    if (is_new && effort == 0.0 && (turnover == 0.0 || h->sky.shift == 0)) {
         turn_sheets(h, view);
         *live = (wk_live_params){.least_budget = 1e12f,
                                  .most_budget = 1e12f,

@@ -12,12 +12,15 @@
 /* While the view turns, or after it has. */
 #define TURNING_FRAMES 90.0
 #define LOST_FRAMES 45.0
-#define TURN_PER_EPOCH_RAD 0.5
 
 /* Gaps between worlds. An epoch is built for the middle of its time, so it is within 1 of all. */
 #define WORTH_A_BUILD 0.8
+#define STRETCHED 1.7
 #define TOO_FAR 2.4
 #define JUMP 8.0
+
+/* A view that needs this many levels more than the last ones did has not turned there. */
+#define CUT 0.6
 
 /* Of its side's reach that a view leaves behind, in each frame. */
 #define FADING 0.006
@@ -48,39 +51,19 @@ typedef struct step {
     double turn_rad; /* likewise */
 } step;
 
-static void widen_reach(wk_reach *reach, const wk_setup *frame, bool fades)
+static wk_marks marks_ahead(const wk_schedule *s, const step *now, double frames)
 {
-    const wk_footprint *view = &frame->footprint;
-    const double sides[4] = {view->east, view->west, view->north, view->south};
-    const double fading = fades ? FADING : 0.0;
-    for (int i = 0; i < 4; i++)
-        reach->sides[i] = fmax(reach->sides[i] - fading, sides[i]);
-    reach->pixel_rad = fmin(reach->pixel_rad * (1.0 + fading), view->pixel_rad);
-    reach->width = (int)fmax(reach->width * (1.0 - fading), frame->params.view.width);
+    return now->rate > 0.0 ? wk_marks_ahead(&s->last, &now->marks, frames) : now->marks;
 }
 
-/* In levels of its grids, by how much an epoch is too coarse for a reach; and too fine. */
-static void compare_reach(const wk_reach *built, const wk_reach *wanted, double *short_by,
-                          double *over_by)
-{
-    *short_by = log2(built->pixel_rad / wanted->pixel_rad);
-    *over_by = 0.0;
-    for (int i = 0; i < 4; i++) {
-        const double levels = log2(fmax(wanted->sides[i], 0.2) / fmax(built->sides[i], 0.2));
-        *short_by = fmax(*short_by, levels);
-        *over_by = fmax(*over_by, -levels);
-    }
-}
-
-static wk_status plan(wk_schedule *s, wk_epoch *epoch, const step *now, double lead_frames,
+/* For an epoch that is to serve from one frame, counted from now, to another. */
+static wk_status plan(wk_schedule *s, wk_epoch *epoch, const step *now, double from, double to,
                       wk_crew *crew, wk_error *err)
 {
-    const wk_marks ahead =
-        now->rate > 0.0 ? wk_marks_ahead(&s->last, &now->marks, lead_frames) : now->marks;
-    wk_reach reach = s->reach;
-    for (int i = 0; i < 4; i++)
-        reach.sides[i] = fmin(reach.sides[i] + now->turn_rad * lead_frames, 1.0);
-    return wk_epoch_plan(epoch, now->frame, now->hosting, &ahead, reach, crew, err);
+    const wk_marks middle = marks_ahead(s, now, 0.5 * (from + to));
+    const wk_reach reach =
+        wk_reach_swept(s->reach, now->frame, now->turn_rad * from, now->turn_rad * to);
+    return wk_epoch_plan(epoch, now->frame, now->hosting, &middle, reach, crew, err);
 }
 
 static void call_off(wk_schedule *s)
@@ -100,7 +83,7 @@ static wk_status build_at_once(wk_schedule *s, const step *now, bool is_rough, w
         wk_device_keep_work(device, kept_work);
     const double start_ms = wk_clock_ms();
     const double lead_frames = now->rate > 0.0 ? fmin(floor(1.0 / now->rate), FEWEST_FRAMES) : 0.0;
-    WK_TRY(plan(s, epoch, now, lead_frames, NULL, err));
+    WK_TRY(plan(s, epoch, now, 0.0, 2.0 * lead_frames, NULL, err));
     epoch->setup.is_rough = is_rough;
 
     /* The solver's room is large, so both ways of building share it. */
@@ -121,16 +104,16 @@ static wk_status build_at_once(wk_schedule *s, const step *now, bool is_rough, w
     return WK_OK;
 }
 
-static wk_status start_job(wk_schedule *s, const step *now, double frames, bool is_rough,
-                           wk_error *err)
+static wk_status start_job(wk_schedule *s, const step *now, double frames, double lasting,
+                           bool is_rough, wk_error *err)
 {
     wk_epoch *next = &s->epochs[!s->shown];
-    WK_TRY(plan(s, next, now, 1.5 * frames, s->crew, err));
+    WK_TRY(plan(s, next, now, frames, frames + lasting, s->crew, err));
     next->setup.is_rough = is_rough;
     s->frames = s->frames_left = (int)frames;
     s->spent_ms = 0.0;
     if (s->costs_ms[is_rough] == 0.0)
-        s->costs_ms[is_rough] = s->costs_ms[!is_rough] * (is_rough ? 0.3 : 6.0);
+        s->costs_ms[is_rough] = s->costs_ms[!is_rough] * (is_rough ? 0.3 : 3.0);
     return wk_crew_start(s->crew, wk_epoch_build, next, err);
 }
 
@@ -156,66 +139,71 @@ static wk_status serve_job(wk_schedule *s, wk_device *device, wk_error *err)
     return WK_OK;
 }
 
+/* The frames that the shown epoch can go on for, up to `most`. */
+static double frames_in_hand(const wk_schedule *s, const step *now, double most)
+{
+    const wk_epoch *shown = &s->epochs[s->shown];
+    double frames = most;
+    for (; frames >= FEWEST_FRAMES; frames *= 0.9) {
+        const wk_marks then = marks_ahead(s, now, frames);
+        const wk_reach reach = wk_reach_swept(s->reach, now->frame, 0.0, now->turn_rad * frames);
+        const double lack = wk_reach_lack(&shown->reach, &reach);
+        if (wk_marks_gap(&shown->marks, &then) <= STRETCHED &&
+            frames <= (lack > 1.5   ? LOST_FRAMES
+                       : lack > 0.9 ? TURNING_FRAMES
+                                    : most))
+            break;
+    }
+    return frames;
+}
+
 static wk_status consider_job(wk_schedule *s, const step *now, wk_error *err)
 {
     const wk_epoch *shown = &s->epochs[s->shown];
-    double short_by, over_by;
-    compare_reach(&shown->reach, &s->reach, &short_by, &over_by);
-    const double lasting = 2.0 / fmax(now->rate, 1e-9);
-    double frames = fmin(lasting, USUAL_FRAMES);
-    /* The first job after a jump has to catch up. */
-    const double gap = wk_marks_gap(&shown->marks, &now->marks);
-    if (now->rate > 0.0 && shown->marks.time_s <= now->marks.time_s && now->effort == 0.0)
-        frames = fmin(frames, (TOO_FAR - 0.2 - gap) / now->rate);
-    if (now->turn_rad * frames > TURN_PER_EPOCH_RAD)
-        frames = fmin(frames, fmax(TURN_PER_EPOCH_RAD / now->turn_rad, LOST_FRAMES));
-    if (short_by > 0.5)
-        frames = fmin(frames, short_by > 1.0 ? LOST_FRAMES : TURNING_FRAMES);
-    if (shown->setup.is_rough)
-        frames = fmin(frames, TURNING_FRAMES);
-
+    const double lasting = fmin(2.0 / fmax(now->rate, 1e-9), USUAL_FRAMES);
+    const wk_marks then = marks_ahead(s, now, lasting);
+    const wk_reach swept = wk_reach_swept(s->reach, now->frame, 0.0, now->turn_rad * lasting);
+    const bool is_due =
+        wk_marks_gap(&shown->marks, &then) > (now->rate > 0.0 ? WORTH_A_BUILD : 0.02) ||
+        wk_reach_lack(&shown->reach, &swept) > 0.3 ||
+        wk_reach_excess(&shown->reach, &swept) > 0.7 || shown->setup.is_rough;
+    if (!is_due)
+        return WK_OK;
+    double frames =
+        frames_in_hand(s, now, shown->setup.is_rough ? fmin(lasting, TURNING_FRAMES) : lasting);
     bool is_rough = false;
     if (now->effort > 0.0) {
-        const double affordable = 2.0 * TURNING_FRAMES / now->effort;
-        is_rough = 4.0 * lasting < affordable || short_by > 1.5;
-        frames = is_rough ? fmax(fmin(frames, LOST_FRAMES), ROUGH_FRAMES / now->effort)
-                          : fmax(frames, affordable);
+        const double affordable =
+            (shown->setup.is_rough ? 1.3 : 2.0) * TURNING_FRAMES / now->effort;
+        is_rough = 4.0 * lasting < affordable;
+        frames =
+            fmax(frames, fmax(is_rough ? ROUGH_FRAMES / now->effort : affordable, FEWEST_FRAMES));
     }
-    const wk_marks then =
-        now->rate > 0.0 ? wk_marks_ahead(&s->last, &now->marks, frames) : now->marks;
-    const bool is_due = wk_marks_gap(&shown->marks, &then) > WORTH_A_BUILD || short_by > 0.3 ||
-                        over_by > 0.7 || shown->setup.is_rough || (now->rate == 0.0 && gap > 0.02);
-    if (!is_due || (now->effort == 0.0 && frames < FEWEST_FRAMES))
-        return WK_OK;
-    return start_job(s, now, fmax(frames, FEWEST_FRAMES), is_rough, err);
+    return frames < FEWEST_FRAMES ? WK_OK
+                                  : start_job(s, now, frames, fmax(frames, lasting), is_rough, err);
 }
 
 /* Whether the shown epoch can no longer stand in, even for a frame. */
-static bool is_spent(const wk_schedule *s, const step *now, bool has_jumped)
+static bool is_spent(const wk_schedule *s, const step *now, bool has_jumped, bool has_cut)
 {
     const wk_epoch *shown = &s->epochs[s->shown];
     const double gap = wk_marks_gap(&shown->marks, &now->marks);
     if (now->effort > 0.0)
         return isinf(gap) || has_jumped ||
                wk_marks_eye_gap(&shown->marks, &now->marks) > 4.0 * JUMP;
-    double short_by, over_by;
-    compare_reach(&shown->reach, &s->reach, &short_by, &over_by);
     return gap > (now->rate * FEWEST_FRAMES > 2.0 ? 1.0 : TOO_FAR) || shown->setup.is_rough ||
-           (short_by > 0.7 && now->turn_rad > 0.2);
+           (has_cut && wk_reach_lack(&shown->reach, &s->reach) > CUT);
 }
 
-/* Whether the job is for a view that the camera has left, and has long to go. */
+/* Whether the job is for a view that the camera has left, or will come too late, and has long to
+ * go. */
 static bool is_misguided(const wk_schedule *s, const step *now)
 {
-    if (s->frames_left <= TURNING_FRAMES)
+    if (s->frames_left <= (now->effort > 0.0 ? 2.0 / now->effort : 1.0) * TURNING_FRAMES)
         return false;
-    const wk_epoch *next = &s->epochs[!s->shown];
-    double short_by, over_by;
-    compare_reach(&next->reach, &s->reach, &short_by, &over_by);
-    return short_by > 0.8 ||
-           (now->effort == 0.0 &&
-            wk_marks_gap(&s->epochs[s->shown].marks, &now->marks) + now->rate * s->frames_left >
-                2.0 * TOO_FAR);
+    const wk_marks then = marks_ahead(s, now, s->frames_left);
+    return wk_reach_lack(&s->epochs[s->shown].reach, &s->reach) > 1.1 ||
+           wk_marks_gap(&s->epochs[s->shown].marks, &then) > 2.0 * TOO_FAR;
 }
 
 wk_status wk_schedule_follow(wk_schedule *s, const wk_setup *frame, const wk_hosting *hosting,
@@ -232,16 +220,19 @@ wk_status wk_schedule_follow(wk_schedule *s, const wk_setup *frame, const wk_hos
         isinf(change) || (leads && change > JUMP && change > 4.0 * s->last_change);
     if (leads && !has_jumped) {
         now.rate = change;
-        now.turn_rad =
-            fabs(remainder(frame->world->camera.heading_deg - s->last_heading_deg, 360.0)) *
-            WK_RAD_PER_DEG;
+        now.turn_rad = remainder(frame->world->camera.heading_deg - s->last_heading_deg, 360.0) *
+                       WK_RAD_PER_DEG;
     }
-    if (!s->has_shown)
-        s->reach = (wk_reach){.pixel_rad = INFINITY};
-    widen_reach(&s->reach, frame, leads);
+    const wk_reach own = wk_reach_of(frame);
+    const bool has_cut = !s->has_shown || wk_reach_lack(&s->reach, &own) > CUT;
+    /* A host may look back again in its next call. */
+    if (!s->has_shown || (has_cut && !hosting && effort == 0.0))
+        s->reach = own;
+    s->reach = wk_reach_joined(s->reach, own, leads ? fmin(FADING + 0.5 * now.rate, 0.5) : 0.0);
+    now.turn_rad *= !has_cut;
 
     double since_ms = wk_clock_ms();
-    if (!s->has_shown || is_spent(s, &now, has_jumped)) {
+    if (!s->has_shown || is_spent(s, &now, has_jumped, has_cut)) {
         s->jumps += has_jumped;
         WK_TRY(build_at_once(s, &now, effort > 0.0, stats, err));
     } else if (leads) {

@@ -22,7 +22,7 @@ typedef struct wk_schedule {
     wk_marks last; /* of the leading view's last frame */
     double last_change, last_heading_deg;
     int leader, idle_calls; /* the view that sets the pace, and the calls since its last */
-    wk_reach reach;
+    wk_reach reach;         /* of all views, in the last while */
 } wk_schedule;
 
 /* For a frame that has been begun. Afterwards the shown epoch suits it. */
