@@ -87,10 +87,7 @@ static void test_a_report(void **state)
 static void test_every_kind_of_scene(void **state)
 {
     (void)state;
-    if (!getenv("WELKIN_TEST_ALL")) {
-        print_message("skipped: WELKIN_TEST_ALL is not set\n");
-        skip();
-    }
+    need_long_tests();
     check_scene(OPTIONS("weather=storm", "terrain=builtin", "lightning=now", "sun=200,-20"));
     check_scene(OPTIONS("weather=TAF LSZH 100525Z 1006/1112 18005KT 9999 SCT025 FM100700 SN OVC008",
                         "time=2025-01-10T06:50Z", "exposure=0", "duration=1"));

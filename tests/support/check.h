@@ -63,6 +63,16 @@ static inline void need_gpu(void)
     }
 }
 
+/* Skips the test unless WELKIN_TEST_ALL is set. */
+static inline void need_long_tests(void)
+{
+    if (!getenv("WELKIN_TEST_ALL")) {
+        print_message("skipped: WELKIN_TEST_ALL is not set\n");
+        skip();
+        abort();
+    }
+}
+
 /* A seeded number in [0, 1): SplitMix64 (Steele, Lea and Flood 2014). */
 static inline double test_random(uint64_t *state)
 {
