@@ -5,9 +5,28 @@
 #include <string.h>
 #include <strings.h>
 
+#define LONGEST_LINE 8192
+
+static bool is_within_character(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
 void wk_format_line(char *line, size_t size, const char *format, va_list args)
 {
-    vsnprintf(line, size, format, args);
+    char whole[LONGEST_LINE];
+    vsnprintf(whole, sizeof whole, format, args);
+    const size_t length = strlen(whole);
+    if (length < size) {
+        memcpy(line, whole, length + 1);
+    } else {
+        size_t head = size / 4, tail = length - (size - head - sizeof "...");
+        while (head > 0 && is_within_character(whole[head]))
+            head--;
+        while (is_within_character(whole[tail]))
+            tail++;
+        snprintf(line, size, "%.*s...%s", (int)head, whole, whole + tail);
+    }
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             *c = ' ';

@@ -7,7 +7,8 @@
 #include <stddef.h>
 
 /* vsnprintf that turns control characters into spaces: messages quote input, which must neither
- * break the line nor drive a terminal. */
+ * break the line nor drive a terminal. Too long a line loses its middle, so that the cause after a
+ * long path is kept. size is at least 16. */
 void wk_format_line(char *line, size_t size, const char *format, va_list args)
     __attribute__((format(printf, 3, 0)));
 

@@ -197,6 +197,38 @@ static wk_status parse_setting(const char *option, char *text, const wk_key_tabl
     return parse_name(option, key, text, record, err);
 }
 
+/* NULL unless the text starts with a key and its equals sign. */
+static const wk_key *key_at(const char *text, const wk_key_table *tables, int table_count)
+{
+    const size_t length = strcspn(text, "=,");
+    char name[MAX_NAME];
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    const wk_key *key = NULL;
+    void *record;
+    if (text[length] == '=')
+        find_key("", name, tables, table_count, &key, &record, NULL);
+    return key;
+}
+
+/* Like strsep at commas, but passes over those in the folders of a file. */
+static char *next_setting(char **rest, const wk_key_table *tables, int table_count)
+{
+    char *setting = *rest;
+    if (!setting)
+        return NULL;
+    char *end = strchrnul(setting, ',');
+    const wk_key *key = key_at(setting, tables, table_count);
+    for (char *comma = end;
+         key && wk_key_is_file(key) && *comma && !key_at(comma + 1, tables, table_count);) {
+        char *next = strchrnul(comma + 1, ',');
+        end = memchr(comma, '/', (size_t)(next - comma)) ? next : end;
+        comma = next;
+    }
+    *rest = *end ? end + 1 : NULL;
+    *end = '\0';
+    return setting;
+}
+
 wk_status wk_key_tables_parse(const char *option, const char *text, const wk_key_table *tables,
                               int table_count, wk_error *err)
 {
@@ -206,7 +238,7 @@ wk_status wk_key_tables_parse(const char *option, const char *text, const wk_key
     for (int t = 0; t < table_count; t++)
         clear(&tables[t]);
     wk_status status = WK_OK;
-    for (char *setting; status == WK_OK && (setting = strsep(&rest, ","));)
+    for (char *setting; status == WK_OK && (setting = next_setting(&rest, tables, table_count));)
         if (*wk_skip_blanks(setting))
             status = parse_setting(option, setting, tables, table_count, err);
     free(copy);

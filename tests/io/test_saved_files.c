@@ -79,6 +79,20 @@ static void test_utf16_and_odd_paths(void **state)
     }
 }
 
+static void test_a_folder_may_have_commas_or_be_long(void **state)
+{
+    wk_error err;
+    assert_int_equal(mkdir("Bern, a=b, c", 0700), 0);
+    write_text("Bern, a=b, c/a.yaml", "cloud: automaton:hum-field=wet.nc,extent=2km\n");
+    CHECK_OK(wk_scene_read(*state, "Bern, a=b, c/a.yaml", &err), &err);
+    check_failure(wk_scene_load(*state, &err), &err, "Bern, a=b, c/wet.nc: no such file");
+
+    char path[1024] = "";
+    memset(path, '/', 900);
+    strncat(path, "no-such-scene.yaml", 20);
+    check_failure(wk_scene_read(*state, path, &err), &err, "/no-such-scene.yaml: no such file");
+}
+
 static void test_open_meteo_as_csv(void **state)
 {
     static const char *const tables[] = {
@@ -171,6 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCENE_TEST(test_web_pages),
         SCENE_TEST(test_utf16_and_odd_paths),
+        SCENE_TEST(test_a_folder_may_have_commas_or_be_long),
         SCENE_TEST(test_open_meteo_as_csv),
         SCENE_TEST(test_tables_from_spreadsheets),
         SCENE_TEST(test_what_is_not_weather_is_named),
