@@ -28,6 +28,8 @@ static const struct trial {
     {"standing", {0, 8, 0, 0, 1}, {SCENE}},
     {"lapse", {0, 8, 0, 0, 30}, {SCENE}},
     {"pan", {1900, 2, 60, 60, 1}, {SCENE}},
+    {"dash", {2700, 0, 600, 5, 1}, {SCENE}},
+    {"low", {1000, -5, 30, 2, 1}, {SCENE}},
     {"inside", {2850, 0, 60, 1, 1}, {SCENE}},
     {"above", {5000, -15, 60, 1, 1}, {SCENE}},
     {"horizon", {1900, 1, 60, 0.3, 1}, {SCENE, "fov=20"}},

@@ -13,9 +13,10 @@
 
 #include <string.h>
 
-/* Of the sides that a view of the usual width reaches. A wider one gets coarser cells, and no more
- * of them. */
+/* Of the sides that a view reaches. Past the memory of a view of this width, a broader one gets
+ * coarser cells and no more of them. */
 #define USUAL_BREADTH 1.4
+#define USUAL_WIDTH 1280.0
 
 static void move_to(wk_snapshot *snapshot, const wk_marks *marks)
 {
@@ -57,10 +58,11 @@ wk_status wk_epoch_plan(wk_epoch *epoch, const wk_setup *frame, const wk_hosting
     footprint->west = sides[1];
     footprint->north = sides[2];
     footprint->south = sides[3];
-    footprint->pixel_rad = reach.pixel_rad * widening;
-    wk_camera_resize(
-        &setup->params.view, reach.width,
-        (int)fmax((double)world->camera.height * reach.width / world->camera.width, 1.0));
+    const double spare = wk_clamp(USUAL_WIDTH / reach.width, 1.0, widening);
+    footprint->pixel_rad = reach.pixel_rad * widening / spare;
+    const double width = fmin(reach.width * spare * spare, fmax(reach.width, USUAL_WIDTH));
+    wk_camera_resize(&setup->params.view, (int)width,
+                     (int)fmax(world->camera.height * width / world->camera.width, 1.0));
     return WK_OK;
 }
 

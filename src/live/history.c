@@ -21,7 +21,12 @@
 /* A true picture has had, within each of these, as many new samples as it holds. */
 #define LASTING_S 4.0
 #define LASTING_M 400.0
+#define LASTING_AMONG_M 170.0
+#define LASTING_CLIMB_M 100.0
 #define LASTING_SUN_RAD 0.01
+
+#define COARSEST_SHIFT 3
+#define CALM_FRAMES 12
 
 static int blocks_of(int texels)
 {
@@ -55,9 +60,9 @@ static void begin_anew(wk_history *h, wk_device *device, const wk_view_params *v
     h->room_width = MAX(h->room_width, view->width);
     h->room_height = MAX(h->room_height, view->height);
     const int shift = (double)h->room_width * h->room_height > SMALL_PIXELS;
-    const int columns = roundup(h->room_width, LIVE_BLOCK << shift);
-    const int rows = roundup(h->room_height, LIVE_BLOCK << shift);
-    h->sky.shift = shift;
+    const int columns = roundup(h->room_width, 2 * LIVE_BLOCK);
+    const int rows = roundup(h->room_height, 2 * LIVE_BLOCK);
+    h->sky.shift = h->finest_shift = shift;
     size_t words = lay_out_sheet(&h->ground, columns, rows, GROUND_PLANES, LIVE_MARGIN);
     words = lay_out_sheet(&h->sky, columns >> shift, rows >> shift, SKY_PLANES, words);
     words += (size_t)EVEN_PLANES * h->sky.plane_words +
@@ -69,15 +74,17 @@ static void begin_anew(wk_history *h, wk_device *device, const wk_view_params *v
     h->still_frames = 0;
 }
 
-static void turn_sheet(wk_sheet *sheet, const wk_view_params *view, int sky_shift)
+static void turn_sheet(wk_sheet *sheet, const wk_view_params *view)
 {
     const int first = sheet->first;
     sheet->first = sheet->former_first;
     sheet->former_first = first;
     sheet->former_columns = sheet->columns;
     sheet->former_rows = sheet->rows;
-    sheet->columns = roundup(view->width, LIVE_BLOCK << sky_shift) >> sheet->shift;
-    sheet->rows = roundup(view->height, LIVE_BLOCK << sky_shift) >> sheet->shift;
+    sheet->columns =
+        roundup(howmany(roundup(view->width, 2 * LIVE_BLOCK), 1 << sheet->shift), LIVE_BLOCK);
+    sheet->rows =
+        roundup(howmany(roundup(view->height, 2 * LIVE_BLOCK), 1 << sheet->shift), LIVE_BLOCK);
 }
 
 static wk_vantage vantage_of(const wk_setup *frame)
@@ -108,10 +115,11 @@ static wk_triple texel_of(const wk_view_params *view, int shift, const double wa
                        (float)(ldexp(y, -shift) - 0.5 * ahead), (float)ahead};
 }
 
-static void aim_back(const wk_vantage *last, const wk_vantage *now, int shift, wk_params *params)
+static void aim_back(const wk_vantage *last, const wk_vantage *now, bool is_sky, wk_params *params)
 {
     const wk_view_params *view = &now->view;
-    const double side = 1 << shift;
+    const int shift = is_sky ? last->sky_shift : 0;
+    const double side = is_sky ? 1 << now->sky_shift : 1;
     const double right = view->centre[0] + 0.5 * (side - view->width) * view->scale;
     const double up = view->centre[1] - 0.5 * (side - view->height) * view->scale_y;
     double ways[3][3], moved_m[3];
@@ -126,7 +134,7 @@ static void aim_back(const wk_vantage *last, const wk_vantage *now, int shift, w
         live->back[i] = texel_of(&last->view, shift, ways[i]);
     live->parallax[0] = texel_of(&last->view, shift, moved_m);
     live->travel_m = (float)hypot(hypot(moved_m[0], moved_m[1]), moved_m[2]);
-    live->zoom = last->view.scale / view->scale;
+    live->zoom = (float)(ldexp(last->view.scale, shift) / (side * view->scale));
 
     for (int i = 0; i < params->medium.layer_count; i++) {
         const wk_cloud_layer *layer = &params->medium.layers[i];
@@ -156,8 +164,40 @@ static double turnover_of(const wk_vantage *last, const wk_vantage *now, const w
     }
     const double seconds =
         frame->params.medium.layer_count ? fabs(now->time_s - last->time_s) : 0.0;
+    /* Among the clouds, much that is seen is near. */
+    const double height_m = camera->altitude_m - camera->ground_m;
+    const double lasting_m = fmin(LASTING_M + 0.1 * height_m,
+                                  LASTING_AMONG_M + 0.5 * wk_medium_clearance_m(&frame->params));
     return fmax(fmax(seconds / LASTING_S, sun_rad / LASTING_SUN_RAD),
-                travel_m / (LASTING_M + 0.1 * (camera->altitude_m - camera->ground_m)));
+                fmax(travel_m / lasting_m, fabs(now->eye_m[2] - last->eye_m[2]) / LASTING_CLIMB_M));
+}
+
+static double usual_budget(const wk_setup *frame)
+{
+    const double pixels = (double)frame->params.view.width * frame->params.view.height;
+    return USUAL_BUDGET * pow(pixels / USUAL_PIXELS, 0.75) *
+           (frame->device->isa ? 1.0 : GPU_EFFORT);
+}
+
+/* A sky that changes faster than it can be traced is better blurred than patchy. */
+static void choose_shift(wk_history *h, const wk_setup *frame, double effort, double turnover)
+{
+    const wk_view_params *view = &frame->params.view;
+    const double wanted =
+        turnover * view->width * view->height * COST_CLOUD / (LIVE_BLOCK * LIVE_BLOCK);
+    int shift = h->finest_shift;
+    while (effort > 0.0 && shift < COARSEST_SHIFT &&
+           (MIN(view->width, view->height) >> shift) > 8 * LIVE_BLOCK &&
+           ldexp(2.0 * wanted, -2 * shift) >
+               effort * usual_budget(frame) * (shift == h->finest_shift ? 2.0 : 1.0))
+        shift++;
+    h->calm_frames = shift < h->sky.shift ? h->calm_frames + 1 : 0;
+    if (shift > h->sky.shift || effort == 0.0) {
+        h->sky.shift = shift;
+    } else if (h->calm_frames >= CALM_FRAMES) {
+        h->sky.shift--;
+        h->calm_frames = 0;
+    }
 }
 
 static void set_pace(wk_history *h, const wk_setup *frame, double effort, double turnover,
@@ -167,19 +207,20 @@ static void set_pace(wk_history *h, const wk_setup *frame, double effort, double
     const double whole =
         (pixels * COST_GROUND + (double)h->sky.columns * h->sky.rows * COST_CLOUD) /
         (LIVE_BLOCK * LIVE_BLOCK);
-    const double usual =
-        USUAL_BUDGET * pow(pixels / USUAL_PIXELS, 0.75) * (frame->device->isa ? 1.0 : GPU_EFFORT);
+    const double usual = usual_budget(frame);
     const double budget = effort > 0.0 ? effort * usual : fmax(usual, turnover * whole);
     live->least_budget = (float)budget;
     live->most_budget = (float)(effort > 0.0 ? budget : MOST_EXCESS * budget);
     live->budget_per_unrest = (float)(budget / USUAL_UNREST_SQUARED);
+    /* When all is changing, no block can be left for long. */
+    live->ageing = (float)wk_clamp(100.0 * fmin(turnover, 2.0 * budget / whole), 1.0, 40.0);
     h->still_frames = turnover > 0.0 || h->is_stirred ? 0 : h->still_frames + 1;
     h->is_stirred = false;
     /* By then, what was traced before has been renewed. */
     const double rounds = h->still_frames * budget / whole;
     live->is_still = rounds > 1.0;
     live->least_share = (float)(live->is_still ? fmax(1.0 / (1.0 + rounds), 0.15)
-                                               : fmin(0.5 + 2.5 * turnover, 1.0));
+                                               : fmin(0.5 + 5.0 * turnover, 1.0));
     /* The plastic number's sequence (Roberts 2018). Samples that stand alone would shimmer. */
     const double spread = live->is_still ? 0.9 : 0.6 * (1.0 - live->least_share);
     live->jitter[0] = (float)(spread * (fmod(0.5 + 0.7548777 * h->frame, 1.0) - 0.5));
@@ -219,12 +260,14 @@ static void advance_sheets(wk_history *h, wk_setup *frame, const wk_vantage *now
         if (i == 1 && hosting)
             wk_device_run(device, WK_KERNEL_join_ends, params, h->ground.columns, h->ground.rows);
         if (!live->is_new) {
-            aim_back(&h->last, now, sheet->shift, params);
+            aim_back(&h->last, now, i == 1, params);
             wk_device_run(device, steps[i].move, params, sheet->columns, sheet->rows);
             choose(device, params, sheet);
             wk_stats_lap(stats, steps[i].moving, false, &since_ms);
         }
-        wk_device_run(device, steps[i].renew, params, sheet->columns, sheet->rows);
+        const int sparse = i == 0 && live->is_sparse;
+        wk_device_run(device, steps[i].renew, params, sheet->columns >> sparse,
+                      sheet->rows >> sparse);
         wk_stats_lap(stats, steps[i].renewing, false, &since_ms);
     }
     h->last = *now;
@@ -232,8 +275,8 @@ static void advance_sheets(wk_history *h, wk_setup *frame, const wk_vantage *now
 
 static void turn_sheets(wk_history *h, const wk_view_params *view)
 {
-    turn_sheet(&h->ground, view, h->sky.shift);
-    turn_sheet(&h->sky, view, h->sky.shift);
+    turn_sheet(&h->ground, view);
+    turn_sheet(&h->sky, view);
 }
 
 void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double effort,
@@ -241,7 +284,7 @@ void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double
 {
     wk_device *device = frame->device;
     wk_live_params *live = &frame->params.live;
-    const wk_vantage now = vantage_of(frame);
+    wk_vantage now = vantage_of(frame);
     const wk_view_params *view = &now.view;
     wk_device_swap(device, WK_BUFFER_scratch, buffer);
     const double turnover = h->is_valid ? turnover_of(&h->last, &now, frame) : 0.0;
@@ -250,8 +293,11 @@ void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double
                         (effort == 0.0 && turnover >= 0.6);
     if (is_new)
         begin_anew(h, device, view);
+    /* At a fixed pace, a new picture begins coarse. */
+    choose_shift(h, frame, effort, is_new ? 0.05 : turnover);
+    now.sky_shift = h->sky.shift;
     turn_sheets(h, view);
-    *live = (wk_live_params){.is_new = is_new};
+    *live = (wk_live_params){.is_new = is_new, .is_sparse = is_new && effort > 0.0};
     if (!is_new)
         set_pace(h, frame, effort, turnover, live);
     advance_sheets(h, frame, &now, stats);

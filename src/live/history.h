@@ -9,6 +9,7 @@ typedef struct wk_vantage {
     wk_view_params view;
     double eye_m[3]; /* from the anchor, and above sea level */
     double time_s;
+    int sky_shift;
     float sun[3];
     double corners_m[WK_MAX_LAYERS][2]; /* of the volumes */
 } wk_vantage;
@@ -18,7 +19,8 @@ typedef struct wk_history {
     bool is_valid;
     bool is_stirred;             /* the set-up has changed since the last frame */
     int room_width, room_height; /* of the largest picture that it has held */
-    int frame, still_frames;
+    int finest_shift;            /* of the sky */
+    int frame, still_frames, calm_frames;
     wk_sheet ground, sky;
     wk_vantage last;
 } wk_history;

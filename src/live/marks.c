@@ -45,7 +45,7 @@ static uint64_t sky_key(const wk_world *w)
                               w->source.issued_s,
                               w->source.first_s,
                               w->source.cloudscape != NULL};
-    uint64_t key = WK_HASH(WK_HASH(WK_HASH(WK_HASH_START, numbers), w->ground), weather->aerosol);
+    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, numbers), weather->aerosol);
     key = WK_HASH(key, w->dome.colours);
     /* A forecast's layers at the camera come and go without a jump in the picture. */
     if (w->source.cloudscape)
@@ -105,6 +105,10 @@ static void mark_weather(const wk_world *world, wk_marks *marks)
     *mark++ = weight * wk_given_or(weather->wind_speed_m_s, 0.0) / 2.0;
     *mark++ = weight * wk_given_or(weather->temperature_c, 0.0) / 2.0;
     *mark++ = weight * weather->total_cover / 0.02;
+    *mark++ = wk_given_or(world->ground.wetness, -1.0) / 0.05;
+    *mark++ =
+        isnan(world->ground.snow_depth_m) ? -200.0 : log_mark(world->ground.snow_depth_m, 0.01);
+    *mark++ = wk_given_or(world->ground.snow_line_m, -1e4) / 50.0;
     marks->lasting_s = world->source.cloudscape ? LASTING_S : LASTING_VOLUME_S;
     for (int i = 0; i < weather->layer_count; i++) {
         const wk_layer *layer = &weather->layers[i];

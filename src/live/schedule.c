@@ -4,9 +4,9 @@
 #include "base/numbers.h"
 #include "render/stats.h"
 
-/* The frames over which an epoch is built, at the usual pace. A rough one takes a tenth. */
+/* The frames over which an epoch is built, at the usual pace. A rough one takes fewer. */
 #define USUAL_FRAMES 450.0
-#define ROUGH_FRAMES 30.0
+#define ROUGH_FRAMES 70.0
 #define FEWEST_FRAMES 4.0
 
 /* While the view turns, or after it has. */
@@ -21,6 +21,9 @@
 
 /* A view that needs this many levels more than the last ones did has not turned there. */
 #define CUT 0.6
+
+/* A set-up that is this many levels too coarse makes no true picture. */
+#define LOST 1.1
 
 /* Of its side's reach that a view leaves behind, in each frame. */
 #define FADING 0.006
@@ -62,7 +65,8 @@ static wk_status plan(wk_schedule *s, wk_epoch *epoch, const step *now, double f
 {
     const wk_marks middle = marks_ahead(s, now, 0.5 * (from + to));
     const wk_reach reach =
-        wk_reach_swept(s->reach, now->frame, now->turn_rad * from, now->turn_rad * to);
+        wk_reach_swept(s->reach, now->frame, now->turn_rad * from,
+                       now->turn_rad * (now->rate < 0.5 ? fmax(to, LOST_FRAMES) : to));
     return wk_epoch_plan(epoch, now->frame, now->hosting, &middle, reach, crew, err);
 }
 
@@ -149,9 +153,7 @@ static double frames_in_hand(const wk_schedule *s, const step *now, double most)
         const wk_reach reach = wk_reach_swept(s->reach, now->frame, 0.0, now->turn_rad * frames);
         const double lack = wk_reach_lack(&shown->reach, &reach);
         if (wk_marks_gap(&shown->marks, &then) <= STRETCHED &&
-            frames <= (lack > 1.5   ? LOST_FRAMES
-                       : lack > 0.9 ? TURNING_FRAMES
-                                    : most))
+            (lack < LOST - 0.1 || frames <= LOST_FRAMES))
             break;
     }
     return frames;
@@ -192,7 +194,7 @@ static bool is_spent(const wk_schedule *s, const step *now, bool has_jumped, boo
         return isinf(gap) || has_jumped ||
                wk_marks_eye_gap(&shown->marks, &now->marks) > 4.0 * JUMP;
     return gap > (now->rate * FEWEST_FRAMES > 2.0 ? 1.0 : TOO_FAR) || shown->setup.is_rough ||
-           (has_cut && wk_reach_lack(&shown->reach, &s->reach) > CUT);
+           wk_reach_lack(&shown->reach, &s->reach) > (has_cut ? CUT : LOST);
 }
 
 /* Whether the job is for a view that the camera has left, or will come too late, and has long to
@@ -202,7 +204,7 @@ static bool is_misguided(const wk_schedule *s, const step *now)
     if (s->frames_left <= (now->effort > 0.0 ? 2.0 / now->effort : 1.0) * TURNING_FRAMES)
         return false;
     const wk_marks then = marks_ahead(s, now, s->frames_left);
-    return wk_reach_lack(&s->epochs[s->shown].reach, &s->reach) > 1.1 ||
+    return wk_reach_lack(&s->epochs[s->shown].reach, &s->reach) > LOST - 0.3 ||
            wk_marks_gap(&s->epochs[s->shown].marks, &then) > 2.0 * TOO_FAR;
 }
 

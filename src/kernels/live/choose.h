@@ -89,7 +89,7 @@ FN void rank_blocks(vi block_column, vi block_row)
         need += pick(both(is_dear, (shared_bits & DEAR_BIT) == 0), SKYLINE_NEED * oldest, 0.0f);
     /* Chance keeps like blocks from all falling due in one frame. It is the same down a column of
      * the picture, whose rays find each other's data in the cache. */
-    vi strip = block_column >> (3 - sheet.shift);
+    vi strip = block_column >> (3 - sheet.shift / 2 - sheet.shift % 2);
     vf chance = 2.0f * random_part(hash_point(strip, splat_i(0), splat_i(P.live.frame)), 0) +
                 0.3f * random_part(hash_point(block_column, block_row, splat_i(P.live.frame)), 0);
     vf pixels = scalar_float(1 << (2 * sheet.shift)) * splat(scalar_float(COST_CLOUD));

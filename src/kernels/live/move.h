@@ -15,7 +15,8 @@
 #define AGE_PER_STRETCH 100.0f
 
 /* What is seen of a thing changes as the eye moves past it: this, for each radian. */
-#define AGE_PER_PARALLAX 200.0f
+#define AGE_PER_PARALLAX 300.0f
+#define MOST_PARALLAX_RAD 0.25f
 
 /* The air along two rays differs if their ends are this many times as far. */
 #define END_RATIO 1.15f
@@ -169,9 +170,11 @@ FN void settle_in(wk_sheet sheet, row_span here, bearing b, arrival a, vf wear)
             AGE_PER_PARALLAX * P.live.travel_m * nearness_of(a.nearness);
     /* Ages are whole numbers, so fractions come by turns. */
     vf turn = vfract(splat(0.618034f * scalar_float(P.live.frame & 1023)));
-    s.age = vmax(s.age, vmin(s.age + 1.0f + wear + turn, OLD_AGE));
-    s.age =
-        pick(both(both(a.approach < 0.7f, a.miss < WORST_OFFSET), wear < NO_AGE), s.age, NO_AGE);
+    s.age = vmax(s.age, vmin(s.age + wear + turn, OLD_AGE));
+    s.age = pick(both(both(P.live.travel_m * nearness_of(a.nearness) < MOST_PARALLAX_RAD,
+                           a.miss < WORST_OFFSET),
+                      wear < NO_AGE),
+                 s.age, NO_AGE);
     store_here(sheet, TEXEL_STATE, state_word(s));
     store_here(sheet, TEXEL_NEARNESS, moved_nearness(a.nearness, b, a.approach));
     store_here(sheet, TEXEL_RADIANCE, a.radiance);
@@ -186,7 +189,8 @@ FN void move_ground(vi column, vi row)
         both(vmin(b.x, b.y) > 0.0f, both(b.x < scalar_float(P.live.ground.former_columns - 1),
                                          b.y < scalar_float(P.live.ground.former_rows - 1)));
     if (some(either(n.nearest != 0, unless(ALL_LANES, is_within)))) {
-        settle_in(P.live.ground, here, b, find_arrival(P.live.ground, 0, b, n), splat(0.0f));
+        settle_in(P.live.ground, here, b, find_arrival(P.live.ground, 0, b, n),
+                  vsqrt(splat(P.live.ageing)));
         return;
     }
     /* With no ground about, any texel will do. */
@@ -215,7 +219,7 @@ FN void join_ends(vi column, vi row)
               nearness_word(nearness_at(r, end_m), pick_i(is_hosts(end_m, host_m), 1, 0)));
 }
 
-/* The nearest and the farthest end among the pixels of a texel of the sky. */
+/* The nearest and the farthest end among the corner pixels of a texel of the sky. */
 STRUCT(end_range)
 {
     vi nearest;
@@ -226,11 +230,14 @@ FN end_range ends_in(vi column, vi row)
 {
     int shift = P.live.sky.shift;
     int stride = P.live.ground.stride;
-    window at = window_at(column << shift, row << shift, stride);
+    int apart = (1 << shift) - 1;
+    window at = window_at(vmin_i(column << shift, P.live.ground.columns - 1 - apart),
+                          vmin_i(row << shift, P.live.ground.rows - 1 - apart), stride);
     end_range e;
     e.nearest = e.farthest = load_window(scratch, P.live.ends_first, at);
-    for (int i = 1; i < 1 + 3 * shift; i++) {
-        vi end = load_window(scratch, P.live.ends_first + (i & 1) + (i >> 1) * stride, at);
+    for (int i = 1; i < 4 && shift > 0; i++) {
+        vi end =
+            load_window(scratch, P.live.ends_first + ((i & 1) + (i >> 1) * stride) * apart, at);
         e.nearest = vmax_i(e.nearest, end);
         e.farthest = vmin_i(end, e.farthest);
     }
@@ -267,7 +274,7 @@ FN void move_sky(vi column, vi row)
             both(ratio > 3.0f, vmax(closeness(a.end), closeness(e.nearest)) > 1.0f / 500.0f);
         wear = pick(astray, pick(is_glaring, NO_AGE, AGE_OF_WRONG_END), 0.0f);
     }
-    settle_in(P.live.sky, here, b, a, wear);
+    settle_in(P.live.sky, here, b, a, wear + P.live.ageing);
     store_here(P.live.sky, TEXEL_OF_GROUND, a.of_ground);
     store_here(P.live.sky, TEXEL_END,
                moved_nearness(a.end, b, nearness_of(a.end) * P.live.parallax[0].z));

@@ -1,6 +1,6 @@
 /* The history of a live view: two sheets of samples, which lie in `scratch` while its kernels run.
  * The ground has a texel for each pixel. The sky, which is all that lies in front of the ground or
- * has none behind it, may have one for each four. */
+ * has none behind it, may have one for each four, or fewer. */
 #ifndef WK_KERNELS_LIVE_PARAMS_H
 #define WK_KERNELS_LIVE_PARAMS_H
 
@@ -63,11 +63,13 @@ STRUCT(wk_live_params)
     wk_triple back[3];
     wk_triple parallax[CLOUD_LAYERS + 1];
     float zoom;        /* this frame's texels for each of the last one's */
+    float ageing;      /* of the sky, in frames; the ground changes less */
     float travel_m;    /* of the eye since then */
     int frame;         /* counts up */
     float jitter[2];   /* of new samples, in texels */
     float least_share; /* that a new sample has in its texel */
     int is_still;      /* neither has the eye moved, nor the weather */
+    int is_sparse;     /* only one in four of the ground's first samples is traced */
     int is_new;        /* there is no history */
     /* For the cost of the blocks that are traced. It follows the mean square of the unrest. */
     float least_budget;

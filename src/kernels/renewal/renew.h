@@ -9,6 +9,9 @@
 /* Until a texel has had two samples to compare. */
 #define FIRST_UNREST 5.0f
 
+/* Of samples that stand for four texels. */
+#define SPARSE_AGE 150
+
 /* In front of the ground, fainter cloud than this moves with the ground. */
 #define LEAST_CARRYING_COVER 0.15f
 
@@ -76,6 +79,8 @@ FN void renew_ground(vi column, vi row)
 {
     if (is_chosen(P.live.ground, column, row) == 0)
         return;
+    column <<= P.live.is_sparse;
+    row <<= P.live.is_sparse;
     texel_state block = block_state(P.live.ground, column, row);
     ray r = texel_ray(P.live.ground, block, column, row);
     vf ground_m = with_buildings_m(r, scenery_trace(r, splat(0.0f), ALL_LANES), ALL_LANES);
@@ -112,9 +117,15 @@ FN void renew_ground(vi column, vi row)
         nearness = pick_i(is_kept, held_nearness, nearness);
         fresh = lerp3(held, fresh, share);
     }
-    store_texel(P.live.ground, TEXEL_STATE, renewed_state(s, block, change, is_met));
-    store_texel(P.live.ground, TEXEL_NEARNESS, nearness);
-    store_texel(P.live.ground, TEXEL_RADIANCE, pick_i(nearness > 0, radiance_word(fresh), 0));
+    vi state = renewed_state(s, block, change, is_met) + P.live.is_sparse * SPARSE_AGE;
+    vi radiance = pick_i(nearness > 0, radiance_word(fresh), 0);
+    for (int i = 0; i < 1 + 3 * P.live.is_sparse; i++) {
+        store_texel(P.live.ground, TEXEL_STATE, state);
+        store_texel(P.live.ground, TEXEL_NEARNESS, nearness);
+        store_texel(P.live.ground, TEXEL_RADIANCE, radiance);
+        column ^= 1;
+        row += i & 1;
+    }
 }
 
 FN void renew_sky(vi column, vi row)

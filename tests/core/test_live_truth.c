@@ -1,0 +1,49 @@
+/* Live frames against the same frames drawn from scratch. */
+#include "support/live.h"
+
+#define LEAST_DB 32.0
+
+#define SKY                                                                                        \
+    "cloud=cumulus:base=2600,top=3600,cover=0.35", "cloud=cirrus:cover=0.4", "visibility=40km"
+
+/* At a size that has a texel of sky for four pixels. */
+static void a_flight_stays_true(void **state)
+{
+    (void)state;
+    flight f = begin_flight(0, OPTIONS(SKY, "size=768x432"));
+    fly_frames(&f, (course){1900, 2, 60, 1, 1}, 0, 60);
+    CHECK_BETWEEN(truth_db(&f), LEAST_DB, INFINITY);
+    end_flight(&f);
+}
+
+/* Each pace crosses several set-ups: the first builds them in slices, and the second at once. */
+static void a_time_lapse_stays_true(void **state)
+{
+    (void)state;
+    for (int lapse = 40; lapse <= 1200; lapse *= 30) {
+        flight f = begin_flight(0, OPTIONS("weather=fair", "at=47,8", "size=256x144"));
+        fly_frames(&f, (course){0, 15, 0, 0, lapse}, 0, lapse < 100 ? 24 : 2);
+        CHECK_BETWEEN(truth_db(&f), LEAST_DB, INFINITY);
+        end_flight(&f);
+    }
+}
+
+/* The camera turns through twice its own width, past the sun, and then stops. */
+static void a_fast_pan_leaves_no_ghost(void **state)
+{
+    (void)state;
+    flight f = begin_flight(0, OPTIONS("weather=clear", "size=320x180", "exposure=0"));
+    fly_frames(&f, (course){1500, 5, 60, -180, 0}, 0, 20);
+    CHECK_BETWEEN(truth_db(&f), LEAST_DB, INFINITY);
+    end_flight(&f);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_flight_stays_true),
+        cmocka_unit_test(a_time_lapse_stays_true),
+        cmocka_unit_test(a_fast_pan_leaves_no_ghost),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
