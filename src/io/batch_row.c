@@ -41,17 +41,26 @@ wk_status wk_table_check_name(const wk_table_row *row, wk_error *err)
     return WK_OK;
 }
 
-/* 0,5 for an option that takes one number. Only where semicolons part the cells is 10,000 sure to
- * be ten; elsewhere it is left to be refused. */
-static bool has_decimal_comma(const wk_table *table, const wk_option_row *option, const char *cell)
+static bool takes_one_number(const wk_option_row *option)
 {
-    static const char digits[] = "0123456789";
     const wk_part_type type = option->parts[0].type;
-    const char *comma = cell + strspn(cell, "+-0123456789");
-    if (wk_option_part_count(option) > 1 || *comma != ',' ||
-        (type != WK_PART_QUANTITY && type != WK_PART_QUANTITY_OR_AUTO))
-        return false;
-    return table->separator == ';' || *cell == '0' || strspn(comma + 1, digits) != 3;
+    return wk_option_part_count(option) == 1 &&
+           (type == WK_PART_QUANTITY || type == WK_PART_QUANTITY_OR_AUTO);
+}
+
+/* Semicolons part the cells where a comma is the decimal mark, and a point parts thousands.
+ * Elsewhere 10,000 is left to be refused. */
+static wk_status mend_number(char separator, const char *name, char *cell, wk_error *err)
+{
+    char *mark = cell + strspn(cell, "+-0123456789");
+    const bool may_be_thousands = *mark && *cell != '0' && strspn(mark + 1, "0123456789") == 3;
+    if (*mark == '.' && separator == ';' && may_be_thousands && strncmp(mark + 2, "00", 2) == 0)
+        return WK_FAIL(err, WK_ERR_INPUT,
+                       "%s is %.40s, which may mean thousands; expected a number like 1500 or 1,5",
+                       name, cell);
+    if (*mark == ',' && (separator == ';' || !may_be_thousands))
+        *mark = '.';
+    return WK_OK;
 }
 
 static wk_status set_cell(const wk_table *table, const wk_option_row *option, const char *cell,
@@ -67,8 +76,8 @@ static wk_status set_cell(const wk_table *table, const wk_option_row *option, co
             WK_TRY(wk_scene_set(scene, name, word, err));
         return WK_OK;
     }
-    if (has_decimal_comma(table, option, cell))
-        copy[strcspn(copy, ",")] = '.';
+    if (takes_one_number(option))
+        WK_TRY(mend_number(table->separator, name, copy, err));
     return wk_scene_set_beside(scene, table->path, name, copy, err);
 }
 

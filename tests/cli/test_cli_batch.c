@@ -100,6 +100,9 @@ static void test_bad_rows_stop_no_others(void **state)
         check_contains(errors, parts[i]);
     assert_true(inode_of("bad/%s{pass}%d $(x).depth.tif") && inode_of("bad/last.json"));
     assert_false(inode_of("out.json"));
+
+    write_text("t.csv", "seed;visibility\n1;12.000\n");
+    check_contains(RUN(1, "batch", "t.csv", "-o", "bad")->errors, "12.000, which may mean");
 }
 
 static void test_tables_as_spreadsheets_save_them(void **state)
