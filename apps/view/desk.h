@@ -33,6 +33,7 @@ typedef struct news {
     double fps;          /* 0 at rest */
     double recorded_s;   /* NaN unless a flight is being recorded */
     int samples, wanted; /* of a refinement; both 0 without one */
+    double traced;       /* those samples, and the part of a round that is done */
     const char *task;    /* what the painter is doing, if that is slow; else NULL */
     char credit[600];
 

@@ -65,8 +65,8 @@ static phrase progress_phrase(const controls *c, const sight *s)
         WRITE(said.text, "%s", n->task);
     else if (s->orders.refines && n->samples > 0 && n->samples == n->wanted)
         WRITE(said.text, "Path traced, with %d samples", n->samples);
-    else if (s->orders.refines && n->samples > 0)
-        WRITE(said.text, "Tracing paths: %d of %d samples · Esc cancels", n->samples, n->wanted);
+    else if (s->orders.refines && n->wanted > 0)
+        WRITE(said.text, "Tracing paths: %.1f of %d samples · Esc cancels", n->traced, n->wanted);
     else if (s->orders.refines)
         WRITE(said.text, "Tracing paths… Esc cancels");
     else if (s->picture_width == 0 || s->busy_s > SLOW_FRAME_S)

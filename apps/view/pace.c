@@ -8,7 +8,7 @@
 #define SETTLING_FRAMES 2
 
 static const fineness steps[] = {{1.0, 2.0}, {1.0, 1.0}, {0.85, 1.0}, {0.7, 1.0},
-                                 {0.6, 1.0}, {0.5, 1.0}, {0.4, 0.8},  {0.33, 0.6}};
+                                 {0.6, 0.9}, {0.5, 0.8}, {0.4, 0.6},  {0.33, 0.5}};
 
 pace pace_for(double fps)
 {
@@ -33,7 +33,7 @@ void pace_disturb(pace *p)
 static double work_of(int step)
 {
     const fineness f = steps[step];
-    return (0.15 + 0.85 * f.scale * f.scale) * (0.4 + 0.6 * f.effort);
+    return (0.2 + 0.8 * f.scale * f.scale) * (0.5 + 0.5 * f.effort);
 }
 
 static int compare(const void *a, const void *b)

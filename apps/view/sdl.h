@@ -11,7 +11,8 @@
 #define SDL_FUNCTIONS(F)                                                                           \
     F(CreateRenderer)                                                                              \
     F(CreateTexture)                                                                               \
-    F(CreateWindow) F(DestroyRenderer) F(DestroyTexture) F(DestroyWindow) F(GetCurrentVideoDriver) \
+    F(CreateWindow)                                                                                \
+    F(DestroyRenderer) F(DestroyTexture) F(DestroyWindow) F(GetCurrentVideoDriver)                 \
         F(GetDisplayUsableBounds) F(GetError) F(GetWindowFlags) F(HideWindow) F(Init) F(PollEvent) \
             F(PushEvent) F(Quit) F(RenderCopy) F(RenderFillRect) F(RenderPresent) F(SetHint)       \
                 F(SetRenderDrawBlendMode) F(SetRenderDrawColor) F(SetTextureAlphaMod)              \

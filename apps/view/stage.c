@@ -58,9 +58,16 @@ static wk_status load(stage *s, wk_error *err)
     TRY(read_scene(s, &s->given, err));
     TRY(read_scene(s, &s->scene, err));
     TRY(wk_scene_load(s->scene, err));
+
+    /* These are for refining, and no cause for a warning under another lighting. */
+    static const char *const for_paths[] = {"samples", "orders"};
+    for (int i = 0; i < COUNT(for_paths); i++)
+        TRY(wk_scene_set(s->scene, for_paths[i], NULL, err));
     TRY(wk_scene_resolve(s->scene, &start, err));
     print_warnings(s->scene);
     TRY(take_over(s, start, err));
+    for (int i = 0; i < COUNT(for_paths); i++)
+        TRY(wk_scene_set(s->scene, for_paths[i], wk_scene_get(s->given, for_paths[i], 0), err));
     return stage_resolve(s, err);
 }
 

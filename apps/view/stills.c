@@ -8,6 +8,16 @@ static framing framing_of(const painter *p)
     return (framing){p->orders.width, p->orders.height, p->orders.refines};
 }
 
+static void note_progress(void *context, double share_done)
+{
+    painter *p = context;
+    const double traced = floor(10.0 * share_done * p->news.wanted) / 10.0;
+    if (traced > p->news.traced) {
+        p->news.traced = traced;
+        painter_post(p, NULL);
+    }
+}
+
 static wk_status draw_still(painter *p, framing frame, wk_refine_function watch, wk_error *err)
 {
     wk_world world;
@@ -15,6 +25,7 @@ static wk_status draw_still(painter *p, framing frame, wk_refine_function watch,
     const wk_renderer_desc desc = wk_scene_renderer_desc(p->stage.scene);
     TRY(wk_renderer_create(&desc, &p->tracer, err));
     wk_renderer_set_refinement(p->tracer, watch, p);
+    wk_renderer_set_progress(p->tracer, note_progress, p);
     return wk_render(p->tracer, &world, err);
 }
 
@@ -143,6 +154,7 @@ void painter_refine(painter *p)
     p->desk->orders.serial++;
     pthread_mutex_unlock(&p->desk->lock);
     p->news.samples = p->news.wanted = 0;
+    p->news.traced = 0.0;
     end_still(p);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "render/path_preview.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -55,10 +56,10 @@ static int count_lanes(const wk_device *device, int slots)
 
 /* Mesa's llvmpipe ends all loops after 65,535 turns in one invocation, and a round may take 4,000
  * to march over terrain. On a GPU a short dispatch also keeps the display alive. */
-static int count_rounds(const wk_device *device, const wk_params *params)
+static int count_rounds(const wk_device *device, const wk_params *params, bool is_watched)
 {
     if (device->isa)
-        return 1024;
+        return is_watched ? 128 : 1024;
     return params->terrain.nest.levels > 0 ? 12 : 64;
 }
 
@@ -168,6 +169,21 @@ static wk_noise noise_of(const tracing *job, double pixels)
     return (wk_noise){samples, mean_error * sqrt(pixels), mean_error};
 }
 
+static wk_status develop(const tracing *job, const wk_world *world, wk_frame *frame, wk_error *err)
+{
+    if (job->done == job->wanted || job->done >= WK_PREVIEW_SAMPLES)
+        return wk_frame_develop(job->device, world, job->params, job->radiance, frame, err);
+    const size_t values = 3 * (size_t)frame->width * frame->height;
+    float *preview = malloc(sizeof(float) * 2 * values);
+    if (!preview)
+        return WK_FAIL_MEMORY(err);
+    wk_path_preview(job->radiance, frame->width, frame->height, job->done, preview + values,
+                    preview);
+    const wk_status status = wk_frame_develop(job->device, world, job->params, preview, frame, err);
+    free(preview);
+    return status;
+}
+
 static wk_status trace_rounds(tracing *job, const wk_world *world, wk_frame *frame, wk_noise *noise,
                               wk_error *err)
 {
@@ -184,7 +200,7 @@ static wk_status trace_rounds(tracing *job, const wk_world *world, wk_frame *fra
             break;
         job->done += path->samples;
         *noise = noise_of(job, (double)pixels);
-        WK_TRY(wk_frame_develop(job->device, world, job->params, job->radiance, frame, err));
+        WK_TRY(develop(job, world, frame, err));
         if (!goes_on(job))
             break;
     }
@@ -198,7 +214,7 @@ wk_status wk_path_draw_picture(wk_device *device, const wk_world *world, wk_para
     const size_t pixels = (size_t)frame->width * frame->height;
     params->path = (wk_path_params){
         .orders = world->orders > 0 ? world->orders : INT_MAX,
-        .rounds = count_rounds(device, params),
+        .rounds = count_rounds(device, params, progress.watch != NULL),
         .ground_albedo = isnan(world->ground_albedo) ? -1.0f : (float)world->ground_albedo,
     };
     _Static_assert(PATH_PLANES * GPU_LANES >= SLOT_WORDS * BAND_SLOTS, "both use the same room");

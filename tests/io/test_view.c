@@ -319,12 +319,12 @@ static bool stop_at(void *context, int samples, int wanted)
     return samples < *(int *)context;
 }
 
-/* Rounds must be independent: the noise falls as the root of their number. */
+/* Rounds must be independent, to be worth as much as their samples traced at once. */
 static void test_a_refinement_converges_and_can_be_stopped(void **state)
 {
     wk_error err;
     wk_renderer *renderer;
-    const wk_world world =
+    wk_world world =
         world_with(*state, OPTIONS("weather=clear", "at=47,8", "look=0,40", "size=32x18",
                                    "lighting=path", "samples=400", "pass=radiance"));
     CHECK_OK(wk_renderer_create(&(wk_renderer_desc){WK_DEVICE_CPU, 0}, &renderer, &err), &err);
@@ -333,13 +333,16 @@ static void test_a_refinement_converges_and_can_be_stopped(void **state)
     memcpy(exact, wk_renderer_image(renderer, WK_PASS_RADIANCE).pixels, sizeof exact);
 
     double variances[2] = {0.0, 0.0};
-    for (int i = 0, samples = 4; i < 2; i++, samples = 35) {
-        wk_renderer_set_refinement(renderer, stop_at, &samples);
+    int samples = 67;
+    world.seed = 1;
+    for (int is_refined = 0; is_refined < 2; is_refined++) {
+        world.samples = is_refined ? 400 : samples;
+        wk_renderer_set_refinement(renderer, is_refined ? stop_at : NULL, &samples);
         CHECK_OK(wk_render(renderer, &world, &err), &err);
         assert_int_equal(wk_renderer_stats(renderer)->noise.samples, samples);
         const float *got = wk_renderer_image(renderer, WK_PASS_RADIANCE).pixels;
         for (int p = 0; p < WIDTH * HEIGHT; p++)
-            variances[i] += pow(got[3 * p + 1] - exact[p][1], 2.0) / (1.0 / samples + 1.0 / 400);
+            variances[is_refined] += pow(got[3 * p + 1] - exact[p][1], 2.0);
     }
     CHECK_BETWEEN(variances[1] / variances[0], 0.6, 1.6);
     wk_renderer_destroy(renderer);
