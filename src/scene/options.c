@@ -285,7 +285,8 @@ static const wk_option_row rows[] = {
                QUANTITY(height, "height", WK_INTEGER, 1, WK_MAX_SIDE)},
      .separators = ",xX", .check = check_size},
     {{"quality", .form = "live|draft|normal|high", WORDS(qualities), .default_value = "normal",
-      .help = "Trades time for detail. At live, a frame may reuse parts of earlier ones."},
+      .help = "Trades time for detail. live is for real time: a frame reuses the "
+"work of earlier ones."},
      .parts = {PART(WORD, quality, NULL)}},
     {{"exposure", .form = "auto|EV", .default_value = "auto",
       .help = "A number fixes the exposure, in stops brighter than that for sunny daylight."},

@@ -1,5 +1,7 @@
 #include "device/cpu/pool.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -7,6 +9,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A thread looks for this long before it sleeps: one kernel follows another in less time than it
+ * takes to be woken. */
+#define WATCH_MS 0.04
 
 /* Each thread starts on a run of tasks of its own, and then helps with the others'. Successive
  * kernels thus find their data in the same core's cache. */
@@ -20,8 +26,8 @@ typedef struct share {
 struct wk_pool {
     pthread_mutex_t lock;
     pthread_cond_t started, finished;
-    unsigned round; /* counts calls of wk_pool_run */
-    int busy;       /* workers that have not yet finished this round */
+    atomic_uint round; /* counts calls of wk_pool_run */
+    atomic_int busy;   /* workers that have not yet finished this round */
     bool closing;
 
     void (*task)(void *, int);
@@ -45,8 +51,11 @@ static void *work(void *argument)
 {
     const share *own = argument;
     wk_pool *pool = own->pool;
-    pthread_mutex_lock(&pool->lock);
     for (unsigned done = 0;; done++) {
+        for (const double until_ms = wk_clock_ms() + WATCH_MS;
+             pool->round == done && wk_clock_ms() < until_ms;)
+            continue;
+        pthread_mutex_lock(&pool->lock);
         while (pool->round == done && !pool->closing)
             pthread_cond_wait(&pool->started, &pool->lock);
         if (pool->closing)
@@ -56,6 +65,7 @@ static void *work(void *argument)
         pthread_mutex_lock(&pool->lock);
         if (--pool->busy == 0)
             pthread_cond_signal(&pool->finished);
+        pthread_mutex_unlock(&pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -129,6 +139,9 @@ void wk_pool_run(wk_pool *pool, void (*task)(void *context, int index), void *co
 
     take_tasks(pool, 0);
 
+    for (const double until_ms = wk_clock_ms() + WATCH_MS;
+         pool->busy > 0 && wk_clock_ms() < until_ms;)
+        continue;
     pthread_mutex_lock(&pool->lock);
     while (pool->busy > 0)
         pthread_cond_wait(&pool->finished, &pool->lock);

@@ -115,7 +115,7 @@ FN fall fall_at(v3 p, vm live)
         return f;
 
     vf station_m = from_station_m(p);
-    vf eye_m = vsqrt(square(p.x) + square(p.y));
+    vf eye_m = vsqrt(square(p.x - P.view.eye_m[0]) + square(p.y - P.view.eye_m[1]));
     vf far = saturate(station_m / P.fall.sight_m - 1.0f);
     vf kept = saturate(4.0f - 4.0f * eye_m / P.fall.reach_m) *
               ease(saturate(2.0f * (station_m + 2.0f) / (P.fall.dry_m + 1.0f) - 2.0f));

@@ -54,7 +54,7 @@ FN vf outside_glade(v3 p)
 {
     vf rise_m = vmax(
         vabs(p.z + 0.5f * TALLEST_TREE_M - P.view.eye_altitude_m) - 0.5f * TALLEST_TREE_M, 0.0f);
-    vf away_m = glade_distance(xyz(p.x, p.y, rise_m));
+    vf away_m = glade_distance(xyz(p.x - P.view.eye_m[0], p.y - P.view.eye_m[1], rise_m));
     return P.view.projection == VIEW_MAP ? splat(1.0f)
                                          : smooth_step(GLADE_M, 2.0f * GLADE_M, away_m);
 }
