@@ -11,10 +11,10 @@
 
 /* The scaled depth over the first end_m of a ray. Steps start at how.least_m and grow by `growth`
  * times the way that has been walked in cloud. */
-FN vf beam_depth_along(ray r, vf end_m, pace how, float growth, vm live)
+FN vf beam_depth_beyond(vf depth, ray r, vf end_m, pace how, float growth, vm live)
 {
     cloud_walk walk = walk_from(splat(0.0f));
-    vf depth = splat(0.0f);
+    live = both(live, depth < DARK_DEPTH);
     for (int i = 0; i < 96 && some(live); i++) {
         walk = walk_on(walk, r, end_m, how, live);
         depth += walk.depth * share_of(P.light.beam_share, walk.layer);
@@ -22,6 +22,11 @@ FN vf beam_depth_along(ray r, vf end_m, pace how, float growth, vm live)
         live = both(both(live, depth < DARK_DEPTH), walk_goes_on(walk, end_m));
     }
     return depth;
+}
+
+FN vf beam_depth_along(ray r, vf end_m, pace how, float growth, vm live)
+{
+    return beam_depth_beyond(splat(0.0f), r, end_m, how, growth, live);
 }
 
 FN pace beam_pace(vf width_m, vf least_m, vf jitter)

@@ -84,6 +84,20 @@ STRUCT(beam)
     vf transmittance;
 };
 
+/* Where the way from a point to the sun reaches a higher altitude; z is not set. */
+FN v3 sunward_at(v3 p, vf altitude_m)
+{
+    if (P.sun.direction[2] < 0.15f) {
+        ray r = ray_from(p, sun_direction_at(p));
+        return along(r, vmin(stretch_below(r, altitude_m).to_m, 2.0e6f));
+    }
+    /* One of Newton's steps from the straight line. */
+    vf height = vmax(sun_height_at(p), 0.03f);
+    vf rise_m = altitude_m - p.z;
+    vf t_m = rise_m * height / (square(height) + P.view.half_curvature_per_m * rise_m);
+    return add_scaled(p, xyz_of(P.sun.direction), t_m);
+}
+
 FN beam beam_at(v3 p, vf jitter, vm live)
 {
     beam b;
@@ -102,8 +116,7 @@ FN beam beam_at(v3 p, vf jitter, vm live)
     }
     vm clear = ceiling_m > p.z;
     if (some(clear)) {
-        ray r = ray_from(p, sun_direction_at(p));
-        p = pick3(clear, along(r, vmin(stretch_below(r, ceiling_m).to_m, 2.0e6f)), p);
+        p = pick3(clear, sunward_at(p, ceiling_m), p);
         p.z = pick(clear, ceiling_m + 0.01f, p.z);
     }
     field_place place =
@@ -149,8 +162,61 @@ FN diffuse no_diffuse(void)
 /* All but the mean radiances are bytes, as ratios to those. Byte 128 is a moment of 0. */
 #define MOMENT_PER_STEP (1.0f / 160.0f)
 #define MOST_DOWN 3.2f
-#define moment_of(decode, words, place)                                                            \
-    ((trilinear(decode, words, place) - 128.0f) * MOMENT_PER_STEP)
+
+/* The weights of a place's eight points, as whole numbers that sum to at most 256. */
+STRUCT(byte_weights)
+{
+    vu of_point[8];
+    vf per_sum;
+};
+
+FN byte_weights byte_weights_at(field_place place)
+{
+    byte_weights weights;
+    vi sum = splat_i(0);
+    UNROLLED
+    for (int k = 0; k < 8; k++) {
+        vf x = (k & 1) != 0 ? place.at.x : 1.0f - place.at.x;
+        vf y = (k & 2) != 0 ? place.at.y : 1.0f - place.at.y;
+        vf z = (k & 4) != 0 ? place.up : 1.0f - place.up;
+        vi weight = to_int(x * (y * (252.0f * z)) + 0.5f);
+        weights.of_point[k] = to_unsigned(weight);
+        sum += weight;
+    }
+    weights.per_sum = 1.0f / to_float(sum);
+    return weights;
+}
+
+STRUCT(four_bytes)
+{
+    vf of_word[4];
+};
+
+/* Interpolates a plane of the diffuse field in integers, two bytes at a time. */
+FN four_bytes bytes_between(vi index, byte_weights weights)
+{
+    int side = P.light.diffuse_nest.size;
+    vu even = to_unsigned(splat_i(0));
+    vu odd = even;
+    UNROLLED
+    for (int k = 0; k < 4; k++) {
+        pair two = load_pair(light_field, index + ((k >> 1) * side + (k & 1)) * side);
+        vu west = to_unsigned(two.first);
+        vu east = to_unsigned(two.second);
+        even += (west & 0x00ff00ffu) * weights.of_point[2 * k] +
+                (east & 0x00ff00ffu) * weights.of_point[2 * k + 1];
+        odd += ((west >> 8) & 0x00ff00ffu) * weights.of_point[2 * k] +
+               ((east >> 8) & 0x00ff00ffu) * weights.of_point[2 * k + 1];
+    }
+    four_bytes bytes;
+    bytes.of_word[0] = to_float(to_signed(even & 0xffffu)) * weights.per_sum;
+    bytes.of_word[1] = to_float(to_signed(odd & 0xffffu)) * weights.per_sum;
+    bytes.of_word[2] = to_float(to_signed(even >> 16)) * weights.per_sum;
+    bytes.of_word[3] = to_float(to_signed(odd >> 16)) * weights.per_sum;
+    return bytes;
+}
+
+#define moment_of(bytes, which) (((bytes).of_word[which] - 128.0f) * MOMENT_PER_STEP)
 
 FN int diffuse_plane_words(void)
 {
@@ -169,21 +235,22 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     load_eight(words, light_field, place.at.index, nest.size);
     d.sun = trilinear(high_of, words, place);
     d.sky = trilinear(low_of, words, place);
-    load_eight(words, light_field, place.at.index + diffuse_plane_words(), nest.size);
-    d.sun_drift.x = moment_of(first_byte, words, place);
-    d.sun_drift.y = moment_of(second_byte, words, place);
-    d.sun_drift.z = moment_of(third_byte, words, place);
-    d.sky_drift = moment_of(fourth_byte, words, place);
-    load_eight(words, light_field, place.at.index + 2 * diffuse_plane_words(), nest.size);
-    d.sun_squares.x = moment_of(first_byte, words, place);
-    d.sun_squares.y = moment_of(second_byte, words, place);
+    byte_weights weights = byte_weights_at(place);
+    four_bytes bytes = bytes_between(place.at.index + diffuse_plane_words(), weights);
+    d.sun_drift.x = moment_of(bytes, 0);
+    d.sun_drift.y = moment_of(bytes, 1);
+    d.sun_drift.z = moment_of(bytes, 2);
+    d.sky_drift = moment_of(bytes, 3);
+    bytes = bytes_between(place.at.index + 2 * diffuse_plane_words(), weights);
+    d.sun_squares.x = moment_of(bytes, 0);
+    d.sun_squares.y = moment_of(bytes, 1);
     d.sun_squares.z = -d.sun_squares.x - d.sun_squares.y;
-    d.sun_products.x = moment_of(third_byte, words, place);
-    d.sun_products.y = moment_of(fourth_byte, words, place);
-    load_eight(words, light_field, place.at.index + 3 * diffuse_plane_words(), nest.size);
-    d.sun_products.z = moment_of(first_byte, words, place);
-    d.sun_down = d.sun * trilinear(second_byte, words, place) * (MOST_DOWN / 255.0f);
-    d.sky_down = d.sky * trilinear(third_byte, words, place) * (MOST_DOWN / 255.0f);
+    d.sun_products.x = moment_of(bytes, 2);
+    d.sun_products.y = moment_of(bytes, 3);
+    bytes = bytes_between(place.at.index + 3 * diffuse_plane_words(), weights);
+    d.sun_products.z = moment_of(bytes, 0);
+    d.sun_down = d.sun * bytes.of_word[1] * (MOST_DOWN / 255.0f);
+    d.sky_down = d.sky * bytes.of_word[2] * (MOST_DOWN / 255.0f);
     d.cell_m = place.cell_m;
     return d;
 }

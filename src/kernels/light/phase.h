@@ -41,6 +41,8 @@ FN v3 cloud_phase_per_sr(vi layer, vf cos_angle, vf scatterings)
     between at = grid_between(
         phase_first(layer), PHASE_COLUMNS, PHASE_ROWS, phase_column(cos_angle),
         scalar_float(PHASE_ROWS) * scatterings / (scatterings + PHASE_MIDDLE_SCATTERINGS));
+    if (P.light.is_hg != 0 && !uses(FEATURE_FALL | FEATURE_LOW_LAYER))
+        return grey(blurred_channel(at, 0));
     return v3_of(blurred_channel(at, 0), blurred_channel(at, 1), blurred_channel(at, 2));
 }
 

@@ -22,6 +22,7 @@
 
 /* A word holds two logarithms, each over 28 e-folds down from e^2. */
 #define AIR_LOG_TOP 2.0f
+#define AIR_DARKEST 5.1e-12f
 #define AIR_LOG_STEP (28.0f / 65535.0f)
 
 FN vi encode_air(vf first, vf second)
@@ -66,6 +67,12 @@ FN between air_table_place(int first, vf altitude_m, vf sun_height)
 
 FN two_colours air_table_at(int table, vf altitude_m, vf sun_height)
 {
+    two_colours colours;
+    if (P.air.is_vacuum != 0) {
+        colours.second = grey(splat(AIR_DARKEST));
+        colours.first = grey(splat(table == AIR_TABLE_IRRADIANCE ? AIR_DARKEST : 1.0f));
+        return colours;
+    }
     between at = air_table_place(3 * table * AIR_COLUMNS * AIR_ROWS, altitude_m, sun_height);
     vf first[3];
     vf second[3];
@@ -76,7 +83,6 @@ FN two_colours air_table_at(int table, vf altitude_m, vf sun_height)
         first[c] = vexp(AIR_LOG_TOP - AIR_LOG_STEP * bilinear(first_code, near, far, at));
         second[c] = vexp(AIR_LOG_TOP - AIR_LOG_STEP * bilinear(second_code, near, far, at));
     }
-    two_colours colours;
     colours.first = xyz_of(first);
     colours.second = xyz_of(second);
     return colours;

@@ -61,7 +61,7 @@ FN approach terrain_march(ray r, vf from_m, feeler shape, vm live)
     found.margin = splat(1.0f);
     live = both(live, t_m < low.to_m);
     for (int i = 0; i < 2000 && some(live); i++) {
-        v3 p = along(r, pick(live, t_m, 0.0f));
+        v3 p = along(r, t_m);
         vf reach = nest_reach(nest, p.x, p.y);
         vi base = nest_level(nest, reach);
         vf sink = shape.spread - climb_along(r, t_m);
@@ -76,7 +76,7 @@ FN approach terrain_march(ray r, vf from_m, feeler shape, vm live)
             vf drop_m = (p.z - peak_m - shape.lift_m - edge_m) / vmax(sink, 1.0e-6f);
             vf span_m = vmin(block_cells * cell_m,
                              vmax(power_of_two(level) - reach, 0.0f) * m_per_reach + cell_m);
-            step_m = vclamp(drop_m, 0.0f, span_m);
+            step_m = pick(coarse, vclamp(drop_m, 0.0f, span_m), 0.0f);
             vi lower = pick_i(level > base, level - base - 1, -FINE_STEPS);
             vi higher = level - base + pick_i(drop_m > 2.0f * span_m, 1, 0);
             rise = pick_i(coarse, pick_i(drop_m < span_m, lower, higher), rise);
@@ -100,7 +100,7 @@ FN approach terrain_march(ray r, vf from_m, feeler shape, vm live)
             rise = pick_i(fine, rise + 1, rise);
         }
         found.clear_m = pick(both(live, step_m > 0.0f), t_m, found.clear_m);
-        t_m = pick(live, t_m + step_m, t_m);
+        t_m += step_m;
         live = both(live, both(t_m < low.to_m, reach < outermost));
     }
     return found;

@@ -55,10 +55,13 @@ FN vf shade_of(piece part, ray r, vf jitter, vm live)
         1.6f * nest_blur_m(P.light.beam_nest, p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]),
         share_of(P.light.near_m, part.layer));
     pace how = beam_pace(width_m, P.view.coarseness * (8.0f + 1.5f * width_m), jitter);
-    vf near_depth = beam_depth_along(to_sun, near_m, how, 1.0f, both(live, near_m > 0.0f));
     beam far = beam_at(along(to_sun, near_m), jitter, live);
     vf far_depth = 0.5f * (far.depth - vlog(vmax(far.transmittance, 1.0e-6f)));
-    return near_depth + far_depth;
+    live = both(live, near_m > 0.0f);
+    if (is_lone_volume())
+        return far_depth +
+               P.light.beam_share[0] * lone_depth_along(to_sun, near_m, how.least_m, live);
+    return beam_depth_beyond(far_depth, to_sun, near_m, how, 1.0f, live);
 }
 
 FN cloud_light light_in_shade(piece part, ray r, vf depth, vf jitter, vm live)

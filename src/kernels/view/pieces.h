@@ -3,7 +3,7 @@
 #ifndef WK_KERNELS_VIEW_PIECES_H
 #define WK_KERNELS_VIEW_PIECES_H
 
-#include "kernels/clouds/medium.h"
+#include "kernels/clouds/lone_volume.h"
 #include "kernels/light/phase.h"
 
 #define MOST_PIECES 8
@@ -31,12 +31,17 @@ STRUCT(cloud_view)
     vf start_m;                /* where the first cloud began */
 };
 
+/* What little shows through cloud may be walked coarsely. */
+FN vf view_haste(vf seen)
+{
+    return P.view.coarseness * (3.0f - 2.0f * seen);
+}
+
 FN pace view_pace(vf t_m, vf seen, vf jitter)
 {
     pace how;
     how.width_m = cloud_detail_m(t_m);
-    /* What little shows through cloud may be walked coarsely. */
-    vf haste = P.view.coarseness * (3.0f - 2.0f * seen);
+    vf haste = view_haste(seen);
     how.least_m = haste * (vmin(0.8f + 0.02f * t_m, 5.0f) + 2.0f * how.width_m);
     how.most_depth = 1.8f * haste;
     how.stride = 0.75f + 0.5f * jitter;
@@ -66,12 +71,22 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
 
     cloud_walk walk = walk_from(from_m);
     walk.is_view = 1;
+    crossing box = no_crossing();
+    if (is_lone_volume()) {
+        box = crossing_of(r, from_m, end_m);
+        walk.next_m = next_inside_m(box, box.inside.from_m);
+        live = both(live, walk.next_m < FAR_M);
+    }
     piece open = no_piece();
     vf placed = splat(0.0f); /* the part of its weight that t_m and depth are the means of */
     vf last_m = splat(FAR_M);
     vi slot = splat_i(0);
     for (int i = 0; i < 1500 && some(live); i++) {
-        walk = walk_on(walk, r, end_m, view_pace(walk.t_m, view.seen, jitter), live);
+        pace how = view_pace(walk.t_m, view.seen, jitter);
+        if (is_lone_volume())
+            walk = cross_volume(walk, r, box, how, view_haste(view.seen), live);
+        else
+            walk = walk_on(walk, r, end_m, how, live);
         vm met = walk.depth > 0.0f;
         if (some(met)) {
             /* The last tenth of the light fades faster than it should, which ends the ray sooner
@@ -94,8 +109,14 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
             vf span_m = 150.0f + 0.04f * walk.t_m + 4.0f / (walk.extinction_per_m + 1.0e-3f);
             last_m = pick(met, vmin(last_m, walk.t_m + span_m), last_m);
         }
-        vm more = both(walk_goes_on(walk, end_m), view.seen > 0.0f);
+        vm more = walk_goes_on(walk, end_m);
+        if (is_lone_volume())
+            more = walk.next_m < FAR_M;
+        more = both(more, view.seen > 0.0f);
         vm far = both(live, last_m < walk.next_m);
+        /* A piece that spanned a gap would be lit in clear air, and outline a smooth cloud. */
+        if (is_lone_volume())
+            far = either(far, unless(live, met));
         vm heavy = open.weight > P.view.coarseness * (0.2f + 0.15f * view.seen + 0.1f * jitter);
         vm room = slot < MOST_PIECES - 1;
         vm done =
