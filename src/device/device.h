@@ -25,7 +25,10 @@ typedef enum wk_buffer {
      * of each live view. */
     WK_BUFFER_SPARES = WK_BUFFER_COUNT,
     WK_BUFFER_HISTORIES = 2 * WK_BUFFER_COUNT,
-    WK_STORE_COUNT = WK_BUFFER_HISTORIES + WK_MOST_VIEWS,
+    /* What a film keeps: where its rays met the ground, and both fields of light at two times. */
+    WK_BUFFER_HITS = WK_BUFFER_HISTORIES + WK_MOST_VIEWS,
+    WK_BUFFER_LIGHT_KEYS,
+    WK_STORE_COUNT = WK_BUFFER_LIGHT_KEYS + 4,
 } wk_buffer;
 
 #define WK_KERNEL_ENUM(name, shape) WK_KERNEL_##name,

@@ -75,6 +75,7 @@
     X(blur_ground, ROW) \
     X(average_slices, SQUARE) \
     X(keep_wide_means, ROW) \
+    X(blend_light, LINE) \
     X(keep_diffuse, ROW)
 
 #define WK_KERNELS_lightning(X) \

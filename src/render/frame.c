@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "light/exposure.h"
 #include "render/camera.h"
+#include "render/hits.h"
 #include "render/sun_patch.h"
 
 #include <endian.h>
@@ -99,7 +100,8 @@ static void run_band(wk_device *device, wk_kernel kernel, wk_params *params, int
 
 void wk_frame_add_sample(wk_device *device, wk_params *params, int number)
 {
-    run_band(device, WK_KERNEL_meet_ground, params, number);
+    params->job.step = number;
+    wk_hits_find(device, params);
     run_band(device, WK_KERNEL_add_sky, params, number);
     run_band(device, WK_KERNEL_add_ground, params, number);
 }
@@ -193,7 +195,7 @@ static void develop_band(wk_device *device, wk_params *params, wk_frame *frame)
     wk_veils_lift(device, params, &frame->veils);
     wk_splats_draw(device, WK_KERNEL_composite_splats, params, &frame->splats);
     run_band(device, params->view.hosting ? WK_KERNEL_hand_over : WK_KERNEL_develop_picture, params,
-             0);
+             frame->pixels[WK_PASS_RADIANCE] == NULL);
     collect(device, &params->view, frame, WK_PASS_COLOR);
     collect(device, &params->view, frame, WK_PASS_RADIANCE);
 }
@@ -205,6 +207,7 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatte
     wk_sun_patch sun = {0};
     if (!view->hosting && !wk_sun_patch_draw(device, params, &sun))
         return WK_FAIL_MEMORY(err);
+    wk_hits_prepare(device, params);
     for (int top = 0; open_band(device, params, top); top += view->band_rows) {
         wk_frame_add_sample(device, params, 0);
         wk_device_run(device, WK_KERNEL_plan_samples, params,
@@ -219,6 +222,7 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatte
         wk_splatted_lay(splatted, device, params);
         develop_band(device, params, frame);
     }
+    view->keeps_hits = 0;
     free(sun.planes);
     return wk_device_finish(device, err);
 }

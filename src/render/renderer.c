@@ -237,6 +237,31 @@ wk_status wk_renderer_meter(wk_renderer *r, const wk_world *world, double *ev, w
     return status;
 }
 
+bool wk_renderer_has_key(wk_renderer *r, const wk_light_keys *keys, int which)
+{
+    return wk_light_key_is_kept(r->device, keys, which);
+}
+
+wk_status wk_renderer_solve_key(wk_renderer *r, const wk_world *world, const wk_light_keys *keys,
+                                int which, wk_error *err)
+{
+    double ev;
+    r->setup.solved = (wk_light_params){0};
+    WK_TRY(wk_renderer_meter(r, world, &ev, err));
+    r->setup.solved = (wk_light_params){0};
+    wk_light_key_keep(r->device, keys, which, &r->setup.params);
+    return wk_device_finish(r->device, err);
+}
+
+wk_status wk_render_between(wk_renderer *r, const wk_world *world, double ev,
+                            const wk_light_keys *keys, wk_error *err)
+{
+    r->setup.keys = *keys;
+    const wk_status status = wk_render_metered(r, world, ev, err);
+    r->setup.keys = (wk_light_keys){0};
+    return status;
+}
+
 wk_status wk_renderer_list_impostors(wk_renderer *r, const wk_world *world,
                                      const wk_impostor_object *objects, int object_count,
                                      wk_impostor_list *list, wk_error *err)

@@ -2,6 +2,7 @@
 #ifndef WK_RENDER_RENDERER_H
 #define WK_RENDER_RENDERER_H
 
+#include "light/keys.h"
 #include "render/hosting.h"
 
 #include <welkin/render.h>
@@ -19,6 +20,17 @@ wk_status wk_renderer_meter(wk_renderer *renderer, const wk_world *world, double
 
 /* wk_render, with an automatic exposure that has been metered already; NaN if it has not. */
 wk_status wk_render_metered(wk_renderer *renderer, const wk_world *world, double ev, wk_error *err);
+
+/* A film's light at key 0 or 1: whether the renderer has it, and its solution for that time's
+ * world.
+ */
+bool wk_renderer_has_key(wk_renderer *renderer, const wk_light_keys *keys, int which);
+wk_status wk_renderer_solve_key(wk_renderer *renderer, const wk_world *world,
+                                const wk_light_keys *keys, int which, wk_error *err);
+
+/* wk_render_metered, with its light blended from those keys if they suit it. */
+wk_status wk_render_between(wk_renderer *renderer, const wk_world *world, double ev,
+                            const wk_light_keys *keys, wk_error *err);
 
 /* Takes over the device, even after a failure. */
 wk_status wk_renderer_create_on(wk_device *device, wk_renderer **out, wk_error *err);

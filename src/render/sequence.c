@@ -2,9 +2,11 @@
 #include "base/clock.h"
 #include "base/curve.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "live/live.h"
 #include "render/renderer.h"
+#include "render/setup.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +15,16 @@
 /* Meterings are at most this much weather apart, in which twilight fades by about three stops. */
 #define METERING_GAP_S 600.0
 
+/* Light is blended over at most this much weather, in which a fresh wind crosses one of its cells;
+ * and only if so many frames share the work. */
+#define KEY_GAP_S 4.0
+#define LEAST_FRAMES_PER_KEY 6.0
+
 struct wk_sequence {
     wk_scene *scene;
     wk_renderer *renderer;
     double gap_s;                /* of video, between meterings */
+    double key_gap_s;            /* and between keys of light; 0 if each frame solves its own */
     wk_curve_point meterings[4]; /* the last few, by their number modulo 4 */
 
     wk_stats sums; /* of each stage over all frames, and of set-up and the rest in the first */
@@ -32,8 +40,12 @@ wk_status wk_sequence_create(wk_scene *scene, wk_renderer *renderer, wk_sequence
         return WK_FAIL_MEMORY(err);
     s->scene = scene;
     s->renderer = renderer;
+    const wk_film film = wk_scene_film(scene);
     /* A power of two, so that low frame rates fall on meterings and need no others. */
-    s->gap_s = exp2(floor(log2(METERING_GAP_S / fmax(wk_scene_film(scene).speed, METERING_GAP_S))));
+    s->gap_s = exp2(floor(log2(METERING_GAP_S / fmax(film.speed, METERING_GAP_S))));
+    const double key_gap_s = exp2(floor(log2(KEY_GAP_S / fmax(film.speed, KEY_GAP_S))));
+    if (film.speed > 0.0 && key_gap_s * film.fps >= LEAST_FRAMES_PER_KEY)
+        s->key_gap_s = key_gap_s;
     for (int i = 0; i < WK_COUNT(s->meterings); i++)
         s->meterings[i].time_s = NAN;
     wk_renderer_end_live(renderer);
@@ -115,6 +127,38 @@ static wk_status smooth_ev(wk_sequence *s, double video_s, double *ev, wk_error 
     return WK_OK;
 }
 
+/* Leaves *keys blank for a frame on a key, with a camera that moves, or next to a time that the
+ * scene does not reach. The world is no longer valid afterward. */
+static wk_status find_keys(wk_sequence *s, const wk_world *world, double video_s,
+                           wk_light_keys *keys, wk_error *err)
+{
+    const double before = floor(video_s / s->key_gap_s);
+    wk_light_keys found = {.share = video_s / s->key_gap_s - before};
+    if (!(found.share > 0.0))
+        return WK_OK;
+    const uint64_t camera = WK_HASH(WK_HASH_START, world->camera);
+    for (int which = 0; which < 2; which++) {
+        const double number = before + which;
+        found.names[which] = WK_HASH(camera, number);
+        found.slots[which] = (int)fmod(number, 2.0);
+        if (wk_renderer_has_key(s->renderer, &found, which))
+            continue;
+        if (world_at(s, number * s->key_gap_s, &world, NULL) != WK_OK ||
+            WK_HASH(WK_HASH_START, world->camera) != camera)
+            return WK_OK;
+        WK_TRY(wk_renderer_solve_key(s->renderer, world, &found, which, err));
+        count_stages(s);
+    }
+    *keys = found;
+    return WK_OK;
+}
+
+static bool may_blend_light(const wk_sequence *s, const wk_world *world)
+{
+    return s->key_gap_s > 0.0 && (world->passes & WK_PICTURE_PASSES) &&
+           world->lighting != WK_LIGHTING_PATH && world->quality != WK_QUALITY_LIVE;
+}
+
 static wk_status count_frame(wk_sequence *s, double ms, wk_error *err)
 {
     const int count = s->sums.frames;
@@ -139,7 +183,12 @@ wk_status wk_sequence_draw(wk_sequence *s, double video_s, wk_error *err)
         WK_TRY(smooth_ev(s, video_s, &ev, err));
         WK_TRY(world_at(s, video_s, &world, err));
     }
-    WK_TRY(wk_render_metered(s->renderer, world, ev, err));
+    wk_light_keys keys = {0};
+    if (may_blend_light(s, world)) {
+        WK_TRY(find_keys(s, world, video_s, &keys, err));
+        WK_TRY(world_at(s, video_s, &world, err));
+    }
+    WK_TRY(wk_render_between(s->renderer, world, ev, &keys, err));
     count_stages(s);
     return count_frame(s, wk_clock_ms() - start_ms, err);
 }

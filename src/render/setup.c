@@ -69,13 +69,15 @@ static wk_status build_beam(wk_setup *s, wk_error *err)
                   ? (wk_light_turn){(s->turn.frame + 1) % frames, frames}
                   : (wk_light_turn){0, 1};
     s->solved = (wk_light_params){0};
-    wk_light_bake_beam(s->device, &s->params, s->turn);
+    if (!wk_light_blend_beam(s->device, &s->keys, &s->params))
+        wk_light_bake_beam(s->device, &s->params, s->turn);
     return wk_device_finish(s->device, err);
 }
 
 static wk_status build_diffuse(wk_setup *s, wk_error *err)
 {
-    wk_diffuse_solve(s->device, &s->params, s->turn);
+    if (!wk_light_blend_diffuse(s->device, &s->keys, &s->params))
+        wk_diffuse_solve(s->device, &s->params, s->turn);
     WK_TRY(wk_device_finish(s->device, err));
     s->solved = s->params.light;
     return WK_OK;
@@ -108,7 +110,9 @@ static wk_status run_or_recall(wk_setup *s, int i, wk_error *err)
     wk_world world;
     memcpy(&world, s->world, sizeof world);
     world.video_s = 0.0;
-    const uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, world), s->params);
+    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, world), s->params);
+    if (stages[i].is_light)
+        key = WK_HASH(key, s->keys);
     if (wk_device_recall(s->device, stages[i].buffer, key, &s->params, sizeof s->params))
         return WK_OK;
     WK_TRY(stages[i].run(s, err));

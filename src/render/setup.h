@@ -4,6 +4,7 @@
 
 #include "clouds/medium.h"
 #include "light/field.h"
+#include "light/keys.h"
 #include "map/map.h"
 #include "render/hosting.h"
 
@@ -20,6 +21,7 @@ typedef struct wk_setup {
     bool is_rough; /* its clouds and their light take a fraction of the time */
     bool is_once;  /* neither of them is kept for a later frame */
 
+    wk_light_keys keys;
     int light_frames; /* over which the light is renewed; 0 for 1 */
     wk_light_turn turn;
     wk_light_params solved; /* the layout of the light on the device; zeros if there is none */

@@ -110,6 +110,33 @@ static void test_a_frame_after_others_is_a_still(void **state)
     }
 }
 
+/* In a slow film the light is blended between keys, and the ground is met only once. */
+static void test_a_frame_between_keys_is_the_same_alone_and_near_a_still(void **state)
+{
+    world_with(*state, OPTIONS(TINY, "weather=fair", "wind=270,10", "speed=4", "exposure=14"));
+    uint8_t after_others[BYTES];
+    rig r = rig_for(*state);
+    colours_at(r, 0.2);
+    colours_at(r, 0.3);
+    memcpy(after_others, colours_at(r, 0.5), BYTES);
+    strike(r);
+
+    r = rig_for(*state);
+    assert_memory_equal(colours_at(r, 0.5), after_others, BYTES);
+    wk_sequence_destroy(r.sequence);
+
+    wk_error err;
+    const wk_world world = resolved(*state);
+    CHECK_OK(wk_render(r.renderer, &world, &err), &err);
+    const uint8_t *still = wk_renderer_image(r.renderer, WK_PASS_COLOR).pixels;
+    double levels = 0.0;
+    for (int i = 0; i < BYTES; i++)
+        levels += abs(still[i] - after_others[i]);
+    /* Less than the rounding to whole levels. */
+    CHECK_BETWEEN(levels / BYTES, 0.0, 0.25);
+    wk_renderer_destroy(r.renderer);
+}
+
 static wk_status count_reads(void *user, const wk_grid *grid, float *heights_m, wk_error *err)
 {
     (void)err;
@@ -173,6 +200,7 @@ int main(void)
         SCENE_TEST(test_frames_are_counted),
         cmocka_unit_test(test_curves_do_not_overshoot),
         SCENE_TEST(test_a_frame_after_others_is_a_still),
+        SCENE_TEST(test_a_frame_between_keys_is_the_same_alone_and_near_a_still),
         SCENE_TEST(test_terrain_under_a_still_camera_is_read_once),
         SCENE_TEST(test_exposure_follows_dusk_without_a_jump),
     };

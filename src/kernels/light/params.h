@@ -83,6 +83,16 @@ STRUCT(wk_light_job)
     int shifts[LIGHT_NODES]; /* how many cells on, wrapping, a chain is at each node */
 };
 
+/* One run of blend_light. Words outside the range of bytes hold two floats. */
+#define BLEND_ROW 4096
+STRUCT(wk_light_blend)
+{
+    int words;
+    int bytes_first;
+    int bytes_end;
+    float share;
+};
+
 STRUCT(wk_light_params)
 {
     wk_nest beam_nest;
@@ -117,6 +127,7 @@ STRUCT(wk_light_params)
     int is_hg; /* every cloud scatters by Henyey and Greenstein's function */
     float hg_g;
     wk_light_job job;
+    wk_light_blend blend;
 };
 
 #endif

@@ -90,6 +90,7 @@ FN vi colour_word(v3 radiance, vi column, vi row)
            to_byte(srgb_of(shown.z) + dither, 2);
 }
 
+/* Leaves the radiance unfinished if P.job.step is 1. */
 FN void develop_picture(vi column, vi row)
 {
     vf weight = load_pixel(PLANE_WEIGHT, column, row);
@@ -101,6 +102,8 @@ FN void develop_picture(vi column, vi row)
     vm seen = camera_sees(column, row);
     store_run(picture, picture_index(PLANE_COLOUR, column, row),
               pick_i(seen, colour_word(radiance, column, row), 0));
+    if (P.job.step == 1)
+        return;
     radiance = multiply(radiance, xyz_of(P.view.unit));
     store_colour(PLANE_RADIANCE, column, row, pick3(seen, radiance, grey(NOT_A_NUMBER)));
 }

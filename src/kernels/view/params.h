@@ -28,8 +28,9 @@
 #define PLANE_NEAREST_CLOUD 8
 #define PLANE_OF_GROUND 9 /* red, green, blue: what the sky lets through, in one sample */
 #define PLANE_COLOUR PLANE_OF_GROUND
-#define PLANE_OF_HOST 12 /* red, green, blue: sums of the share of the host's picture that shows   \
-                          */
+#define PLANE_OF_HOST                                                                              \
+    12 /* red, green, blue: sums of the share of the host's picture that shows                     \
+        */
 #define PLANE_COUNT 15
 
 /* The same planes, as trace_passes fills them. */
@@ -59,6 +60,7 @@ STRUCT(wk_view_params)
     float pixel_m;              /* a pixel at distance t is pixel_m + pixel_rad * t wide */
     float pixel_rad;
 
+    int keeps_hits; /* `scratch` has each sample's distance to the ground, or 0 until it is known */
     float most_samples;
     float coarseness; /* scales the steps along a ray */
     float gain[3];    /* exposure and white balance: from radiance to the tone curve */

@@ -35,12 +35,13 @@ FN v3 sample_offset(int number)
     return xyz(radius * cos_turns(turns), radius * sin_turns(turns), 0.0f);
 }
 
-/* What plan_samples left for a pixel's block. */
+/* What plan_samples left for a pixel's block, which holds all of a square packet. */
 FN vf planned(int plane, vi column, vi row)
 {
     if (P.job.step == 0)
         return splat(0.0f);
-    return load_f(picture, picture_index(plane, column & -SAMPLE_BLOCK, row & -SAMPLE_BLOCK));
+    vi index = picture_index(plane, column & -SAMPLE_BLOCK, row & -SAMPLE_BLOCK);
+    return as_float(splat_i(load_one(picture, first_lane(index))));
 }
 
 /* Sample number P.job.step of a pixel. It takes three kernels in turn: as one, they are more than
@@ -52,26 +53,44 @@ STRUCT(shot)
     vm live;
 };
 
+FN vf sample_weight(vi column, vi row)
+{
+    return saturate(vmax(planned(PLANE_SAMPLES, column, row), 1.0f) - scalar_float(P.job.step));
+}
+
 FN shot shot_at(vi column, vi row)
 {
-    int number = P.job.step;
-    v3 offset = sample_offset(number);
+    v3 offset = sample_offset(P.job.step);
     shot s;
     s.r = camera_ray(to_float(column) + offset.x, to_float(row) + offset.y);
-    s.weight = saturate(vmax(planned(PLANE_SAMPLES, column, row), 1.0f) - scalar_float(number));
+    s.weight = sample_weight(column, row);
     s.live = both(s.weight > 0.0f, camera_sees(column, row));
     return s;
 }
 
+FN vf ground_of_shot(shot s, vi column, vi row)
+{
+    vi kept = (P.job.step * P.view.height + P.view.band_top + row) * P.view.width + column;
+    if (P.view.keeps_hits != 0) {
+        vf known_m = as_float(load_square(scratch, kept));
+        if (!some(known_m == 0.0f))
+            return known_m;
+    }
+    vf ground_m = with_buildings_m(
+        s.r, scenery_trace(s.r, planned(PLANE_NEAREST, column, row), s.live), s.live);
+    if (P.view.keeps_hits != 0)
+        store_square(scratch, kept, as_int(ground_m));
+    return ground_m;
+}
+
 FN void meet_ground(vi column, vi row)
 {
-    shot s = shot_at(column, row);
-    if (!some(s.weight > 0.0f))
+    if (!some(sample_weight(column, row) > 0.0f))
         return;
+    shot s = shot_at(column, row);
     vf ground_m = splat(FAR_M);
     if (P.view.projection != VIEW_MIRROR && !is_hosted(HOST_GROUND))
-        ground_m = with_buildings_m(
-            s.r, scenery_trace(s.r, planned(PLANE_NEAREST, column, row), s.live), s.live);
+        ground_m = ground_of_shot(s, column, row);
     if (is_hosted(HOST_FRAME)) {
         ground_m = with_host_m(s.r, ground_m, host_depth_m(s.r, column, row + P.view.band_top));
         if (P.job.step == 0)
@@ -82,9 +101,9 @@ FN void meet_ground(vi column, vi row)
 
 FN void add_sky(vi column, vi row)
 {
-    shot s = shot_at(column, row);
-    if (!some(s.weight > 0.0f))
+    if (!some(sample_weight(column, row) > 0.0f))
         return;
+    shot s = shot_at(column, row);
     sighting sight = radiance_along(s.r, planned(PLANE_NEAREST_CLOUD, column, row),
                                     load_pixel(PLANE_DEPTH, column, row),
                                     pixel_jitter(column, row, P.job.step), s.live);
@@ -103,9 +122,11 @@ FN void add_sky(vi column, vi row)
 
 FN void add_ground(vi column, vi row)
 {
-    shot s = shot_at(column, row);
-    if (!some(s.live))
+    if (!some(sample_weight(column, row) > 0.0f))
         return;
+    if (!is_hosted(HOST_FRAME) && !some(load_pixel(PLANE_OF_GROUND, column, row) > 0.0f))
+        return;
+    shot s = shot_at(column, row);
     v3 share = load_colour(PLANE_OF_GROUND, column, row);
     vm shows = both(s.live, share.x > 0.0f);
     if (is_hosted(HOST_FRAME)) {
@@ -126,10 +147,20 @@ FN void add_ground(vi column, vi row)
                  pick3(shows, add_scaled(sum, multiply(ground, share), s.weight), sum));
 }
 
-FN vf apparent_brightness(vi column, vi row)
+/* Two pixels side by side; past an edge of the band, those at the edge. */
+FN pair two_pixels(int plane, vi column, vi row)
 {
-    vf exposed = luminance(multiply(load_colour(PLANE_RADIANCE, column, row), xyz_of(P.view.gain)));
-    return vsqrt(vmin(exposed, 4.0f));
+    vi left = clamp_index(column, P.view.width - 1);
+    pair two =
+        load_pair(picture, picture_index(plane, left, clamp_index(row, P.view.band_rows - 1)));
+    two.second = pick_i(both(column >= 0, left < P.view.width - 1), two.second, two.first);
+    return two;
+}
+
+FN vf apparent_brightness(vi red, vi green, vi blue)
+{
+    v3 radiance = v3_of(as_float(red), as_float(green), as_float(blue));
+    return vsqrt(vmin(luminance(multiply(radiance, xyz_of(P.view.gain))), 4.0f));
 }
 
 /* Gives a block samples by how far its first ones stray from the mean of their neighbours: smooth
@@ -143,14 +174,20 @@ FN void plan_samples(vi block_column, vi block_row)
     vf farthest_m = splat(0.0f);
     vf cloud_m = splat(FAR_M);
     for (int j = 0; j < SAMPLE_BLOCK + 2; j++) {
-        for (int i = 0; i < SAMPLE_BLOCK + 2; i++) {
-            vi column = clamp_index(left + (i - 1), P.view.width - 1);
-            vi row = clamp_index(top + (j - 1), P.view.band_rows - 1);
-            brightness[j * (SAMPLE_BLOCK + 2) + i] = apparent_brightness(column, row);
-            vf ground_m = load_f(picture, picture_index(PLANE_DEPTH, column, row));
-            nearest_m = vmin(nearest_m, ground_m);
-            farthest_m = vmax(farthest_m, ground_m);
-            cloud_m = vmin(cloud_m, load_f(picture, picture_index(PLANE_CLOUD_START, column, row)));
+        for (int i = 0; i < SAMPLE_BLOCK + 2; i += 2) {
+            vi column = left + (i - 1);
+            vi row = top + (j - 1);
+            pair red = two_pixels(PLANE_RADIANCE, column, row);
+            pair green = two_pixels(PLANE_RADIANCE + 1, column, row);
+            pair blue = two_pixels(PLANE_RADIANCE + 2, column, row);
+            int k = j * (SAMPLE_BLOCK + 2) + i;
+            brightness[k] = apparent_brightness(red.first, green.first, blue.first);
+            brightness[k + 1] = apparent_brightness(red.second, green.second, blue.second);
+            pair ground = two_pixels(PLANE_DEPTH, column, row);
+            nearest_m = vmin(nearest_m, vmin(as_float(ground.first), as_float(ground.second)));
+            farthest_m = vmax(farthest_m, vmax(as_float(ground.first), as_float(ground.second)));
+            pair start = two_pixels(PLANE_CLOUD_START, column, row);
+            cloud_m = vmin(cloud_m, vmin(as_float(start.first), as_float(start.second)));
         }
     }
     vf variance = splat(0.0f);
