@@ -16,11 +16,12 @@ if(NOT WELKIN_IO)
   return()
 endif()
 
-foreach(name frames genera lighting path precipitation resolve)
+foreach(name frames genera lighting march path precipitation resolve)
   add_executable(bench_${name} ${name}.c)
   target_link_libraries(bench_${name} PRIVATE welkin-io m)
 endforeach()
 target_include_directories(bench_genera PRIVATE ../src ../tests)
+target_include_directories(bench_march PRIVATE ../src)
 target_include_directories(bench_resolve PRIVATE ../src)
 
 add_executable(bench_impostors impostors.c)

@@ -54,7 +54,9 @@ def read_grib(path: str) -> Grid:
         where = f"shortName={name},typeOfLevel={kind}"
         command = ["grib_get_data", "-F", "%g", "-p", "level", "-w", where, path]
         lines = subprocess.check_output(command, text=True).splitlines()
-        rows = np.array([row.split() for row in lines if row[:3] != "Lat"], float).reshape(-1, 4)
+        rows = np.array(
+            [row.split() for row in lines if row[:3] != "Lat"], float
+        ).reshape(-1, 4)
         rows = rows[np.lexsort((rows[:, 1], rows[:, 0], -rows[:, 3]))]
         return rows.reshape(*(len(set(rows[:, k])) for k in (3, 0, 1)), 4)
 
@@ -93,7 +95,9 @@ def read_era5(file: netCDF4.Dataset) -> Grid:
         for name in set(names) & set(file.variables):
             axes = file[name].dimensions
             order = [axes.index(a) for a in ("time", "level", "latitude", "longitude")]
-            return np.maximum(np.array(file[name][:], float).transpose(order)[0, rising], 0)
+            return np.maximum(
+                np.array(file[name][:], float).transpose(order)[0, rising], 0
+            )
         return np.full(air.shape, otherwise)
 
     return Grid(
@@ -116,30 +120,51 @@ def read(path: str) -> Grid:
 def total_cover(grid: Grid) -> Floats:
     fraction = np.minimum(grid.fraction * (grid.air_kg_m2 > 0), 1 - 1e-9)
     below = np.concatenate([0 * fraction[:1], fraction[:-1]])
-    return np.asarray(1 - np.prod((1 - np.maximum(fraction, below)) / (1 - below), axis=0))
+    return np.asarray(
+        1 - np.prod((1 - np.maximum(fraction, below)) / (1 - below), axis=0)
+    )
 
 
 def run(welkin: str, *arguments: object) -> None:
     subprocess.run([welkin, *map(str, arguments)], check=True, capture_output=True)
 
 
-def mapped(welkin: str, scene: list[str], size_m: Floats, folder: Path) -> tuple[float, float]:
+def mapped(
+    welkin: str, scene: list[str], size_m: Floats, folder: Path
+) -> tuple[float, float]:
     """The cover and the mean optical depth."""
     size = f"{COLUMNS}x{round(COLUMNS * size_m[1] / size_m[0])}"
     view = ["--projection", "map", "--extent", round(size_m[0]), "--size", size]
-    run(welkin, "render", *scene, *view, "--pass", "cloud-optical-depth", "-o", folder / "a.tif")
+    run(
+        welkin,
+        "render",
+        *scene,
+        *view,
+        "--pass",
+        "cloud-optical-depth",
+        "-o",
+        folder / "a.tif",
+    )
     depths = gdal.Open(str(folder / "a.tif")).ReadAsArray()
     return float(np.mean(depths > 0.1)), float(depths.mean())
 
 
-def exported(welkin: str, scene: list[str], size_m: Floats, folder: Path) -> tuple[float, float]:
+def exported(
+    welkin: str, scene: list[str], size_m: Floats, folder: Path
+) -> tuple[float, float]:
     """The cover and the mean water path in kg/m2."""
     box = ["--extent", round(max(size_m)), "--cell", round(max(size_m) / COLUMNS)]
     run(welkin, "export", *scene, *box, "-o", folder / "a.nc")
     with netCDF4.Dataset(folder / "a.nc") as file:
-        depths = np.tensordot(np.diff(file["z_bounds"][:])[:, 0], file["extinction"][:], 1)
-        depths = depths[abs(file["y"][:]) < size_m[1] / 2][:, abs(file["x"][:]) < size_m[0] / 2]
-        radius_m = 1e-6 * float(file["reff"][...]) if "reff" in file.variables else math.nan
+        depths = np.tensordot(
+            np.diff(file["z_bounds"][:])[:, 0], file["extinction"][:], 1
+        )
+        depths = depths[abs(file["y"][:]) < size_m[1] / 2][
+            :, abs(file["x"][:]) < size_m[0] / 2
+        ]
+        radius_m = (
+            1e-6 * float(file["reff"][...]) if "reff" in file.variables else math.nan
+        )
     return float(np.mean(depths > 0.1)), float(depths.mean()) * 1000 * radius_m / 1.5
 
 
@@ -158,9 +183,13 @@ def main() -> None:
     covers, waters = total_cover(grid), liquid + ice if options.export else depth
     cloudy = np.argwhere((liquid + ice)[1:-1, 1:-1] > LEAST_KG_M2) + 1
     errors = []
-    for j, i in np.random.default_rng(options.seed).permutation(cloudy)[: options.cells]:
+    for j, i in np.random.default_rng(options.seed).permutation(cloudy)[
+        : options.cells
+    ]:
         lat_deg, lon_deg = grid.lat_deg[j, i], math.remainder(grid.lon_deg[j, i], 360)
-        east_deg = (grid.lon_deg[j, i + 1] - grid.lon_deg[j, i]) * math.cos(math.radians(lat_deg))
+        east_deg = (grid.lon_deg[j, i + 1] - grid.lon_deg[j, i]) * math.cos(
+            math.radians(lat_deg)
+        )
         size_m = M_PER_DEG * np.abs([east_deg, grid.lat_deg[j + 1, i] - lat_deg])
         scene = ["--weather", options.file, "--at", f"{lat_deg:.4f},{lon_deg:.4f}"]
         with tempfile.TemporaryDirectory() as folder:
@@ -172,7 +201,9 @@ def main() -> None:
             f"{'kg/m2' if options.export else 'optical depth'} {water:.3g} for {waters[j, i]:.3g}",
             f"({errors[-1][1]:+.0%})",
         )
-    for name, sizes, limit in zip(("cover", "water"), np.abs(errors).T, (0.1, 0.15), strict=True):
+    for name, sizes, limit in zip(
+        ("cover", "water"), np.abs(errors).T, (0.1, 0.15), strict=True
+    ):
         print(
             f"{name}: {np.sum(sizes <= limit)} of {len(sizes)} within {limit};",
             f"median error {np.median(sizes):.3f}, largest {sizes.max():.3f}",

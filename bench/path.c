@@ -4,37 +4,7 @@
  *
  * Both files are native floats: extinction per metre with x fastest, and red, green and blue from
  * the top row. X, Y and Z are the volume's corner, from the ground beneath the camera. */
-#include "scenes.h"
-
-static void must_file(bool is_done, const char *path)
-{
-    if (is_done)
-        return;
-    fprintf(stderr, "%s is missing or too short\n", path);
-    exit(1);
-}
-
-static void add_raw_volume(wk_scene *scene, const char *path, char *const numbers[7])
-{
-    wk_volume_desc desc = {0};
-    size_t count = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        desc.size[axis] = (int)strtol(numbers[axis], NULL, 10);
-        desc.corner_m[axis] = strtod(numbers[3 + axis], NULL);
-        desc.cell_m[axis] = strtod(numbers[6], NULL);
-        count *= (size_t)desc.size[axis];
-    }
-    float *values = calloc(count, sizeof *values);
-    FILE *file = fopen(path, "rb");
-    must_file(values && file && fread(values, sizeof *values, count, file) == count, path);
-    fclose(file);
-    desc.extinction_per_m = values;
-    wk_error err;
-    wk_volume *volume;
-    must(wk_volume_create(&desc, &volume, &err), &err);
-    must(wk_scene_add_volume(scene, volume, NULL, &err), &err);
-    free(values);
-}
+#include "raw_volume.h"
 
 int main(int argc, char **argv)
 {

@@ -1,6 +1,7 @@
-"""Draws the scene with the path tracer of OSPRay 3, through its C API."""
+"""Draws the scene with OSPRay 3, through its C API: by tracing paths, or by marching."""
 
 import ctypes
+import statistics
 import time
 from typing import Any
 
@@ -10,7 +11,7 @@ import path_scene as scene
 # From OSPEnums.h.
 OBJECT, DATA = 0x8000000, 0x8000000 + 100
 INSTANCE, LIGHT, VOLUMETRIC_MODEL = DATA + 8, DATA + 9, DATA + 15
-INT, UINT, FLOAT, VEC3F, BOX1F = 4000, 4500, 6000, 6002, 10000
+BOOL, INT, UINT, FLOAT, VEC3F, BOX1F = 250, 4000, 4500, 6000, 6002, 10000
 RGBA32F, COLOUR_AND_ACCUMULATION, BOX_FILTER = 3, 5, 1
 
 Handle = ctypes.c_void_p
@@ -54,7 +55,10 @@ class Ospray:
         return self.share(np.array([member.value], np.uint64), kind, 1)
 
 
-def make_world(osp: Ospray, cloud: scene.Floats) -> Handle:
+def make_world(osp: Ospray, cloud: scene.Floats, shading: float = 0) -> Handle:
+    most_per_m = float(cloud.max())
+    # Its march lights no gradient under 0.001 a metre, so the values are made large.
+    cloud = cloud * np.float32(256 / most_per_m)
     volume = osp.make(
         "Volume",
         b"structuredRegular",
@@ -70,13 +74,14 @@ def make_world(osp: Ospray, cloud: scene.Floats) -> Handle:
         b"piecewiseLinear",
         color=osp.share(np.ones(6, np.float32), VEC3F, 2),
         opacity=osp.share(opacity, FLOAT, len(opacity)),
-        value=reals(BOX1F, 0, float(cloud.max())),
+        value=reals(BOX1F, 0, 256),
     )
     model = osp.make(
         "VolumetricModel",
         volume,
         transferFunction=(OBJECT, transfer),
-        densityScale=reals(FLOAT, float(cloud.max())),
+        densityScale=reals(FLOAT, most_per_m),
+        gradientShadingScale=reals(FLOAT, shading),
         anisotropy=reals(FLOAT, scene.ASYMMETRY),
     )
     group = osp.make("Group", volume=osp.only(VOLUMETRIC_MODEL, model))
@@ -90,18 +95,64 @@ def make_world(osp: Ospray, cloud: scene.Floats) -> Handle:
     return osp.make("World", instance=instance, light=osp.only(LIGHT, sun))
 
 
+class Film:
+    """Accumulates what the scene's camera sees."""
+
+    def __init__(
+        self, osp: Ospray, world: Handle, renderer: Handle, width: int, height: int
+    ) -> None:
+        self.osp, self.pixel_count = osp, width * height
+        camera = osp.make(
+            "Camera",
+            b"perspective",
+            position=reals(VEC3F, *scene.EYE),
+            direction=reals(VEC3F, *scene.FORWARD),
+            up=reals(VEC3F, 0, 0, 1),
+            fovy=reals(FLOAT, scene.VERTICAL_FOV_DEG),
+            aspect=reals(FLOAT, width / height),
+        )
+        self.frame = osp.call(
+            "NewFrameBuffer", width, height, RGBA32F, COLOUR_AND_ACCUMULATION
+        )
+        osp.call("Commit", self.frame)
+        self.shot = self.frame, renderer, camera, world
+        self.add(1)  # to warm up
+        osp.call("ResetAccumulation", self.frame)
+
+    def add(self, samples: int) -> float:
+        """Gives the CPU seconds that they took."""
+        start_s = time.process_time()
+        for _ in range(samples):
+            self.osp.call("RenderFrameBlocking", *self.shot)
+        return time.process_time() - start_s
+
+    def green(self) -> scene.Floats:
+        pixels = self.osp.call("MapFrameBuffer", self.frame, 1)
+        rgba = ctypes.string_at(pixels, 16 * self.pixel_count)
+        self.osp.call("UnmapFrameBuffer", pixels, self.frame)
+        return np.frombuffer(rgba, np.float32)[1::4]
+
+
+def march(
+    library: str, cloud: scene.Floats, width: int, height: int, frames: int
+) -> tuple[scene.Floats, float]:
+    """Its lit and shadowed march: the picture, and the median CPU seconds of a frame."""
+    osp = Ospray(library)
+    renderer = osp.make(
+        "Renderer",
+        b"scivis",
+        pixelFilter=whole(BOX_FILTER, UINT),
+        shadows=whole(1, BOOL),
+    )
+    film = Film(osp, make_world(osp, cloud, shading=1), renderer, width, height)
+    cpu_s = statistics.median(film.add(1) for _ in range(frames))
+    picture = film.green()
+    osp.call("Shutdown")
+    return picture, cpu_s
+
+
 def draw(library: str, cloud: scene.Floats, samples: int) -> scene.Pair:
     osp = Ospray(library)
-    world = make_world(osp, cloud)
-    camera = osp.make(
-        "Camera",
-        b"perspective",
-        position=reals(VEC3F, *scene.EYE),
-        direction=reals(VEC3F, *scene.FORWARD),
-        up=reals(VEC3F, 0, 0, 1),
-        fovy=reals(FLOAT, scene.VERTICAL_FOV_DEG),
-        aspect=reals(FLOAT, scene.WIDTH / scene.HEIGHT),
-    )
     # Its Russian roulette adds more variance than it saves time.
     renderer = osp.make(
         "Renderer",
@@ -112,23 +163,8 @@ def draw(library: str, cloud: scene.Floats, samples: int) -> scene.Pair:
         roulettePathLength=whole(scene.BOUNCES),
         minContribution=reals(FLOAT, 0),
     )
-    frame = osp.call(
-        "NewFrameBuffer", scene.WIDTH, scene.HEIGHT, RGBA32F, COLOUR_AND_ACCUMULATION
-    )
-    osp.call("Commit", frame)
-
-    def accumulate(count: int) -> scene.Floats:
-        for _ in range(count):
-            osp.call("RenderFrameBlocking", frame, renderer, camera, world)
-        pixels = osp.call("MapFrameBuffer", frame, 1)
-        rgba = ctypes.string_at(pixels, 16 * scene.WIDTH * scene.HEIGHT)
-        osp.call("UnmapFrameBuffer", pixels, frame)
-        return np.frombuffer(rgba, np.float32)[1::4]
-
-    accumulate(1)  # to warm up
-    osp.call("ResetAccumulation", frame)
-    start_s = time.process_time()
-    first, both = accumulate(samples), accumulate(samples)
-    cpu_s = (time.process_time() - start_s) / 2
+    film = Film(osp, make_world(osp, cloud), renderer, scene.WIDTH, scene.HEIGHT)
+    first_s, first = film.add(samples), film.green()
+    second_s, both = film.add(samples), film.green()
     osp.call("Shutdown")
-    return scene.Pair(first, both + both - first, cpu_s)
+    return scene.Pair(first, both + both - first, (first_s + second_s) / 2)

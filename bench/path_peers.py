@@ -20,25 +20,13 @@ import path_ospray
 import path_scene as scene
 
 
-def welkin_options(samples: int, seed: int) -> str:
-    east, north, up = scene.TOWARD_SUN
-    sun = f"{math.degrees(math.atan2(east, north))},{math.degrees(math.asin(up))}"
-    pitch_deg = math.degrees(math.atan2(scene.FORWARD[2], scene.FORWARD[1]))
-    half_height = math.tan(math.radians(scene.VERTICAL_FOV_DEG / 2))
-    fov_deg = 2 * math.degrees(math.atan(half_height * scene.WIDTH / scene.HEIGHT))
-    return (
-        f"terrain=flat|ground-albedo=0|sky=none|phase=hg:{scene.ASYMMETRY}|sun={sun}"
-        f"|at=0,0,{scene.EYE[2]}|look=0,{pitch_deg}|fov={fov_deg}"
-        f"|size={scene.WIDTH}x{scene.HEIGHT}|samples={samples}|seed={seed}"
-    )
-
-
 def draw_welkin(tool: str, raw: str, samples: int, folder: Path) -> scene.Pair:
-    grid = [str(n) for n in (*scene.CELLS, *scene.CORNER_M, scene.CELL_M)]
+    view = scene.welkin_options(scene.WIDTH, scene.HEIGHT)
     pictures, cpu_s = [], 0.0
     for seed in (1, 2):
         picture = str(folder / "welkin.f32")
-        command = [tool, raw, *grid, welkin_options(samples, seed), picture]
+        options = f"{view}|samples={samples}|seed={seed}"
+        command = [tool, raw, *scene.GRID_ARGUMENTS, options, picture]
         cpu_s += float(subprocess.check_output(command)) / 2
         pictures.append(scene.SUN_IRRADIANCE * np.fromfile(picture, np.float32)[1::3])
     return scene.Pair(pictures[0], pictures[1], cpu_s)

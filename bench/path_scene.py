@@ -1,4 +1,4 @@
-"""The scene that path_peers.py gives every renderer.
+"""The scene that path_peers.py and live_peers.py give every renderer.
 
 Metres, with x east, y north and z up, from the ground beneath the camera. There is no air and no
 ground, the cloud absorbs nothing, and the sun is a point of irradiance pi.
@@ -25,6 +25,9 @@ CELL_M = 25.0
 CORNER_M = (-3200.0, 3800.0, 1000.0)
 FIRST_CENTRE_M = [face + CELL_M / 2 for face in CORNER_M]
 MOST_PER_M = 0.05
+GRID_ARGUMENTS = [
+    str(n) for n in (*CELLS, *CORNER_M, CELL_M)
+]  # as raw_volume.h takes them
 
 # The peers need a limit. At 128 they lose several percent of the light.
 BOUNCES = 1024
@@ -36,6 +39,19 @@ class Pair(NamedTuple):
     first: Floats
     second: Floats
     cpu_s: float
+
+
+def welkin_options(width: int, height: int) -> str:
+    east, north, up = TOWARD_SUN
+    sun = f"{math.degrees(math.atan2(east, north))},{math.degrees(math.asin(up))}"
+    pitch_deg = math.degrees(math.atan2(FORWARD[2], FORWARD[1]))
+    half_height = math.tan(math.radians(VERTICAL_FOV_DEG / 2))
+    fov_deg = 2 * math.degrees(math.atan(half_height * width / height))
+    return (
+        f"terrain=flat|ground-albedo=0|sky=none|phase=hg:{ASYMMETRY}|sun={sun}"
+        f"|at=0,0,{EYE[2]}|look=0,{pitch_deg}|fov={fov_deg}"
+        f"|size={width}x{height}"
+    )
 
 
 def smooth_noise(random: np.random.RandomState, size_m: float) -> Floats:
