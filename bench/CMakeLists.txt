@@ -29,6 +29,10 @@ target_include_directories(bench_impostors PRIVATE ../src ../tests)
 target_link_libraries(bench_impostors PRIVATE welkin-io m)
 target_link_options(bench_impostors PRIVATE -Wl,--wrap=clock_gettime,--wrap=wk_octree_cull)
 
+add_executable(bench_host host.c)
+target_include_directories(bench_host PRIVATE ../src)
+target_link_libraries(bench_host PRIVATE welkin-io m)
+
 add_executable(bench_terrain terrain.c)
 target_include_directories(bench_terrain PRIVATE ../src)
 target_link_libraries(bench_terrain PRIVATE PkgConfig::FORMATS m)

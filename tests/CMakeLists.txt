@@ -44,6 +44,8 @@ endif()
 set_property(SOURCE io/test_no_memory_to_read.c io/test_saved_files.c APPEND PROPERTY
              COMPILE_DEFINITIONS WELKIN_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds/")
 target_link_options(test_motion PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_options(test_host PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_libraries(test_host_opengl PRIVATE PkgConfig::CORE)
 target_link_libraries(test_particles PRIVATE welkin-optics)
 target_link_libraries(test_precipitation_laws PRIVATE welkin-optics)
 

@@ -21,12 +21,12 @@ const double near_m = 4.0, far_m = 300e3, shadow_side_m = 24e3;
 const double wave_s = 64.0;
 const int shadow_texels = 128, environment_width = 32;
 
-// Metres east, north and up from the origin: a wide circle, up through the cloud and down again.
+// Metres east, north and up from the origin: a wide circle, up among the clouds and down again.
 osg::Vec3d flight_m(double time_s)
 {
     const double turn = time_s * 90.0 / 4000.0;
     return {4000.0 * (1.0 - cos(turn)), 4000.0 * sin(turn),
-            1250.0 - 450.0 * cos(2.0 * osg::PI * time_s / wave_s)};
+            1200.0 - 400.0 * cos(2.0 * osg::PI * time_s / wave_s)};
 }
 
 osg::ref_ptr<osg::Texture2D> make_texture(int width, int height, GLenum format, GLenum channels)
@@ -63,7 +63,7 @@ struct Weather : osg::Camera::DrawCallback {
             local_to_earth);
         const char *options[][2] = {{"at", "52.5,5.5"},
                                     {"time", "2025-06-21T15:30Z"},
-                                    {"cloud", "cumulus:base=1000,top=1650,cover=0.5"},
+                                    {"cloud", "cumulus:base=1000,top=2200,cover=0.6"},
                                     {"quality", "live"}};
         failed = wk_scene_create(&scene, &err);
         for (const auto &option : options)
@@ -111,26 +111,14 @@ struct Weather : osg::Camera::DrawCallback {
         return wk_host_draw(host, scene, &view, &err) == WK_OK;
     }
 
-    // For the engine's next frame.
-    bool light_models(osg::State *state) const
+    // These two are for the engine's next frame.
+    bool light_aircraft() const
     {
-        const osg::Vec3d at_m = flight_m(time_s);
-        // Whole texels, so that shadows do not crawl.
-        const double texel_m = shadow_side_m / shadow_texels;
-        const osg::Vec3d below_m(texel_m * round(at_m.x() / texel_m),
-                                 texel_m * round(at_m.y() / texel_m), 0);
-        const wk_host_point aircraft = point_at(at_m), ground = point_at(below_m),
-                            above = point_at(below_m + osg::Vec3d(0, 0, 2500));
-        wk_host_light light, on_ground, in_open;
+        const wk_host_point aircraft = point_at(flight_m(time_s));
+        wk_host_light light;
         double gain[3];
         if (wk_host_light_at(host, &aircraft, &light, &err) ||
-            wk_host_light_at(host, &ground, &on_ground, &err) ||
-            wk_host_light_at(host, &above, &in_open, &err) ||
-            wk_host_weather_at(host, &aircraft, &at_aircraft, &err) ||
-            wk_host_shadow_map(host, &ground, shadow_side_m, shadow_texels,
-                               {nullptr, name_of(shadows, state)}, &err) ||
-            wk_host_environment_map(host, environment_width, {nullptr, name_of(environment, state)},
-                                    &err))
+            wk_host_weather_at(host, &aircraft, &at_aircraft, &err))
             return false;
         wk_host_exposure(host, gain);
         exposure += (to_vec3(gain) - exposure) * (exposure.x() > 0 ? 0.03f : 1.0f);
@@ -139,9 +127,28 @@ struct Weather : osg::Camera::DrawCallback {
         set("sun_lx", to_vec3(light.sun_lx));
         set("sky_lx", to_vec3(light.sky_lx));
         set("ambient_cd_m2", to_vec3(light.ambient_cd_m2));
+        return true;
+    }
+
+    bool draw_maps(osg::State *state) const
+    {
+        // Whole texels, so that shadows do not crawl.
+        const double texel_m = shadow_side_m / shadow_texels;
+        const osg::Vec3d texels = flight_m(time_s) / texel_m;
+        const osg::Vec3d below_m(texel_m * round(texels.x()), texel_m * round(texels.y()), 0);
+        const wk_host_point ground = point_at(below_m),
+                            above = point_at(below_m + osg::Vec3d(0, 0, 3000));
+        const wk_host_image shadow_map = {nullptr, name_of(shadows, state)};
+        const wk_host_image environment_map = {nullptr, name_of(environment, state)};
+        wk_host_light on_ground, in_open;
+        if (wk_host_light_at(host, &ground, &on_ground, &err) ||
+            wk_host_light_at(host, &above, &in_open, &err) ||
+            wk_host_shadow_map(host, &ground, shadow_side_m, shadow_texels, shadow_map, &err) ||
+            wk_host_environment_map(host, environment_width, environment_map, &err))
+            return false;
         set("open_sun_lx", to_vec3(in_open.sun_lx));
         set("ground_sky_lx", to_vec3(on_ground.sky_lx));
-        set("shadow_square", osg::Vec3d(below_m.x(), below_m.y(), shadow_side_m));
+        set("shadow_square", below_m + osg::Vec3d(0, 0, shadow_side_m));
         return true;
     }
 
@@ -153,7 +160,8 @@ struct Weather : osg::Camera::DrawCallback {
     void operator()(osg::RenderInfo &info) const override
     {
         failed = failed || (!host && wk_host_create(&desc, &host, &err)) ||
-                 !draw(info.getCurrentCamera(), info.getState()) || !light_models(info.getState());
+                 !draw(info.getCurrentCamera(), info.getState()) || !light_aircraft() ||
+                 (frames++ % 8 == 0 && !draw_maps(info.getState()));
     }
 
     osg::StateSet *uniforms;
@@ -167,6 +175,7 @@ struct Weather : osg::Camera::DrawCallback {
     mutable wk_host *host = nullptr;
     mutable wk_host_weather at_aircraft = {};
     mutable osg::Vec3 exposure;
+    mutable unsigned frames = 0;
     mutable wk_error err;
     mutable bool failed;
 };
@@ -280,8 +289,8 @@ int main(int argc, char **argv)
     if (shots > 0)
         viewer.getCamera()->setFinalDrawCallback(photographer);
 
-    // The light lags by a frame, so each shot is the last of a few.
-    const int frames_a_shot = 4;
+    // A live sky sharpens over some frames, so each shot is the last of a few.
+    const int frames_a_shot = 16;
     bool was_in_cloud = false;
     for (int frame = 0;
          !viewer.done() && !weather->failed && (shots <= 0 || frame < shots * frames_a_shot);
