@@ -129,9 +129,11 @@ static void weigh_views(wk_device *device, const wk_world *world, const wk_param
  * sharpness over 1, the weightiest nearly always wins. */
 static int draw_lots(const candidates *c, double sharpness)
 {
-    double deepest = 0.0, best = INFINITY;
+    /* In floats: GCC 12 for aarch64 crashes as it vectorises a maximum that widens. */
+    float deepest = 0.0f;
     for (int i = 0; i < c->count; i++)
-        deepest = fmax(deepest, c->points[i].column_depth);
+        deepest = fmaxf(deepest, c->points[i].column_depth);
+    double best = INFINITY;
     int winner = -1;
     for (int i = 0; i < c->count; i++) {
         const double depth = c->points[i].column_depth;
