@@ -4,7 +4,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 # These measure accuracy over many frames, or compile shaders. They start first, and are too slow
 # under sanitizers, where the command line's tests run the same code.
 set(long_tests test_devices test_path test_whole_day test_reported_sky test_path_references
-    test_genera test_path_i3rc test_clear_sky test_lighting test_lattice_clouds test_live_truth)
+    test_genera test_path_i3rc test_clear_sky test_lighting test_lattice_clouds test_live_truth
+    test_host)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
 if(NOT WELKIN_IO)

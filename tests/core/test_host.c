@@ -154,18 +154,21 @@ static double encode(wk_host_depth depth, double z_m, double slant)
 static void test_all_forms_of_depth_agree(void **state)
 {
     const stage *s = *state;
-    static const wk_host_depth forms[] = {
-        {WK_DEPTH_LINEAR, 0.0, 0.0, depths, 0},        {WK_DEPTH_DISTANCE, 0.0, 0.0, depths, 0},
-        {WK_DEPTH_STANDARD, 20.0, 9e3, depths, 0},     {WK_DEPTH_REVERSED, 0.1, 9e3, depths, 0},
-        {WK_DEPTH_REVERSED, 0.1, INFINITY, depths, 0}, {WK_DEPTH_LOGARITHMIC, 0.0, 1e7, depths, 0},
-        {WK_DEPTH_LOGARITHMIC, 100.0, 1e5, depths, 0},
+    static const struct {
+        wk_depth_form form;
+        double near_m, far_m;
+    } forms[] = {
+        {WK_DEPTH_LINEAR, 0.0, 0.0},        {WK_DEPTH_DISTANCE, 0.0, 0.0},
+        {WK_DEPTH_STANDARD, 20.0, 9e3},     {WK_DEPTH_REVERSED, 0.1, 9e3},
+        {WK_DEPTH_REVERSED, 0.1, INFINITY}, {WK_DEPTH_LOGARITHMIC, 0.0, 1e7},
+        {WK_DEPTH_LOGARITHMIC, 100.0, 1e5},
     };
     wk_host_view view =
         view_with(s, OPTIONS(PLACE, "weather=clear", "look=40,20", "visibility=12km"));
     for (int k = 0; k < WK_COUNT(forms); k++) {
-        view.depth = forms[k];
+        view.depth = (wk_host_depth){forms[k].form, forms[k].near_m, forms[k].far_m, depths, 0};
         for (int i = 0; i < PIXELS; i++)
-            depths[i] = (float)encode(forms[k], wall_m(i), slant_of(&view.camera, i));
+            depths[i] = (float)encode(view.depth, wall_m(i), slant_of(&view.camera, i));
         draw_layer(s, view, k ? &second : &first);
         /* A float keeps the standard form's 6 km to about 0.1 m. */
         if (k > 0)
@@ -187,7 +190,7 @@ static void test_haze_dims_the_host_by_beers_law(void **state)
         depths[i] = 50.0f * (float)(1 + i % WIDTH);
     draw_layer(s, view, &first);
     for (int i = HEIGHT / 2 * WIDTH; i < (HEIGHT / 2 + 1) * WIDTH; i++)
-        CHECK_NEAR(log(first.transmittance[i][1]) / log(0.05) * 4000.0, depths[i],
+        CHECK_NEAR(logf(first.transmittance[i][1]) / log(0.05) * 4000.0, depths[i],
                    0.02 * depths[i] + 1.0);
 }
 

@@ -75,7 +75,7 @@ static void test_the_box_throws_its_shadow_north(void **state)
             const double rise_m = wk_clamp(fmin(north_m - 1000.0, 2500.0 - north_m), 0.0, 500.0);
             const double depth =
                 fabs(east_m - 1500.0) < 500.0 ? sqrt(2.0) * rise_m * BOX_PER_M : 0.0;
-            CHECK_NEAR(-log(map[row][column]), depth, 0.15);
+            CHECK_NEAR(-logf(map[row][column]), depth, 0.15);
         }
     }
     CHECK_NEAR(light_at(s, beside(eye, 1450.0, 1250.0, 0.0)).sun_lx[1], map[17][24], 0.01);
