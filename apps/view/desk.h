@@ -45,6 +45,13 @@ typedef struct news {
     wk_status failure; /* that ends the viewer; `trouble` has its message */
 } news;
 
+/* A refinement is laid over the live picture. */
+typedef enum layer {
+    LAYER_LIVE,
+    LAYER_TRACED,
+    LAYER_COUNT,
+} layer;
+
 /* A word a pixel, 0xRRGGBB. */
 typedef struct picture {
     int width, height;
@@ -57,8 +64,8 @@ typedef struct desk {
     pthread_cond_t bell;  /* rings when the serial rises */
     orders orders;
     news news;
-    picture picture;
-    bool has_new_picture;
+    picture pictures[LAYER_COUNT];
+    bool is_new[LAYER_COUNT];
     double busy_since_s; /* NaN while the painter waits or traces */
     void (*wake)(void);  /* the window's thread */
 } desk;

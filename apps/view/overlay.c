@@ -66,7 +66,7 @@ static phrase progress_phrase(const controls *c, const sight *s)
     else if (s->orders.refines && n->samples > 0 && n->samples == n->wanted)
         WRITE(said.text, "Path traced, with %d samples", n->samples);
     else if (s->orders.refines && n->wanted > 0)
-        WRITE(said.text, "Tracing paths: %.1f of %d samples · Esc cancels", n->traced, n->wanted);
+        WRITE(said.text, "Tracing paths: %.1f of %d · Esc cancels", n->traced, n->wanted);
     else if (s->orders.refines)
         WRITE(said.text, "Tracing paths… Esc cancels");
     else if (s->picture_width == 0 || s->busy_s > SLOW_FRAME_S)
@@ -76,7 +76,7 @@ static phrase progress_phrase(const controls *c, const sight *s)
     else if (s->time_s - s->first_picture_s < GREETING_S && c->selected == NO_DIAL)
         WRITE(said.text, "Drag to look · W A S D to fly · H for help");
     else if (c->selected != NO_DIAL)
-        WRITE(said.text, "The arrows work the panel · Esc gives them back");
+        WRITE(said.text, "Arrows work the panel · Esc ends that");
     return said;
 }
 

@@ -7,7 +7,8 @@
 /* A slow frame moves the clocks no further, or a model would have ever more to catch up on. */
 #define LONGEST_STEP_S 0.25
 
-/* When nothing moves, the picture is drawn in full, and left once it has settled. */
+/* When nothing moves, the picture is drawn in full, and left once it has settled. A slow
+ * frame counts as several. */
 #define SHARPEN_FRAMES 6
 #define RESTING_FRAMES 48
 #define SHARP_EFFORT 3.0
@@ -83,9 +84,10 @@ void painter_post(painter *p, const wk_image *image)
     desk *d = p->desk;
     pthread_mutex_lock(&d->lock);
     d->news = p->news;
+    const layer drawn = p->tracer ? LAYER_TRACED : LAYER_LIVE;
     if (has_picture)
-        swap_pictures(&d->picture, &p->picture);
-    d->has_new_picture |= has_picture;
+        swap_pictures(&d->pictures[drawn], &p->picture);
+    d->is_new[drawn] |= has_picture;
     for (int i = 0; i < DIAL_COUNT; i++) {
         if (d->orders.wishes[i] == p->orders.wishes[i])
             d->orders.wishes[i] = NAN;
@@ -190,7 +192,9 @@ static wk_status draw(painter *p, wk_error *err)
     wk_renderer_set_live_effort(p->renderer, is_sharpening ? SHARP_EFFORT : fine.effort);
     TRY(wk_render(p->renderer, &world, err));
     const double cost_s = p->costs_s[p->frames % TIMED_FRAMES] = now_s() - start_s;
-    if (!is_sharpening)
+    if (is_sharpening)
+        p->still_frames += (int)fmin(cost_s / LONGEST_STEP_S, RESTING_FRAMES);
+    else
         pace_note(&p->pace, cost_s);
     if (p->frames++ == 0)
         p->first = *wk_renderer_stats(p->renderer);

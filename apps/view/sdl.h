@@ -12,13 +12,13 @@
     F(CreateRenderer)                                                                              \
     F(CreateTexture)                                                                               \
     F(CreateWindow)                                                                                \
-    F(DestroyRenderer) F(DestroyTexture) F(DestroyWindow) F(GetCurrentVideoDriver)                 \
-        F(GetDisplayUsableBounds) F(GetError) F(GetWindowFlags) F(HideWindow) F(Init) F(PollEvent) \
-            F(PushEvent) F(Quit) F(RenderCopy) F(RenderFillRect) F(RenderPresent) F(SetHint)       \
-                F(SetRenderDrawBlendMode) F(SetRenderDrawColor) F(SetTextureAlphaMod)              \
-                    F(SetTextureBlendMode) F(SetTextureColorMod) F(SetTextureScaleMode)            \
-                        F(SetWindowFullscreen) F(StopTextInput) F(UpdateTexture)                   \
-                            F(WaitEventTimeout)
+    F(DestroyRenderer)                                                                             \
+    F(DestroyTexture) F(DestroyWindow) F(GetCurrentVideoDriver) F(GetDisplayUsableBounds)          \
+        F(GetError) F(GetWindowFlags) F(HideWindow) F(Init) F(PollEvent) F(PushEvent) F(Quit)      \
+            F(RenderCopy) F(RenderFillRect) F(RenderPresent) F(SetHint) F(SetRenderDrawBlendMode)  \
+                F(SetRenderDrawColor) F(SetTextureAlphaMod) F(SetTextureBlendMode)                 \
+                    F(SetTextureColorMod) F(SetTextureScaleMode) F(SetWindowFullscreen)            \
+                        F(StopTextInput) F(UpdateTexture) F(WaitEventTimeout)
 
 #define SDL_MEMBER(name) __typeof__(SDL_##name) *(name);
 

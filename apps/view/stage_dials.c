@@ -80,8 +80,12 @@ static wk_status restate_weather(stage *s, wk_error *err)
     char wind[64], rain[32];
     WRITE(wind, "%.4g,%.4g", s->edits[DIAL_WIND_FROM], s->edits[DIAL_WIND_SPEED]);
     WRITE(rain, "%g", s->edits[DIAL_RAIN]);
-    TRY(restate(s, "weather", is_preset ? wk_preset_name((int)s->edits[DIAL_WEATHER] - 1) : NULL,
-                from, err));
+    const char *preset = is_preset ? wk_preset_name((int)s->edits[DIAL_WEATHER] - 1) : NULL;
+    /* The default weather keeps its wind and its air under a model. */
+    if (!preset && is_edited(s, DIAL_MODEL) && !wk_scene_get(s->given, "weather", 0) &&
+        !wk_scene_get(s->given, "cloud", 0))
+        preset = "fair";
+    TRY(restate(s, "weather", preset, from, err));
     TRY(restate(s, "station", NULL, from, err));
     TRY(restate(s, "visibility", NULL, from, err));
     TRY(restate(s, "wind", blows ? wind : NULL, blows ? -1 : from, err));

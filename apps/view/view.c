@@ -6,12 +6,22 @@
 #define LONGEST_WAIT_MS 100
 #define REDRAW_GAP_S 0.25 /* for messages that come and go by the clock */
 
+/* With this many samples a refinement hides the live picture. Before, it is as faint as keeps its
+ * grain the same. */
+#define OPAQUE_SAMPLES 64.0
+
+typedef struct sheet {
+    picture picture;
+    bool is_new;
+    SDL_Texture *texture; /* NULL before the first picture */
+    int width, height;    /* of that */
+} sheet;
+
 typedef struct window {
     desk *desk;
     SDL_Window *handle;
     SDL_Renderer *renderer;
-    SDL_Texture *texture; /* of the picture's size */
-    picture picture;
+    sheet sheets[LAYER_COUNT];
     brush brush;
     controls controls;
     sight sight;
@@ -56,40 +66,55 @@ static void close_window(window *w)
         sdl.DestroyRenderer(w->renderer);
     if (w->handle)
         sdl.DestroyWindow(w->handle);
-    free(w->picture.pixels);
+    for (int i = 0; i < LAYER_COUNT; i++) {
+        free(w->sheets[i].picture.pixels);
+        free(w->desk->pictures[i].pixels);
+    }
 }
 
-static void load_picture(window *w)
+static void draw_sheet(SDL_Renderer *renderer, sheet *s, double opacity)
 {
-    const picture *p = &w->picture;
-    if (p->width != w->sight.picture_width || p->height != w->sight.picture_height) {
-        if (w->texture)
-            sdl.DestroyTexture(w->texture);
-        else
-            w->sight.first_picture_s = w->sight.time_s;
-        w->texture = sdl.CreateTexture(w->renderer, SDL_PIXELFORMAT_RGB888,
+    const picture *p = &s->picture;
+    if (p->width != s->width || p->height != s->height) {
+        if (s->texture)
+            sdl.DestroyTexture(s->texture);
+        s->texture = sdl.CreateTexture(renderer, SDL_PIXELFORMAT_RGB888,
                                        SDL_TEXTUREACCESS_STREAMING, p->width, p->height);
-        sdl.SetTextureScaleMode(w->texture, SDL_ScaleModeLinear);
-        w->sight.picture_width = p->width;
-        w->sight.picture_height = p->height;
+        sdl.SetTextureScaleMode(s->texture, SDL_ScaleModeLinear);
+        s->width = p->width;
+        s->height = p->height;
     }
-    sdl.UpdateTexture(w->texture, NULL, p->pixels, p->width * (int)sizeof *p->pixels);
+    if (s->is_new)
+        sdl.UpdateTexture(s->texture, NULL, p->pixels, p->width * (int)sizeof *p->pixels);
+    s->is_new = false;
+    sdl.SetTextureBlendMode(s->texture, opacity < 1.0 ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE);
+    sdl.SetTextureAlphaMod(s->texture, (Uint8)(255.0 * fmin(opacity, 1.0)));
+    sdl.RenderCopy(renderer, s->texture, NULL, NULL);
 }
 
 static void draw_window(window *w)
 {
     const layout *l = &w->controls.layout;
-    if (w->texture)
-        sdl.RenderCopy(w->renderer, w->texture, NULL, NULL);
+    const news *n = &w->sight.news;
+    sheet *live = &w->sheets[LAYER_LIVE];
+    if (live->is_new && !live->texture)
+        w->sight.first_picture_s = w->sight.time_s;
+    w->sight.picture_width = live->picture.width;
+    w->sight.picture_height = live->picture.height;
+    if (live->picture.pixels)
+        draw_sheet(w->renderer, live, 1.0);
     else
         brush_box(&w->brush, (box){0, 0, l->width, l->height}, 0, (SDL_Color){52, 74, 104, 255});
+    if (w->sight.orders.refines && n->samples > 0)
+        draw_sheet(w->renderer, &w->sheets[LAYER_TRACED],
+                   sqrt(n->samples / fmin(n->wanted, OPAQUE_SAMPLES)));
     draw_overlay(&w->brush, &w->controls, &w->sight);
     sdl.RenderPresent(w->renderer);
     w->controls.needs_drawing = false;
 }
 
-/* Waits for events, and passes them on. True if there is a new picture. */
-static bool visit_desk(window *w)
+/* Waits for events, and passes them on. */
+static void visit_desk(window *w)
 {
     desk *d = w->desk;
     SDL_Event events[64];
@@ -107,33 +132,33 @@ static bool visit_desk(window *w)
         d->orders.serial++;
     }
     d->orders.quits |= is_interrupted() || d->news.failure != WK_OK;
-    const bool has_picture = d->has_new_picture;
-    if (has_picture)
-        swap_pictures(&d->picture, &w->picture);
-    d->has_new_picture = false;
+    for (int i = 0; i < LAYER_COUNT; i++) {
+        if (!d->is_new[i])
+            continue;
+        swap_pictures(&d->pictures[i], &w->sheets[i].picture);
+        d->is_new[i] = false;
+        w->sheets[i].is_new = w->controls.needs_drawing = true;
+    }
     w->sight.news = d->news;
     w->sight.orders = d->orders;
     w->sight.time_s = time_s;
     w->sight.busy_s = time_s - d->busy_since_s;
     pthread_cond_signal(&d->bell);
     pthread_mutex_unlock(&d->lock);
-    return has_picture;
 }
 
 static void attend(window *w)
 {
     draw_window(w);
     for (double drawn_s = 0.0; !w->sight.orders.quits;) {
-        const bool has_picture = visit_desk(w);
-        if (has_picture)
-            load_picture(w);
+        visit_desk(w);
         if (w->is_full_screen != w->controls.is_full_screen) {
             w->is_full_screen = w->controls.is_full_screen;
             sdl.SetWindowFullscreen(w->handle,
                                     w->is_full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
         }
         const bool is_due = w->sight.time_s - drawn_s > REDRAW_GAP_S;
-        if ((has_picture || is_due || w->controls.needs_drawing) && !w->sight.orders.is_hidden) {
+        if ((is_due || w->controls.needs_drawing) && !w->sight.orders.is_hidden) {
             draw_window(w);
             drawn_s = w->sight.time_s;
         }
@@ -178,7 +203,6 @@ static wk_status run(const request *asked, window *w, painter *p, wk_error *err)
         close_window(w);
         painter_close(p);
     }
-    free(d.picture.pixels);
     w->desk = p->desk = NULL;
     return status;
 }

@@ -10,8 +10,7 @@
 typedef bool (*wk_refine_function)(void *context, int samples, int wanted);
 
 /* Makes the renderer trace paths in rounds over the whole picture, and develop it after each. The
- * noise is then another, of the same size. An unfinished picture of under 64 samples is blurred to
- * hide it. NULL ends all that. */
+ * noise is then another, of the same size. NULL ends that. */
 WK_API void wk_renderer_set_refinement(wk_renderer *renderer, wk_refine_function watch,
                                        void *context);
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "render/path_preview.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -169,21 +168,6 @@ static wk_noise noise_of(const tracing *job, double pixels)
     return (wk_noise){samples, mean_error * sqrt(pixels), mean_error};
 }
 
-static wk_status develop(const tracing *job, const wk_world *world, wk_frame *frame, wk_error *err)
-{
-    if (job->done == job->wanted || job->done >= WK_PREVIEW_SAMPLES)
-        return wk_frame_develop(job->device, world, job->params, job->radiance, frame, err);
-    const size_t values = 3 * (size_t)frame->width * frame->height;
-    float *preview = malloc(sizeof(float) * 2 * values);
-    if (!preview)
-        return WK_FAIL_MEMORY(err);
-    wk_path_preview(job->radiance, frame->width, frame->height, job->done, preview + values,
-                    preview);
-    const wk_status status = wk_frame_develop(job->device, world, job->params, preview, frame, err);
-    free(preview);
-    return status;
-}
-
 static wk_status trace_rounds(tracing *job, const wk_world *world, wk_frame *frame, wk_noise *noise,
                               wk_error *err)
 {
@@ -200,7 +184,7 @@ static wk_status trace_rounds(tracing *job, const wk_world *world, wk_frame *fra
             break;
         job->done += path->samples;
         *noise = noise_of(job, (double)pixels);
-        WK_TRY(develop(job, world, frame, err));
+        WK_TRY(wk_frame_develop(job->device, world, job->params, job->radiance, frame, err));
         if (!goes_on(job))
             break;
     }
