@@ -21,8 +21,8 @@ typedef struct wk_epoch {
 wk_status wk_epoch_plan(wk_epoch *epoch, const wk_setup *frame, const wk_hosting *hosting,
                         const wk_marks *marks, wk_reach reach, wk_crew *crew, wk_error *err);
 
-/* A wk_task. */
-wk_status wk_epoch_build(void *epoch, wk_error *err);
+/* A wk_task, whose context is the epoch. */
+wk_status wk_epoch_build(void *context, wk_error *err);
 
 /* Completes the params of a frame that has been begun: with the epoch's grids, seen from the
  * frame's eye, and its clouds carried on to the frame's time. */

@@ -2,17 +2,7 @@
 #ifndef WK_LIVE_HISTORY_H
 #define WK_LIVE_HISTORY_H
 
-#include "render/setup.h"
-
-/* What the last frame showed, for moving its samples on. */
-typedef struct wk_vantage {
-    wk_view_params view;
-    double eye_m[3]; /* from the anchor, and above sea level */
-    double time_s;
-    int sky_shift;
-    float sun[3];
-    double corners_m[WK_MAX_LAYERS][2]; /* of the volumes */
-} wk_vantage;
+#include "live/vantage.h"
 
 /* All zeros is empty. */
 typedef struct wk_history {

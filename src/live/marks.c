@@ -12,24 +12,24 @@
 #define LOW_SUN_RAD 0.002
 #define HIGH_SUN_RAD 0.008
 
+#define KEYED(key, object) wk_hash_words(key, &(object), sizeof(object) / 4)
+
 static uint64_t ground_key(const wk_setup *setup)
 {
     const wk_world *w = setup->world;
     const double numbers[] = {w->anchor_lat_deg, w->anchor_lon_deg, w->labels,
                               setup->params.view.hosting & HOST_STRAIGHT};
-    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, numbers), w->seed);
+    uint64_t key = KEYED(KEYED(WK_HASH_START, numbers), w->seed);
     if (w->terrain) {
         const double bounds[] = {w->terrain->south_deg, w->terrain->north_deg, w->terrain->west_deg,
                                  w->terrain->east_deg, w->terrain->resolution_m};
-        key = WK_HASH(WK_HASH(WK_HASH(key, w->terrain->user), w->terrain->read), bounds);
+        key = KEYED(KEYED(KEYED(key, w->terrain->user), w->terrain->read), bounds);
         key = wk_hash(key, w->terrain->name, strnlen(w->terrain->name, sizeof w->terrain->name));
     }
     if (w->imagery)
-        key =
-            WK_HASH(WK_HASH(WK_HASH(key, w->imagery->user), w->imagery->read), w->imagery->bounds);
+        key = KEYED(KEYED(KEYED(key, w->imagery->user), w->imagery->read), w->imagery->bounds);
     if (w->features)
-        key = WK_HASH(WK_HASH(WK_HASH(key, w->features->user), w->features->read),
-                      w->features->bounds);
+        key = KEYED(KEYED(KEYED(key, w->features->user), w->features->read), w->features->bounds);
     return key;
 }
 
@@ -45,21 +45,21 @@ static uint64_t sky_key(const wk_world *w)
                               w->source.issued_s,
                               w->source.first_s,
                               w->source.cloudscape != NULL};
-    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, numbers), weather->aerosol);
-    key = WK_HASH(key, w->dome.colours);
+    uint64_t key = KEYED(KEYED(WK_HASH_START, numbers), weather->aerosol);
+    key = KEYED(key, w->dome.colours);
     /* A forecast's layers at the camera come and go without a jump in the picture. */
     if (w->source.cloudscape)
         return key;
-    const int kinds[] = {(int)weather->haze, (int)weather->fall.manner, (int)weather->fall.kind,
-                         (int)weather->low.kind, (int)weather->recent};
-    key = WK_HASH(key, kinds);
+    const double kinds[] = {weather->haze, weather->fall.manner, weather->fall.kind,
+                            weather->low.kind, weather->recent};
+    key = KEYED(key, kinds);
     for (int i = 0; i < weather->layer_count; i++) {
         const wk_layer *layer = &weather->layers[i];
         const wk_volume_use *use = &layer->volume;
         const double kind[] = {layer->genus,      layer->species,   layer->overhead,
                                use->data != NULL, use->is_periodic, use->has_detail,
                                use->turn_deg,     use->cell_m[0]};
-        key = WK_HASH(key, kind);
+        key = KEYED(key, kind);
     }
     return key;
 }

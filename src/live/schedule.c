@@ -147,8 +147,8 @@ static wk_status serve_job(wk_schedule *s, wk_device *device, wk_error *err)
 static double frames_in_hand(const wk_schedule *s, const step *now, double most)
 {
     const wk_epoch *shown = &s->epochs[s->shown];
-    double frames = most;
-    for (; frames >= FEWEST_FRAMES; frames *= 0.9) {
+    int frames = (int)most;
+    for (; frames >= FEWEST_FRAMES; frames = frames * 9 / 10) {
         const wk_marks then = marks_ahead(s, now, frames);
         const wk_reach reach = wk_reach_swept(s->reach, now->frame, 0.0, now->turn_rad * frames);
         const double lack = wk_reach_lack(&shown->reach, &reach);
