@@ -16,7 +16,7 @@ if(NOT WELKIN_IO)
   return()
 endif()
 
-foreach(name frames genera lighting march path precipitation resolve)
+foreach(name frames genera lighting march path precipitation resolve writers)
   add_executable(bench_${name} ${name}.c)
   target_link_libraries(bench_${name} PRIVATE welkin-io m)
 endforeach()
