@@ -6,6 +6,8 @@
 #include "device/loans.h"
 #include "forecast/planes.h"
 
+#include <string.h>
+
 /* Districts lie on a lattice that is fixed to the anchor. Each answers for the probes up to its
  * neighbours, which drift with the clouds. A model's cells answer for those within them. */
 #define DISTRICT_M 9e3
@@ -14,7 +16,6 @@
 #define LEAST_PROBES_PER_CELL 8.0
 #define LARGEST_CELL_M 36e3 /* wider ones are taken in equal parts */
 #define MOST_PROBES_SIDE 352
-#define MOST_PARISHES_SIDE 72
 
 _Static_assert(PROBES_FIRST + MOST_PROBES_SIDE * MOST_PROBES_SIDE <= WK_COVER_WORDS,
                "the probes have room");
@@ -23,8 +24,10 @@ _Static_assert(PROBES_FIRST + MOST_PROBES_SIDE * MOST_PROBES_SIDE <= WK_COVER_WO
 #define FULL_REACH_M 25e3
 #define FADE 1.6
 
-#define MOST_ODDS 2.5f /* by which a cover is corrected, in logarithm */
+#define MOST_ODDS 2.5f /* by which a cover or a gain is corrected, in logarithm */
 #define MOST_GAIN 1.6f /* in one round */
+
+#define MOST_REPAID 1.5f /* of the water of a stratum itself */
 
 /* Little cloud, or little open sky, is too little to go by. */
 #define SLACK 0.03f
@@ -67,15 +70,17 @@ typedef struct tally {
 
 typedef struct evening {
     const wk_stratum *stratum;
+    bool are_storms; /* or their anvils */
     wk_plot nodes, plot;
     float full_m, reach_m;
     parishes parishes[2];
     int probe_count; /* where any cloud is wanted; the others only add to the weights */
     probe *probes;
-    float weights[2][MOST_PARISHES_SIDE * MOST_PARISHES_SIDE];
-    tally tallies[MOST_PARISHES_SIDE * MOST_PARISHES_SIDE];
+    float weights[2][WK_PARISHES_SIDE * WK_PARISHES_SIDE];
+    tally tallies[WK_PARISHES_SIDE * WK_PARISHES_SIDE];
     float *thresholds_m, *gains;
-    float odds[]; /* each node's correction of cover, in logarithm */
+    wk_debts *debts;
+    float odds[]; /* each node's correction of cover and then of water, in logarithm */
 } evening;
 
 static spot spot_in(int side, float column, float row)
@@ -111,7 +116,7 @@ static spot among_parishes(const evening *e, const parishes *p, const float at_m
         index[a] =
             p->offset[a] +
             p->scale[a] * (p->indices[a] ? value_at(p->indices[a], e->nodes.side, nodes) : at_m[a]);
-    return spot_in(MOST_PARISHES_SIDE, index[0], index[1]);
+    return spot_in(WK_PARISHES_SIDE, index[0], index[1]);
 }
 
 static float sharpened(float share, float sharpness)
@@ -121,7 +126,7 @@ static float sharpened(float share, float sharpness)
 
 static int parish_at(spot s, int corner)
 {
-    return s.first + corner % 2 + corner / 2 * MOST_PARISHES_SIDE;
+    return s.first + corner % 2 + corner / 2 * WK_PARISHES_SIDE;
 }
 
 /* Overwrites the gains. */
@@ -174,6 +179,23 @@ static void tally_probes(evening *e, const float *depths, int whom, bool of_wate
     }
 }
 
+static float repaid(const evening *e, int cell)
+{
+    const tally *t = &e->tallies[cell];
+    return wk_smaller(e->debts->by_cell[cell] * t->weight, MOST_REPAID * t->wanted);
+}
+
+static void settle_debts(evening *e, const float *depths)
+{
+    tally_probes(e, depths, CELLS, true);
+    for (int i = 0; i < WK_COUNT(e->tallies); i++) {
+        const tally *t = &e->tallies[i];
+        if (t->wanted > 0.0f)
+            e->debts->by_cell[i] +=
+                (e->are_storms ? wk_larger(t->wanted - t->found, 0.0f) : -repaid(e, i)) / t->weight;
+    }
+}
+
 static float odds_of(float cover)
 {
     return logf((cover + SLACK) / (1.0f - cover + SLACK));
@@ -204,8 +226,11 @@ static void solve_node(const evening *e, const wk_response *response, int n)
 static void correct_nodes(evening *e, const wk_response *response, int whom, bool of_water)
 {
     float lacks[WK_COUNT(e->tallies)];
-    for (int i = 0; i < WK_COUNT(lacks); i++)
+    for (int i = 0; i < WK_COUNT(lacks); i++) {
+        if (of_water && whom == CELLS && !e->are_storms)
+            e->tallies[i].wanted += repaid(e, i);
         lacks[i] = lack_of(&e->tallies[i], of_water);
+    }
     for (int row = 0; row < e->nodes.side; row++) {
         float at_m[2] = {0.0f, e->nodes.north_m + (float)row * e->nodes.cell_m};
         for (int column = 0; column < e->nodes.side && fabsf(at_m[1]) < e->reach_m; column++) {
@@ -216,13 +241,13 @@ static void correct_nodes(evening *e, const wk_response *response, int whom, boo
                 continue;
             const spot s = among_parishes(e, &e->parishes[whom], at_m, among_nodes(e, at_m));
             const float lack = (float)wk_smooth_step(e->reach_m, e->full_m, far_m) *
-                               value_at(lacks, MOST_PARISHES_SIDE, s);
-            if (of_water) {
-                e->gains[n] *= expf(lack);
-                continue;
-            }
-            e->odds[n] = wk_smaller(wk_larger(e->odds[n] + lack, -MOST_ODDS), MOST_ODDS);
-            solve_node(e, response, n);
+                               value_at(lacks, WK_PARISHES_SIDE, s);
+            const float before = e->odds[n];
+            e->odds[n] = wk_smaller(wk_larger(before + lack, -MOST_ODDS), MOST_ODDS);
+            if (of_water)
+                e->gains[n] *= expf(e->odds[n] - before);
+            else
+                solve_node(e, response, n);
         }
     }
 }
@@ -234,10 +259,10 @@ static wk_status run_rounds(wk_device *device, wk_params *params, const wk_respo
 {
     wk_pattern *pattern = &params->medium.pattern;
     const int count = e->nodes.side * e->nodes.side;
-    const int *rounds = pattern->has_twins ? storm_cover_rounds : cover_rounds;
-    const int last = pattern->has_twins ? WK_COUNT(storm_cover_rounds) : WK_COUNT(cover_rounds);
+    const int *rounds = e->are_storms ? storm_cover_rounds : cover_rounds;
+    const int last = e->are_storms ? WK_COUNT(storm_cover_rounds) : WK_COUNT(cover_rounds);
     const int water_rounds = !e->parishes[CELLS].indices[0] ? DISTRICT_WATER_ROUNDS + 1
-                             : pattern->has_twins           ? STORM_WATER_ROUNDS
+                             : e->are_storms                ? STORM_WATER_ROUNDS
                                                             : WATER_ROUNDS;
     for (int n = 0; n < count; n++)
         solve_node(e, response, n);
@@ -251,6 +276,8 @@ static wk_status run_rounds(wk_device *device, wk_params *params, const wk_respo
         float *depths = wk_probe(device, WK_KERNEL_probe_depths, params, e->plot);
         if (!depths)
             return WK_FAIL_MEMORY(err);
+        if (round == last)
+            memset(e->odds, 0, sizeof(float) * count);
         for (int i = 0; i < (round < last ? 1 : water_rounds); i++) {
             const int whom = round < last                ? rounds[round]
                              : i < DISTRICT_WATER_ROUNDS ? DISTRICTS
@@ -258,6 +285,8 @@ static wk_status run_rounds(wk_device *device, wk_params *params, const wk_respo
             tally_probes(e, depths, whom, round == last);
             correct_nodes(e, response, whom, round == last);
         }
+        if (round == last && e->parishes[CELLS].indices[0])
+            settle_debts(e, depths);
         wk_device_give_back(device, depths);
     }
     return WK_OK;
@@ -267,7 +296,7 @@ static wk_status run_rounds(wk_device *device, wk_params *params, const wk_respo
 static void lay_out_parishes(evening *e, const wk_cloudscape *scape, const wk_footprint *view,
                              double district_m)
 {
-    const double eye_m[2] = {view->eye_x_m, view->eye_y_m}, middle = 0.5 * MOST_PARISHES_SIDE;
+    const double eye_m[2] = {view->eye_x_m, view->eye_y_m}, middle = 0.5 * WK_PARISHES_SIDE;
     parishes *districts = &e->parishes[DISTRICTS], *cells = &e->parishes[CELLS];
     for (int a = 0; a < 2; a++) {
         districts->scale[a] = (float)(1.0 / district_m);
@@ -278,7 +307,8 @@ static void lay_out_parishes(evening *e, const wk_cloudscape *scape, const wk_fo
     if (fmin(scape->cell_m[0], scape->cell_m[1]) < LEAST_PROBES_PER_CELL * e->plot.cell_m)
         return;
     for (int a = 0; a < 2; a++) {
-        const double parts = ceil(scape->cell_m[a] / fmax(LARGEST_CELL_M, 2.0 * district_m));
+        const double parts = ceil(scape->cell_m[a] /
+                                  fmax(LARGEST_CELL_M, 2.0 * PROBES_PER_DISTRICT * e->plot.cell_m));
         const double at_eye =
             value_at(scape->cell_indices[a], e->nodes.side, among_nodes(e, (float[2]){0.0f, 0.0f}));
         cells->indices[a] = scape->cell_indices[a];
@@ -291,7 +321,7 @@ static void lay_out_parishes(evening *e, const wk_cloudscape *scape, const wk_fo
 wk_status wk_even_out_stratum(wk_device *device, wk_params *params, const wk_footprint *view,
                               const wk_generated *layer, const wk_cloudscape *scape,
                               const wk_stratum *stratum, const wk_response *response,
-                              float *thresholds_m, float *gains, wk_error *err)
+                              wk_debts *debts, float *thresholds_m, float *gains, wk_error *err)
 {
     const double full_m = fmax(FULL_REACH_M, view->map_radius_m);
     const double most_districts = 0.5 * MOST_PROBES_SIDE / PROBES_PER_DISTRICT - 2.0 * FADE;
@@ -304,7 +334,11 @@ wk_status wk_even_out_stratum(wk_device *device, wk_params *params, const wk_foo
     probe *probes = wk_device_borrow(device, sizeof *probes * (size_t)side * side);
     wk_status status = e && probes ? WK_OK : WK_FAIL_MEMORY(err);
     if (e && probes) {
+        if (stratum == scape->strata)
+            memset(debts, 0, sizeof *debts);
+        e->debts = debts;
         e->stratum = stratum;
+        e->are_storms = layer->recipe.pattern.has_twins;
         e->nodes = nodes;
         e->plot = wk_plot_about(layer->eye, side, probe_m, side / 2);
         e->full_m = (float)full_m;
@@ -312,8 +346,7 @@ wk_status wk_even_out_stratum(wk_device *device, wk_params *params, const wk_foo
         e->probes = probes;
         e->thresholds_m = thresholds_m;
         e->gains = gains;
-        lay_out_parishes(e, scape, view,
-                         fmax(least_m, layer->recipe.pattern.has_twins ? STORM_DISTRICT_M : 0.0));
+        lay_out_parishes(e, scape, view, fmax(least_m, e->are_storms ? STORM_DISTRICT_M : 0.0));
         lay_out_probes(e);
         status = run_rounds(device, params, response, e, err);
     }

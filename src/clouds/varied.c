@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/numbers.h"
-#include "clouds/evening.h"
 #include "device/loans.h"
 #include "forecast/planes.h"
 
@@ -18,7 +17,7 @@
 
 /* Beyond any real cloud, but sparse ones are drawn smaller than their layer and must hold its
  * water. */
-#define DENSEST_PER_M 1.2f
+#define DENSEST_PER_M 2.5f
 #define FOG_ROOT_M 200.0 /* beneath the lowest ground */
 
 /* The light is solved on levels between the slabs' ends, which so move only now and then. */
@@ -54,7 +53,7 @@ wk_recipe wk_varied_recipe(const wk_part *part)
                   (whole.genus == WK_NIMBOSTRATUS ? 0.8f : 0.4f) * recipe.shape.depth_m);
     /* Scattered cells would be mere films, which steps along a ray miss. */
     if (whole.genus == WK_ALTOCUMULUS) {
-        recipe.shape.thickening_m *= 0.5f;
+        recipe.shape.thickening_m *= 0.3f;
         recipe.fields[FIELD_PATCHES].size_m *= 0.7;
     }
     /* With fewer, the thin rims of clouds slip between them. */
@@ -254,7 +253,8 @@ static wk_status bake_model(wk_device *device, const wk_world *world, const wk_f
         if (params->medium.layers[i].seed == shape->seed)
             pattern->towers = 1 + i;
     WK_TRY(wk_even_out_stratum(device, params, view, layer, world->source.cloudscape, part->stratum,
-                               response, planes, planes + (size_t)nodes.side * nodes.side, err));
+                               response, &responses->debts, planes,
+                               planes + (size_t)nodes.side * nodes.side, err));
     shape->bottom_m = slab_m[0];
     shape->top_m = slab_m[1];
     return WK_OK;

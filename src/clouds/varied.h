@@ -2,13 +2,13 @@
 #ifndef WK_CLOUDS_VARIED_H
 #define WK_CLOUDS_VARIED_H
 
-#include "clouds/generate.h"
-#include "clouds/response.h"
+#include "clouds/evening.h"
 
 /* What is measured once for each model. All zeros is nothing yet. It never changes a picture. */
 typedef struct wk_responses {
     wk_response by_layer[2 * CLOUD_LAYERS];
     int next;
+    wk_debts debts; /* only while a medium is built */
 } wk_responses;
 
 /* The recipe of the model that a part with a stratum is drawn from. */

@@ -223,8 +223,9 @@ wk_status wk_cloudscape_fill(wk_cloudscape *scape, wk_samples *samples, const wk
     bool is_chosen[WK_TRACKS] = {0};
     survey_tracks(scape, prospect, surveys);
     const double least = choose_tracks(surveys, prospect, is_chosen);
-    for (int track = 1; track < WK_TRACKS; track++) {
-        if (!is_chosen[track])
+    for (int turn = 0; turn < 2 * WK_TRACKS; turn++) {
+        const int track = turn % WK_TRACKS;
+        if (!is_chosen[track] || (travelling_kind(track) == WK_KIND_STORMS) != (turn < WK_TRACKS))
             continue;
         /* A track has faded by the time that it is left out. */
         const double presence = wk_smooth_step(least, 2.0 * least, surveys[track].prominence);

@@ -26,7 +26,7 @@ typedef struct wk_cloudscape {
     double corner_m[2]; /* from the anchor to the first node */
     bool is_observed;   /* the visibility at the camera is to be seen as it is stated */
     int count;
-    wk_stratum strata[WK_MAX_STRATA]; /* in the order of their tracks */
+    wk_stratum strata[WK_MAX_STRATA]; /* storms and anvils first; then by their tracks */
 
     double cell_m[2];       /* of a model's cells; 0 if they are not followed */
     float *cell_indices[2]; /* of each node among those, whose middles are whole numbers */
