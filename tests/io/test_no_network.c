@@ -88,8 +88,8 @@ static void test_files_that_point_elsewhere(void **state)
     static const char *const rasters[] = {
         VRT(BAND("/vsicurl/@/a.tif")), VRT(BAND("@/a.tif")), VRT(BAND("NETCDF:\"@/a.nc\":z")),
         VRT("<SRS>@/crs</SRS><VRTRasterBand dataType='Byte' band='1'/>"),
-        "<GDAL_WMS><Service "
-        "name='TMS'><ServerUrl>@/${z}/${x}/${y}.png</ServerUrl></Service></GDAL_WMS>"};
+        ("<GDAL_WMS><Service "
+         "name='TMS'><ServerUrl>@/${z}/${x}/${y}.png</ServerUrl></Service></GDAL_WMS>")};
     for (int i = 0; i < WK_COUNT(rasters); i++) {
         write_text("a.vrt", addressed(rasters[i]));
         load_in_silence(*state, OPTIONS("terrain=a.vrt"));
