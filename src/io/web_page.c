@@ -20,13 +20,23 @@ typedef struct page {
     bool keeps_spaces;
 } page;
 
+/* A name must end there: the <precip_in> of a table in XML is no <pre>. */
+static bool has_mark(const char *text, const char *mark)
+{
+    const size_t length = strlen(mark);
+    for (; (text = strcasestr(text, mark)); text += length)
+        if (mark[length - 1] == '>' || !isalpha((unsigned char)text[length]))
+            return true;
+    return false;
+}
+
 bool wk_is_web_page(const char *text)
 {
     static const char *const marks[] = {"<!doctype html", "<html", "<body", "<pre",
                                         "<code",          "<br",   "</p>",  "</div>"};
     const char first = text[strspn(text, " \t\r\n")];
     for (int i = 0; i < WK_COUNT(marks) && first != '{' && first != '['; i++)
-        if (strcasestr(text, marks[i]))
+        if (has_mark(text, marks[i]))
             return true;
     return false;
 }

@@ -63,13 +63,15 @@ bool wk_matches(const char *word, const char *pattern)
     if (!*pattern)
         return !*word;
 
-    const char *close = strchr(pattern, ')');
-    while (pattern < close) {
+    /* Few alternatives fit, so the group's end is sought only for those. */
+    while (*pattern != ')') {
         const char *rest = word;
-        for (pattern++; *pattern != '|' && *pattern != ')'; pattern++)
-            rest = rest && fits(*rest, *pattern) ? rest + 1 : NULL;
-        if (rest && wk_matches(rest, close + 1))
+        for (pattern++; *pattern != '|' && *pattern != ')' && fits(*rest, *pattern); pattern++)
+            rest++;
+        if ((*pattern == '|' || *pattern == ')') && wk_matches(rest, strchr(pattern, ')') + 1))
             return true;
+        while (*pattern != '|' && *pattern != ')')
+            pattern++;
     }
     return false;
 }

@@ -55,7 +55,7 @@ static void test_a_table_gives_its_report_a_date_and_a_place(void **state)
         "<?xml version=\"1.0\"?>\n<response><data_source name=\"metars\"/><data num_results=\"1\">"
         "<METAR><raw_text>" RAW "</raw_text><observation_time>2019-12-31T23:50:00Z"
         "</observation_time><latitude>-33.5</latitude><longitude>151.25</longitude>"
-        "<elevation_m>90</elevation_m></METAR></data></response>",
+        "<elevation_m>90</elevation_m><precip_in>0.01</precip_in></METAR></data></response>",
         "\xef\xbb\xbfNo errors\r\n1 results\r\nraw_text,observation_time,latitude,longitude,"
         "elevation_m\r\n\"" RAW "\",2019-12-31T23:50:00Z,-33.5,151.25,90\r\n",
         "station,valid,lon,lat,elevation,tmpf,drct,vsby,skyc1,skyl1,skyc2,wxcodes\n"
