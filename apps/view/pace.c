@@ -6,14 +6,15 @@
 #define FIRST_PATIENCE_S 1.0
 #define TRIAL_S 4.0
 #define SETTLING_FRAMES 2
+#define FIRST_STEP 3
 
-static const fineness steps[] = {{1.0, 2.0}, {1.0, 1.0}, {0.85, 1.0}, {0.7, 1.0},
-                                 {0.6, 0.9}, {0.5, 0.8}, {0.4, 0.6},  {0.33, 0.5}};
+static const fineness steps[] = {{1.0, 8.0}, {1.0, 4.0}, {1.0, 2.0}, {1.0, 1.0}, {0.85, 1.0},
+                                 {0.7, 1.0}, {0.6, 0.9}, {0.5, 0.8}, {0.4, 0.6}, {0.33, 0.5}};
 
 pace pace_for(double fps)
 {
     return (pace){.budget_s = 1.0 / fps,
-                  .step = 1,
+                  .step = FIRST_STEP,
                   .settling_frames = SETTLING_FRAMES,
                   .patience_s = FIRST_PATIENCE_S};
 }

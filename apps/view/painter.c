@@ -10,7 +10,7 @@
 /* When nothing moves, the picture is drawn in full, and left once it has settled. A slow
  * frame counts as several. */
 #define SHARPEN_FRAMES 6
-#define RESTING_FRAMES 48
+#define RESTING_FRAMES 150
 #define SHARP_EFFORT 3.0
 
 static wk_status start_renderer(painter *p, wk_error *err)
@@ -189,10 +189,12 @@ static wk_status draw(painter *p, wk_error *err)
     world.camera.width = (int)fmax(round(fine.scale * p->orders.width), 1.0);
     world.camera.height = (int)fmax(round(fine.scale * p->orders.height), 1.0);
     const double start_s = now_s();
-    wk_renderer_set_live_effort(p->renderer, is_sharpening ? SHARP_EFFORT : fine.effort);
+    wk_renderer_set_live_effort(p->renderer, fmax(fine.effort, is_sharpening ? SHARP_EFFORT : 0.0));
     TRY(wk_render(p->renderer, &world, err));
     const double cost_s = p->costs_s[p->frames % TIMED_FRAMES] = now_s() - start_s;
-    if (is_sharpening)
+    if (is_sharpening && world.camera.projection != WK_PERSPECTIVE)
+        p->still_frames = RESTING_FRAMES + 1; /* these build on no earlier frame */
+    else if (is_sharpening)
         p->still_frames += (int)fmin(cost_s / LONGEST_STEP_S, RESTING_FRAMES);
     else
         pace_note(&p->pace, cost_s);

@@ -13,9 +13,10 @@
     F(CreateTexture)                                                                               \
     F(CreateWindow)                                                                                \
     F(DestroyRenderer)                                                                             \
-    F(DestroyTexture) F(DestroyWindow) F(GetCurrentVideoDriver) F(GetDisplayUsableBounds)          \
-        F(GetError) F(GetWindowFlags) F(HideWindow) F(Init) F(PollEvent) F(PushEvent) F(Quit)      \
-            F(RenderCopy) F(RenderFillRect) F(RenderPresent) F(SetHint) F(SetRenderDrawBlendMode)  \
+    F(DestroyTexture)                                                                              \
+    F(DestroyWindow) F(GetCurrentVideoDriver) F(GetDisplayUsableBounds) F(GetError)                \
+        F(GetWindowFlags) F(HideWindow) F(Init) F(PollEvent) F(PushEvent) F(Quit) F(RenderCopy)    \
+            F(RenderFillRect) F(RenderPresent) F(SetHint) F(SetRenderDrawBlendMode)                \
                 F(SetRenderDrawColor) F(SetTextureAlphaMod) F(SetTextureBlendMode)                 \
                     F(SetTextureColorMod) F(SetTextureScaleMode) F(SetWindowFullscreen)            \
                         F(StopTextInput) F(UpdateTexture) F(WaitEventTimeout)
