@@ -25,7 +25,7 @@ add_library(welkin-vdb MODULE src/io/vdb/bridge.cpp)
 target_include_directories(welkin-vdb PRIVATE include src)
 target_include_directories(welkin-vdb SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
 target_link_libraries(welkin-vdb PRIVATE ${OPENVDB_LIBRARY} ${TBB_LIBRARY})
-target_link_options(welkin-vdb PRIVATE
+target_link_options(welkin-vdb PRIVATE LINKER:-soname,libwelkin-vdb.so.${PROJECT_VERSION}
                     LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/public.exports)
 # Higher levels take far longer to compile, and most of its time goes inside OpenVDB.
 get_target_property(options welkin-vdb COMPILE_OPTIONS)
