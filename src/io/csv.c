@@ -1,6 +1,9 @@
 #include "io/csv.h"
 
+#include <cpl_string.h>
 #include <string.h>
+
+#define LONGEST_LINE 65536
 
 /* Spreadsheets keep the no-break spaces of pasted text. */
 static size_t space_length(const wk_csv *csv, const char *at)
@@ -73,4 +76,40 @@ bool wk_csv_read(wk_csv *csv, wk_csv_record *record)
 const char *wk_csv_after(const char *cell)
 {
     return cell + strlen(cell) + 1;
+}
+
+char wk_csv_separator(const char *line)
+{
+    const char mark = line[strcspn(line, ",;\t\r\n")];
+    return (char)(mark == ';' || mark == '\t' ? mark : ',');
+}
+
+/* Where commas part the cells, "24,140" more likely groups thousands, and is left to be refused. */
+static void point_decimal_comma(char *cell, char separator)
+{
+    char *comma = cell + strspn(cell, "+-0123456789");
+    if (separator == ',' && *cell != '0' && strlen(comma) == 4)
+        return;
+    if (*comma == ',' && comma[1] && !comma[1 + strspn(comma + 1, "0123456789eE+-")])
+        *comma = '.';
+}
+
+char **wk_csv_next_cells(const char **text, char separator)
+{
+    char line[LONGEST_LINE];
+    const size_t length = strcspn(*text, "\r\n"), kept = MIN(length, sizeof line - 1);
+    memcpy(line, *text, kept);
+    line[kept] = '\0';
+    *text += length + strspn(*text + length, "\r\n");
+    wk_csv csv = {line, separator, 1};
+    char *cell = line, *to = line;
+    int count = 0;
+    for (bool has_more = kept > 0, is_quoted; has_more; count++)
+        has_more = read_cell(&csv, &to, &is_quoted);
+    char **cells = CPLCalloc((size_t)count + 1, sizeof *cells);
+    for (int i = 0; i < count; i++, cell += strlen(cell) + 1) {
+        point_decimal_comma(cell, separator);
+        cells[i] = CPLStrdup(cell);
+    }
+    return cells;
 }

@@ -27,4 +27,14 @@ bool wk_csv_read(wk_csv *csv, wk_csv_record *record);
 /* The cell after this one. */
 const char *wk_csv_after(const char *cell);
 
+/* The rest is for tables of numbers from services, whose records are single lines. */
+
+/* The line's first comma, semicolon or tab; a comma if it has none. */
+char wk_csv_separator(const char *line);
+
+/* Copies out a line's cells, the empty ones too, and moves to the next line that is not empty. The
+ * caller frees them with CSLDestroy. A decimal comma becomes a point. Only 64 kB of a line count.
+ */
+char **wk_csv_next_cells(const char **text, char separator);
+
 #endif

@@ -4,7 +4,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "base/timestamp.h"
-#include "io/csv_line.h"
+#include "io/csv.h"
 
 #include <cpl_string.h>
 #include <ctype.h>

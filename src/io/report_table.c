@@ -6,7 +6,7 @@
 #include "base/numbers.h"
 #include "base/quantity.h"
 #include "base/timestamp.h"
-#include "io/csv_line.h"
+#include "io/csv.h"
 #include "io/iowa_row.h"
 #include "weather/reports.h"
 #include "weather/words.h"
