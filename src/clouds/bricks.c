@@ -2,10 +2,12 @@
 
 #include "base/error.h"
 #include "base/geodesy.h"
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "clouds/clearance.h"
 #include "clouds/detail.h"
 #include "clouds/tint.h"
+#include "volumes/particle_cloud.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -173,9 +175,9 @@ static float read_brick(const wk_volume_use *use, const float *cells, const int 
         float row_most = 0.0f;
         for (int i = 0; i < BRICK_ROW; i++, values++) {
             *values = from[offsets[0][i]];
-            row_most = *values > row_most ? *values : row_most;
+            row_most = wk_larger(*values, row_most);
         }
-        most = row_most > most ? row_most : most;
+        most = wk_larger(row_most, most);
     }
     return most;
 }
@@ -298,14 +300,33 @@ void wk_bricks_move(wk_volume_grid *grid, const wk_volume_use *use, const wk_wor
                     const wk_footprint *view)
 {
     const wk_volume_grid moved = lay_out(use, world, view);
+    memcpy(grid->x_axis, moved.x_axis, sizeof moved.x_axis);
     memcpy(grid->eye_node, moved.eye_node, sizeof moved.eye_node);
     memcpy(grid->eye_in_lobes_m, moved.eye_in_lobes_m, sizeof moved.eye_in_lobes_m);
     memcpy(grid->low_m, moved.low_m, sizeof moved.low_m);
     memcpy(grid->high_m, moved.high_m, sizeof moved.high_m);
 }
 
-wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_footprint *view,
-                          wk_medium_params *medium, wk_error *err)
+/* The bricks depend neither on where the eye is nor on how far they have drifted. */
+static uint64_t hash_layer(uint64_t key, const wk_layer *layer, int index)
+{
+    const wk_volume_use *use = &layer->volume;
+    const double numbers[] = {index,        layer->genus,     use->corner_m[2],
+                              use->density, use->is_periodic, use->has_detail};
+    const uint64_t cells = wk_volume_fingerprint(use->data);
+    key = WK_HASH(WK_HASH(WK_HASH(key, cells), numbers), use->cell_m);
+    if (!wk_volume_is_tinted(use))
+        return key;
+    return WK_HASH(WK_HASH(key, use->particles->digest), use->data->desc.corner_m);
+}
+
+typedef struct packed {
+    wk_volume_grid grid;
+    float most_per_m;
+} packed;
+
+static wk_status pack_layers(wk_device *device, const wk_world *world, const wk_footprint *view,
+                             packed out[WK_MAX_LAYERS], wk_error *err)
 {
     packer p = {0};
     wk_status status = WK_OK;
@@ -313,23 +334,47 @@ wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_foo
         const wk_volume_use *use = &world->weather.layers[i].volume;
         if (!use->data)
             continue;
-        medium->layers[i].volume = lay_out(use, world, view);
-        shape_layer(&medium->layers[i], use);
+        out[i].grid = lay_out(use, world, view);
         p.most_per_m = 0.0f;
         if (use->has_detail)
-            status =
-                add_detail(&world->weather.layers[i], &p.detail, &medium->layers[i].volume, err);
+            status = add_detail(&world->weather.layers[i], &p.detail, &out[i].grid, err);
         if (status == WK_OK)
-            status = pack(&p, use, &medium->layers[i].volume, err);
-        medium->layers[i].most_per_m = p.most_per_m;
+            status = pack(&p, use, &out[i].grid, err);
+        out[i].most_per_m = p.most_per_m;
         free(p.detail.shares);
         free(p.detail.solid_per_m);
         p.detail = (wk_detail){0};
     }
-    if (status == WK_OK && p.words) {
+    if (status == WK_OK) {
         wk_device_reserve(device, WK_BUFFER_cloud_volumes, p.used);
         wk_device_write(device, WK_BUFFER_cloud_volumes, 0, p.used, p.words);
     }
     free(p.words);
     return status;
+}
+
+wk_status wk_bricks_build(wk_device *device, const wk_world *world, const wk_footprint *view,
+                          wk_medium_params *medium, wk_error *err)
+{
+    const wk_layer *layers = world->weather.layers;
+    uint64_t key = WK_HASH_START;
+    for (int i = 0; i < world->weather.layer_count; i++)
+        key = layers[i].volume.data ? hash_layer(key, &layers[i], i) : key;
+    if (key == WK_HASH_START)
+        return WK_OK;
+    packed all[WK_MAX_LAYERS] = {0};
+    if (!wk_device_recall(device, WK_BUFFER_cloud_volumes, key, all, sizeof all)) {
+        WK_TRY(pack_layers(device, world, view, all, err));
+        wk_device_remember(device, WK_BUFFER_cloud_volumes, key, all, sizeof all);
+    }
+    for (int i = 0; i < world->weather.layer_count; i++) {
+        if (!layers[i].volume.data)
+            continue;
+        wk_cloud_layer *layer = &medium->layers[i];
+        layer->volume = all[i].grid;
+        layer->most_per_m = all[i].most_per_m;
+        wk_bricks_move(&layer->volume, &layers[i].volume, world, view);
+        shape_layer(layer, &layers[i].volume);
+    }
+    return WK_OK;
 }

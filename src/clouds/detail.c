@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,10 +42,8 @@ static void smooth(float *restrict to, const float *less, const float *here, con
 static void widen(float *restrict to, const float *less, const float *here, const float *more,
                   size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        const float beside = less[i] > more[i] ? less[i] : more[i];
-        to[i] = beside > here[i] ? beside : here[i];
-    }
+    for (size_t i = 0; i < count; i++)
+        to[i] = wk_larger(wk_larger(less[i], more[i]), here[i]);
 }
 
 /* Along an axis of count items, each of them a run of values. */
@@ -86,11 +85,19 @@ static double height_m(const wk_volume_desc *desc, int level)
     return wk_volume_face_m(desc, level + 1) - wk_volume_face_m(desc, level);
 }
 
+/* In parts, since each addition to one sum would wait for the last. */
 static double level_sum(const block *b, const float *values, int level)
 {
-    double sum = 0.0;
-    for (size_t i = 0; i < b->columns; i++)
-        sum += values[level * b->columns + i];
+    const float *from = values + level * b->columns;
+    double parts[8] = {0.0}, sum = 0.0;
+    size_t i = 0;
+    for (; i + WK_COUNT(parts) <= b->columns; i += WK_COUNT(parts))
+        for (int n = 0; n < WK_COUNT(parts); n++)
+            parts[n] += from[i + n];
+    for (; i < b->columns; i++)
+        sum += from[i];
+    for (int n = 0; n < WK_COUNT(parts); n++)
+        sum += parts[n];
     return sum;
 }
 
@@ -136,18 +143,20 @@ static void smooth_upward(const block *b, const wk_volume_use *use, const wk_det
 /* Turns a level's mean extinction into shares, and the densest nearby into that of the shares. */
 static void part_level(const block *b, float torn_per_m, float *shares, float *solid_per_m)
 {
-    double water = 0.0, drawn = 0.0;
+    const double water = level_sum(b, shares, 0);
+    float *drawn_per_m = b->spare[0];
     for (size_t i = 0; i < b->columns; i++) {
-        if (solid_per_m[i] == 0.0f)
-            continue;
-        const float mean_per_m = shares[i], wisp_per_m = WISP_GAIN * solid_per_m[i];
-        solid_per_m[i] =
-            fmaxf(fmaxf(SOLID_SHARE * solid_per_m[i], mean_per_m), fminf(wisp_per_m, torn_per_m));
-        shares[i] = (mean_per_m / solid_per_m[i] - LEAST_SHARE) / (1.0f - 2.0f * LEAST_SHARE);
-        shares[i] = fminf(fmaxf(shares[i], 0.0f), 1.0f);
-        water += mean_per_m;
-        drawn += solid_per_m[i] * shares[i];
+        const float mean_per_m = shares[i], densest_per_m = solid_per_m[i];
+        const float wisp_per_m = wk_smaller(WISP_GAIN * densest_per_m, torn_per_m);
+        const float per_m =
+            wk_larger(wk_larger(SOLID_SHARE * densest_per_m, mean_per_m), wisp_per_m);
+        const float share =
+            (mean_per_m / wk_larger(per_m, FLT_MIN) - LEAST_SHARE) / (1.0f - 2.0f * LEAST_SHARE);
+        solid_per_m[i] = per_m;
+        shares[i] = wk_smaller(wk_larger(share, 0.0f), 1.0f);
+        drawn_per_m[i] = per_m * shares[i];
     }
+    const double drawn = level_sum(b, drawn_per_m, 0);
     /* Makes up for the shares that were rounded off. */
     const float gain = (float)fmin(water / fmax(drawn, 1e-30), 2.0);
     for (size_t i = 0; i < b->columns; i++)

@@ -99,40 +99,80 @@ wk_status wk_volume_check_desc(const wk_volume_desc *desc, wk_error *err)
     return check_levels(desc, err);
 }
 
-static wk_status measure(wk_volume *volume, wk_error *err)
+/* Most of a volume is clear air, which is passed over many cells at a time. */
+static int next_cloudy(const float *row, int i, int count)
 {
-    const int *size = volume->desc.size;
-    const float *value = volume->extinction_per_m;
-    double sum_per_m = 0.0, count = 0.0;
-    memcpy(volume->first, size, sizeof volume->first);
-    for (int row = 0; row < size[1] * size[2]; row++) {
-        const int j = row % size[1], k = row / size[1];
-        const double height_m =
-            wk_volume_face_m(&volume->desc, k + 1) - wk_volume_face_m(&volume->desc, k);
-        for (int i = 0; i < size[0]; i++, value++) {
-            if (*value == 0.0f)
-                continue;
-            if (!(*value > 0.0f && *value <= WK_VOLUME_MAX_PER_M))
+    static const float clear[16];
+    while (i + WK_COUNT(clear) <= count && memcmp(row + i, clear, sizeof clear) == 0)
+        i += WK_COUNT(clear);
+    while (i < count && row[i] == 0.0f)
+        i++;
+    return i;
+}
+
+static void widen_bounds(wk_volume *volume, const int first[3], const int last[3])
+{
+    for (int a = 0; a < 3; a++) {
+        volume->first[a] = first[a] < volume->first[a] ? first[a] : volume->first[a];
+        volume->last[a] = last[a] > volume->last[a] ? last[a] : volume->last[a];
+    }
+}
+
+typedef struct tally {
+    double sum_per_m;
+    float most_per_m;
+    int count;
+    uint64_t hash;
+} tally;
+
+static wk_status measure_row(wk_volume *volume, int j, int k, tally *all, wk_error *err)
+{
+    const int *size = volume->desc.size, start = (k * size[1] + j) * size[0];
+    const float *row = volume->extinction_per_m + start;
+    const int first = next_cloudy(row, 0, size[0]);
+    if (first == size[0])
+        return WK_OK;
+    const double height_m =
+        wk_volume_face_m(&volume->desc, k + 1) - wk_volume_face_m(&volume->desc, k);
+    double *depths = volume->column_depths + (size_t)j * size[0];
+    tally t = *all;
+    int end = first;
+    for (int i = first; i < size[0]; i = next_cloudy(row, i, size[0])) {
+        t.hash = wk_hash_words(t.hash, &(int){start + i}, 1);
+        for (; i < size[0] && row[i] != 0.0f; i++) {
+            if (!(row[i] > 0.0f && row[i] <= WK_VOLUME_MAX_PER_M))
                 return WK_FAIL(err, WK_ERR_INPUT,
                                "the extinction of cell %d,%d,%d is %g; expected 0 to %g per metre",
-                               i, j, k, *value, WK_VOLUME_MAX_PER_M);
-            const int at[3] = {i, j, k};
-            for (int axis = 0; axis < 3; axis++) {
-                volume->first[axis] =
-                    at[axis] < volume->first[axis] ? at[axis] : volume->first[axis];
-                volume->last[axis] = at[axis] > volume->last[axis] ? at[axis] : volume->last[axis];
-            }
-            volume->column_depths[j * size[0] + i] += *value * height_m;
-            volume->most_per_m = *value > volume->most_per_m ? *value : volume->most_per_m;
-            sum_per_m += *value;
-            count++;
+                               i, j, k, row[i], WK_VOLUME_MAX_PER_M);
+            depths[i] += row[i] * height_m;
+            t.most_per_m = wk_larger(row[i], t.most_per_m);
+            t.sum_per_m += row[i];
+            t.count++;
+            t.hash = wk_hash_words(t.hash, row + i, 1);
         }
+        end = i;
     }
-    for (int axis = 0; axis < 3 && count == 0.0; axis++) {
-        volume->first[axis] = 0;
-        volume->last[axis] = size[axis] - 1;
-    }
-    volume->mean_per_m = sum_per_m / fmax(count, 1.0);
+    *all = t;
+    widen_bounds(volume, (int[]){first, j, k}, (int[]){end - 1, j, k});
+    return WK_OK;
+}
+
+static wk_status measure(wk_volume *volume, wk_error *err)
+{
+    const wk_volume_desc *desc = &volume->desc;
+    const int *size = desc->size;
+    tally all = {.hash = WK_HASH(WK_HASH_START, desc->size)};
+    all.hash = WK_HASH(WK_HASH(all.hash, desc->cell_m), desc->corner_m[2]);
+    all.hash = wk_hash(all.hash, volume->levels_m, sizeof(double) * size[2]);
+    memcpy(volume->first, size, sizeof volume->first);
+    for (int k = 0; k < size[2]; k++)
+        for (int j = 0; j < size[1]; j++)
+            WK_TRY(measure_row(volume, j, k, &all, err));
+    if (all.count == 0)
+        widen_bounds(volume, (int[3]){0}, (int[]){size[0] - 1, size[1] - 1, size[2] - 1});
+    volume->most_per_m = all.most_per_m;
+    volume->mean_per_m = all.sum_per_m / fmax(all.count, 1.0);
+    volume->fingerprint = all.hash;
     return WK_OK;
 }
 
@@ -206,14 +246,7 @@ wk_status wk_volume_copy(const wk_volume *volume, wk_volume **out, wk_error *err
 
 uint64_t wk_volume_fingerprint(const wk_volume *volume)
 {
-    const int *size = volume->desc.size;
-    const double measures[] = {volume->most_per_m, volume->mean_per_m, volume->desc.cell_m[0],
-                               volume->desc.corner_m[2]};
-    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, volume->desc.size), measures);
-    const size_t columns = (size_t)size[0] * size[1];
-    for (size_t i = 0; i < columns; i += columns / 61 + 1)
-        key = WK_HASH(key, volume->column_depths[i]);
-    return key;
+    return volume->fingerprint;
 }
 
 void wk_volume_destroy(wk_volume *volume)

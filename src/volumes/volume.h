@@ -29,6 +29,7 @@ struct wk_volume {
     int first[3], last[3]; /* of the cells with cloud, or of all if there is none */
     double most_per_m;     /* 0 if there is none */
     double mean_per_m;     /* of the cells with cloud */
+    uint64_t fingerprint;
     wk_volume_memo memo;
 };
 
@@ -46,13 +47,24 @@ static inline size_t wk_volume_cell_count(const int size[3])
     return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
 }
 
+/* For loops over cells: unlike fmaxf and fminf, which heed NaN, these are no calls. */
+static inline float wk_larger(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static inline float wk_smaller(float a, float b)
+{
+    return a < b ? a : b;
+}
+
 /* As wk_volume_create, but takes over the extinction, from malloc, even if it fails. */
 wk_status wk_volume_adopt(const wk_volume_desc *desc, float *extinction_per_m, wk_volume **out,
                           wk_error *err);
 
 wk_status wk_volume_copy(const wk_volume *volume, wk_volume **out, wk_error *err);
 
-/* Quick, and all but sure to differ if its cells do. */
+/* A hash of every cell, their sizes and their altitudes, made when the volume was. */
 uint64_t wk_volume_fingerprint(const wk_volume *volume);
 
 /* The altitude of a level's centre, and of its lower face; that of level size[2] is the top. */

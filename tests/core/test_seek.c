@@ -84,13 +84,17 @@ static const uint8_t *colours_at(rig r, double video_s)
     return wk_renderer_image(r.renderer, WK_PASS_COLOR).pixels;
 }
 
-/* What is kept of terrain, air, lobes, phases, stars and light must not show. */
+/* What is kept of terrain, air, lobes, phases, bricks, stars and light must not show. */
 static void test_a_frame_after_others_is_a_still(void **state)
 {
     const char *const *const scenes[] = {
         OPTIONS(TINY, "weather=fair", "speed=600", "lighting=single"),
         OPTIONS(TINY, "weather=rain", "speed=0", "at=47,8", "lighting=single"),
         OPTIONS(TINY, "weather=clear", "speed=0", "time=2025-01-01T00:00Z", "exposure=20"),
+        OPTIONS(TINY, "cloud=boxes:extent=3km,color=ffc080", "speed=60", "at=47,8",
+                "lighting=single", "exposure=0"),
+        OPTIONS(TINY, "cloud=automaton:extent=3km", "speed=7", "at=47,8", "lighting=single",
+                "exposure=0"),
     };
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
         clear_scene(*state);
