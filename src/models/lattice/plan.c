@@ -162,11 +162,14 @@ static wk_status lay_out(const wk_lattice_keys *keys, const wk_model_setting *se
         sides[a] = whole_side(cells * preset->cells[a] / preset->cells[0] +
                               (setting->has.extent ? 0.0 : 2.0 * reach_m[a] / box->cell_m[a]));
     const double side = fmax(sides[0], sides[1]);
+    /* A larger lattice needs fewer copies to hide that it repeats. */
+    if (!setting->has.extent)
+        tiles = wk_clamp(floor(sqrt(MOST_CELLS / (sides[0] * sides[1] * size[2]))), 1.0, tiles);
     if (side > WK_LATTICE_MAX_SIDE || sides[0] * sides[1] * tiles * tiles * size[2] > MOST_CELLS)
         return WK_FAIL(err, WK_ERR_ARGUMENT,
                        "cloud lattice would have %.0fx%.0fx%d cells of %.0f m; expected %d million "
-                       "at most: give "
-                       "a smaller extent, fewer cells or levels, or sources closer together",
+                       "at most: give a smaller extent, fewer cells or levels, or sources closer "
+                       "together",
                        sides[0] * tiles, sides[1] * tiles, size[2], box->cell_m[0],
                        MOST_CELLS >> 20);
     plan->tiles = (int)tiles;
