@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/describe_json.h"
 #include "io/fingerprint.h"
+#include "io/json_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

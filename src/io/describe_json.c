@@ -1,9 +1,8 @@
-/* The JSON of describe --json and of --stats. */
-#include "io/describe_json.h"
-
+/* The JSON of describe --json. */
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/timestamp.h"
+#include "io/json_text.h"
 #include "scene/options.h"
 
 #include <jansson.h>
@@ -12,46 +11,12 @@
 #include <string.h>
 #include <welkin/io.h>
 
-/* Jansson's json_pack and *_new calls take over their values and pass on a NULL one, so a lack of
- * memory shows at the root. */
-
-static json_t *number(double value)
-{
-    return isfinite(value) ? json_real(value + 0.0) : json_null();
-}
-
-/* File names and reports need not be valid UTF-8, as JSON must be. */
-json_t *wk_json_string(const char *text)
-{
-    if (!text || !*text)
-        return json_null();
-    json_t *valid = json_string(text);
-    if (valid)
-        return valid;
-    char ascii[512];
-    snprintf(ascii, sizeof ascii, "%s", text);
-    for (char *c = ascii; *c; c++)
-        if ((unsigned char)*c > 0x7f)
-            *c = '?';
-    return json_string(ascii);
-}
-
 static json_t *appended(json_t *list, json_t *item)
 {
     if (json_array_append_new(list, item) == 0)
         return list;
     json_decref(list);
     return NULL;
-}
-
-wk_status wk_json_dump(json_t *root, char **text, wk_error *err)
-{
-    char *body = root ? json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) : NULL;
-    json_decref(root);
-    if (!body || asprintf(text, "%s\n", body) < 0)
-        *text = NULL;
-    free(body);
-    return *text ? WK_OK : WK_FAIL_MEMORY(err);
 }
 
 /* In pixels from the top left corner of the picture, so the first pixel's centre is at 0.5. */
@@ -74,8 +39,8 @@ static json_t *intrinsics_json(const wk_camera *camera)
         pixel_m = camera->extent_m / width;
         break;
     }
-    return json_pack("{so so sf sf so}", "fx", number(fx), "fy", number(fy), "cx", 0.5 * width,
-                     "cy", 0.5 * height, "pixel_m", number(pixel_m));
+    return json_pack("{so so sf sf so}", "fx", wk_json_number(fx), "fy", wk_json_number(fy), "cx",
+                     0.5 * width, "cy", 0.5 * height, "pixel_m", wk_json_number(pixel_m));
 }
 
 /* Columns are the camera's right, down and forward; rows are east, north and up. */
@@ -98,17 +63,17 @@ static json_t *rotation_json(const wk_camera *camera)
 static json_t *camera_json(const wk_camera *camera)
 {
     return json_pack("{so so so so so so so so ss so so si si so}",
-        "lat", number(camera->lat_deg),
-        "lon", number(camera->lon_deg),
-        "altitude_m", number(camera->altitude_m),
-        "ground_m", number(camera->ground_m),
-        "heading_deg", number(camera->heading_deg),
-        "pitch_deg", number(camera->pitch_deg),
-        "roll_deg", number(camera->roll_deg),
+        "lat", wk_json_number(camera->lat_deg),
+        "lon", wk_json_number(camera->lon_deg),
+        "altitude_m", wk_json_number(camera->altitude_m),
+        "ground_m", wk_json_number(camera->ground_m),
+        "heading_deg", wk_json_number(camera->heading_deg),
+        "pitch_deg", wk_json_number(camera->pitch_deg),
+        "roll_deg", wk_json_number(camera->roll_deg),
         "camera_to_enu", rotation_json(camera),
         "projection", wk_option_word("projection", (int)camera->projection),
-        "fov_deg", number(camera->projection == WK_PERSPECTIVE ? camera->fov_deg : NAN),
-        "extent_m", number(camera->projection == WK_MAP ? camera->extent_m : NAN),
+        "fov_deg", wk_json_number(camera->projection == WK_PERSPECTIVE ? camera->fov_deg : NAN),
+        "extent_m", wk_json_number(camera->projection == WK_MAP ? camera->extent_m : NAN),
         "width", camera->width,
         "height", camera->height,
         "intrinsics", intrinsics_json(camera));
@@ -121,11 +86,13 @@ static json_t *volume_json(const wk_volume_use *use)
     const int *size = wk_volume_contents(use->data)->size;
     return json_pack("{s[iii] s[ooo] s[ooo] so so so sb sb}",
         "size", size[0], size[1], size[2],
-        "cell_m", number(use->cell_m[0]), number(use->cell_m[1]), number(use->cell_m[2]),
-        "corner_m", number(use->corner_m[0]), number(use->corner_m[1]), number(use->corner_m[2]),
-        "lat", number(use->lat_deg),
-        "lon", number(use->lon_deg),
-        "turn_deg", number(use->turn_deg),
+        "cell_m", wk_json_number(use->cell_m[0]), wk_json_number(use->cell_m[1]),
+            wk_json_number(use->cell_m[2]),
+        "corner_m", wk_json_number(use->corner_m[0]), wk_json_number(use->corner_m[1]),
+            wk_json_number(use->corner_m[2]),
+        "lat", wk_json_number(use->lat_deg),
+        "lon", wk_json_number(use->lon_deg),
+        "turn_deg", wk_json_number(use->turn_deg),
         "periodic", use->is_periodic,
         "detail", use->has_detail);
 }
@@ -137,15 +104,15 @@ static json_t *layer_json(const wk_weather *weather, int index)
         "genus", wk_genus_name(layer->genus),
         "species", layer->species ? wk_species_name(layer->species) : NULL,
         "model", layer->volume.model,
-        "cover", number(layer->cover),
-        "base_m", number(layer->base_m),
-        "base_agl_m", number(layer->base_m - weather->surface_m),
-        "top_m", number(layer->top_m),
-        "optical_depth", number(layer->optical_depth),
-        "radius_um", number(layer->radius_um),
-        "precipitation_mm_h", number(layer->fall_mm_h),
-        "wind_from_deg", number(layer->wind_from_deg),
-        "wind_speed_m_s", number(layer->wind_speed_m_s),
+        "cover", wk_json_number(layer->cover),
+        "base_m", wk_json_number(layer->base_m),
+        "base_agl_m", wk_json_number(layer->base_m - weather->surface_m),
+        "top_m", wk_json_number(layer->top_m),
+        "optical_depth", wk_json_number(layer->optical_depth),
+        "radius_um", wk_json_number(layer->radius_um),
+        "precipitation_mm_h", wk_json_number(layer->fall_mm_h),
+        "wind_from_deg", wk_json_number(layer->wind_from_deg),
+        "wind_speed_m_s", wk_json_number(layer->wind_speed_m_s),
         "class", WK_CLASS_CLOUD + index,
         "volume", volume_json(&layer->volume));
 }
@@ -155,18 +122,18 @@ static json_t *precipitation_json(const wk_weather *weather)
     const wk_fall *fall = &weather->fall;
     return json_pack("{ss so ss ss s{so so so so so} sb so so ss}",
         "type", wk_precipitation_name(weather->precipitation),
-        "rate_mm_h", number(weather->precipitation_mm_h),
+        "rate_mm_h", wk_json_number(weather->precipitation_mm_h),
         "manner", wk_fall_manner_name(fall->manner),
         "type_in_sight", wk_precipitation_name(fall->kind),
         "shares",
-            "drizzle", number(fall->shares[WK_DRIZZLE]),
-            "rain", number(fall->shares[WK_RAIN]),
-            "snow", number(fall->shares[WK_SNOW]),
-            "pellets", number(fall->shares[WK_SLEET]),
-            "hail", number(fall->shares[WK_HAIL]),
+            "drizzle", wk_json_number(fall->shares[WK_DRIZZLE]),
+            "rain", wk_json_number(fall->shares[WK_RAIN]),
+            "snow", wk_json_number(fall->shares[WK_SNOW]),
+            "pellets", wk_json_number(fall->shares[WK_SLEET]),
+            "hail", wk_json_number(fall->shares[WK_HAIL]),
         "freezing", fall->is_freezing,
-        "melting_level_m", number(fall->melting_m),
-        "extinction_per_m", number(fall->extinction_per_m),
+        "melting_level_m", wk_json_number(fall->melting_m),
+        "extinction_per_m", wk_json_number(fall->extinction_per_m),
         "recent", wk_precipitation_name(weather->recent));
 }
 
@@ -176,8 +143,8 @@ static json_t *low_layer_json(const wk_low_layer *low)
         return json_null();
     return json_pack("{ss so so}",
         "kind", wk_low_kind_name(low->kind),
-        "depth_m", number(low->depth_m),
-        "extinction_per_m", number(low->extinction_per_m));
+        "depth_m", wk_json_number(low->depth_m),
+        "extinction_per_m", wk_json_number(low->extinction_per_m));
 }
 
 static json_t *weather_json(const wk_weather *weather)
@@ -187,21 +154,21 @@ static json_t *weather_json(const wk_weather *weather)
         layers = appended(layers, layer_json(weather, i));
     return json_pack("{so so so so so sb so so so so s{so so} so ss so ss so so}",
         "station", wk_json_string(weather->station),
-        "station_lat", number(weather->station_lat_deg),
-        "station_lon", number(weather->station_lon_deg),
-        "surface_m", number(weather->surface_m),
-        "visibility_m", number(weather->visibility_m),
+        "station_lat", wk_json_number(weather->station_lat_deg),
+        "station_lon", wk_json_number(weather->station_lon_deg),
+        "surface_m", wk_json_number(weather->surface_m),
+        "visibility_m", wk_json_number(weather->visibility_m),
         "visibility_is_lower_bound", weather->visibility_is_lower_bound,
-        "air_visibility_m", number(weather->air_visibility_m),
-        "total_cover", number(weather->total_cover),
-        "temperature_c", number(weather->temperature_c),
-        "dewpoint_c", number(weather->dewpoint_c),
+        "air_visibility_m", wk_json_number(weather->air_visibility_m),
+        "total_cover", wk_json_number(weather->total_cover),
+        "temperature_c", wk_json_number(weather->temperature_c),
+        "dewpoint_c", wk_json_number(weather->dewpoint_c),
         "wind",
-            "from_deg", number(weather->wind_from_deg),
-            "speed_m_s", number(weather->wind_speed_m_s),
+            "from_deg", wk_json_number(weather->wind_from_deg),
+            "speed_m_s", wk_json_number(weather->wind_speed_m_s),
         "precipitation", precipitation_json(weather),
         "thunder", (const char *[]){"none", "nearby", "here"}[weather->thunder],
-        "snow_depth_m", number(weather->snow_depth_m),
+        "snow_depth_m", wk_json_number(weather->snow_depth_m),
         "haze", wk_haze_name(weather->haze),
         "low_layer", low_layer_json(&weather->low),
         "layers", layers);
@@ -230,11 +197,11 @@ static json_t *terrain_json(const wk_terrain_source *terrain)
         return json_null();
     return json_pack("{so so so so so so}",
         "name", wk_json_string(terrain->name),
-        "south", number(terrain->south_deg),
-        "north", number(terrain->north_deg),
-        "west", number(terrain->west_deg),
-        "east", number(terrain->east_deg),
-        "resolution_m", number(terrain->resolution_m));
+        "south", wk_json_number(terrain->south_deg),
+        "north", wk_json_number(terrain->north_deg),
+        "west", wk_json_number(terrain->west_deg),
+        "east", wk_json_number(terrain->east_deg),
+        "resolution_m", wk_json_number(terrain->resolution_m));
 }
 
 static json_t *notes_json(const wk_scene *scene, const char *(*line_at)(const wk_scene *, int))
@@ -248,12 +215,12 @@ static json_t *notes_json(const wk_scene *scene, const char *(*line_at)(const wk
 static json_t *moon_json(const wk_moon *moon)
 {
     return json_pack("{so so so so so so}",
-        "azimuth_deg", number(moon->azimuth_deg),
-        "elevation_deg", number(moon->elevation_deg),
-        "distance_m", number(moon->distance_m),
-        "phase_angle_deg", number(moon->phase_angle_deg),
-        "lit_fraction", number(moon->lit_fraction),
-        "illuminance_lx", number(moon->illuminance_lx));
+        "azimuth_deg", wk_json_number(moon->azimuth_deg),
+        "elevation_deg", wk_json_number(moon->elevation_deg),
+        "distance_m", wk_json_number(moon->distance_m),
+        "phase_angle_deg", wk_json_number(moon->phase_angle_deg),
+        "lit_fraction", wk_json_number(moon->lit_fraction),
+        "illuminance_lx", wk_json_number(moon->illuminance_lx));
 }
 
 wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
@@ -267,73 +234,25 @@ wk_status wk_scene_describe_json(wk_scene *scene, char **text, wk_error *err)
         "time", time.text,
         "camera", camera_json(&world->camera),
         "sun",
-            "azimuth_deg", number(world->sun.azimuth_deg),
-            "elevation_deg", number(world->sun.elevation_deg),
-            "distance_au", number(world->sun.distance_au),
+            "azimuth_deg", wk_json_number(world->sun.azimuth_deg),
+            "elevation_deg", wk_json_number(world->sun.elevation_deg),
+            "distance_au", wk_json_number(world->sun.distance_au),
         "moon", moon_json(&world->moon),
         "weather", weather_json(&world->weather),
         "source", source_json(&world->source),
         "lightning",
-            "flashes_per_min", number(world->lightning.flashes_per_min),
+            "flashes_per_min", wk_json_number(world->lightning.flashes_per_min),
             "strike", (const char *[]){"none", "ground", "sheet"}[world->lightning.strike],
         "terrain", terrain_json(world->terrain),
         "anchor",
-            "lat", number(world->anchor_lat_deg),
-            "lon", number(world->anchor_lon_deg),
+            "lat", wk_json_number(world->anchor_lat_deg),
+            "lon", wk_json_number(world->anchor_lon_deg),
         "seed", (json_int_t)world->seed,
         "quality", wk_option_word("quality", (int)world->quality),
         "lighting", wk_option_word("lighting", (int)world->lighting),
-        "exposure_ev", number(world->exposure_ev),
+        "exposure_ev", wk_json_number(world->exposure_ev),
         "credits", notes_json(scene, wk_scene_credit),
         "assumed", notes_json(scene, wk_scene_assumption),
         "warnings", notes_json(scene, wk_scene_warning)), text, err);
 }
 /* clang-format on */
-
-/* getrusage would not do: its peak is inherited from the program that started this one. */
-static double peak_rss_mb(void)
-{
-    FILE *status = fopen("/proc/self/status", "re");
-    if (!status)
-        return NAN;
-    static const char key[] = "VmHWM:";
-    double peak_kb = NAN;
-    for (char line[256]; fgets(line, sizeof line, status);)
-        if (strncmp(line, key, strlen(key)) == 0)
-            peak_kb = (double)strtol(line + strlen(key), NULL, 10);
-    fclose(status);
-    return peak_kb / 1024.0;
-}
-
-static json_t *hundredths(double value)
-{
-    return number(round(value * 100.0) / 100.0);
-}
-
-static json_t *noise_json(wk_noise noise)
-{
-    if (noise.samples == 0)
-        return json_null();
-    return json_pack("{si so so}", "samples", noise.samples, "pixel_error",
-                     number(noise.pixel_error), "mean_error", number(noise.mean_error));
-}
-
-wk_status wk_stats_json(const wk_stats *stats, double load_ms, char **text, wk_error *err)
-{
-    json_t *stages = json_pack("{so}", "load", hundredths(load_ms));
-    for (int i = 0; i < stats->stage_count; i++)
-        json_object_set_new(stages, stats->stages[i].name, hundredths(stats->stages[i].ms));
-    /* clang-format off */
-    return wk_json_dump(json_pack("{so so so si si so so so so so}",
-        "device", wk_json_string(stats->device),
-        "device_name", wk_json_string(stats->device_name),
-        "isa", wk_json_string(stats->isa),
-        "threads", stats->threads,
-        "frames", stats->frames,
-        "setup_ms", hundredths(load_ms + stats->setup_ms),
-        "frame_ms_median", hundredths(stats->frame_ms),
-        "stage_ms", stages,
-        "noise", noise_json(stats->noise),
-        "peak_rss_mb", hundredths(peak_rss_mb())), text, err);
-    /* clang-format on */
-}
