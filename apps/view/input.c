@@ -106,14 +106,13 @@ static void set_helm(const controls *c, orders *o, double time_s)
     const bool *down = c->is_down;
     const double rate =
         c->gear * (down[SDL_SCANCODE_LSHIFT] || down[SDL_SCANCODE_RSHIFT] ? BOOST : 1);
-    helm_advance(&o->helm, time_s);
     for (int a = 0; a < AXIS_COUNT; a++) {
         const int way =
             (down[keys[a][0]] || down[keys[a][1]]) - (down[keys[a][2]] || down[keys[a][3]]);
         const double wanted = way * (a <= AXIS_UP ? rate : 1.0);
         if (wanted == o->helm.wanted[a])
             continue;
-        o->helm.wanted[a] = wanted;
+        helm_set(&o->helm, (axis)a, wanted, time_s);
         o->refines &= way == 0;
         o->serial++;
     }

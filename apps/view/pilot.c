@@ -1,13 +1,14 @@
 #include "pilot.h"
 
 #define EASING_S 0.12
+#define TAP_S 0.08
 #define RESTING_RATE 0.01
 #define TURN_FIELDS_PER_S 1.1
 #define DRAG_FIELDS 1.6 /* for the window's width */
 #define MAP_WIDTHS_PER_S 0.35
 #define HIGHEST_M 99e3
 
-void helm_advance(helm *h, double time_s)
+static void advance(helm *h, double time_s)
 {
     const double span_s = fmax(time_s - h->time_s, 0.0), kept = exp(-span_s / EASING_S);
     for (int a = 0; a < AXIS_COUNT; a++) {
@@ -20,9 +21,19 @@ void helm_advance(helm *h, double time_s)
     h->time_s += span_s;
 }
 
+void helm_set(helm *h, axis a, double wanted, double time_s)
+{
+    advance(h, time_s);
+    if (h->wanted[a] == 0.0)
+        h->since_s[a] = time_s;
+    else if (wanted == 0.0)
+        h->done.held_s[a] += h->wanted[a] * fmax(TAP_S - (time_s - h->since_s[a]), 0.0);
+    h->wanted[a] = wanted;
+}
+
 steering helm_take(helm *h, double time_s)
 {
-    helm_advance(h, time_s);
+    advance(h, time_s);
     const steering done = h->done;
     h->done = (steering){0};
     return done;

@@ -24,11 +24,12 @@ typedef struct steering {
 typedef struct helm {
     double wanted[AXIS_COUNT], eased[AXIS_COUNT]; /* multiples of the usual rate */
     double time_s;                                /* up to which `done` is added up */
+    double since_s[AXIS_COUNT];                   /* when each was last moved from rest */
     steering done;
 } helm;
 
-/* To be called before `wanted` changes. */
-void helm_advance(helm *h, double time_s);
+/* A tap counts as a short hold, however brief it was. */
+void helm_set(helm *h, axis a, double wanted, double time_s);
 
 /* All since it was last taken. */
 steering helm_take(helm *h, double time_s);

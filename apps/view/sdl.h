@@ -8,18 +8,15 @@
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL.h>
 
-#define SDL_FUNCTIONS(F)                                                                           \
-    F(CreateRenderer)                                                                              \
-    F(CreateTexture)                                                                               \
-    F(CreateWindow)                                                                                \
-    F(DestroyRenderer)                                                                             \
-    F(DestroyTexture)                                                                              \
-    F(DestroyWindow) F(GetCurrentVideoDriver) F(GetDisplayUsableBounds) F(GetError)                \
-        F(GetWindowFlags) F(HideWindow) F(Init) F(PollEvent) F(PushEvent) F(Quit) F(RenderCopy)    \
-            F(RenderFillRect) F(RenderPresent) F(SetHint) F(SetRenderDrawBlendMode)                \
-                F(SetRenderDrawColor) F(SetTextureAlphaMod) F(SetTextureBlendMode)                 \
-                    F(SetTextureColorMod) F(SetTextureScaleMode) F(SetWindowFullscreen)            \
-                        F(StopTextInput) F(UpdateTexture) F(WaitEventTimeout)
+/* clang-format off */
+#define SDL_FUNCTIONS(F) \
+    F(CreateRenderer) F(CreateTexture) F(CreateWindow) F(DestroyRenderer) F(DestroyTexture) \
+    F(DestroyWindow) F(GetCurrentVideoDriver) F(GetDisplayUsableBounds) F(GetError) F(HideWindow) \
+    F(Init) F(PollEvent) F(PushEvent) F(Quit) F(RenderCopy) F(RenderFillRect) F(RenderPresent) \
+    F(SetHint) F(SetRenderDrawBlendMode) F(SetRenderDrawColor) F(SetTextureAlphaMod) \
+    F(SetTextureBlendMode) F(SetTextureColorMod) F(SetTextureScaleMode) F(SetWindowFullscreen) \
+    F(StopTextInput) F(UpdateTexture) F(WaitEventTimeout)
+/* clang-format on */
 
 #define SDL_MEMBER(name) __typeof__(SDL_##name) *(name);
 

@@ -87,17 +87,19 @@ static void test_keys_fly_and_save_what_render_draws(void **state)
     viewer = START(WELKIN_COMMAND, "view", "sky.yaml", SMALL);
     XDOTOOL("search", "--sync", "--onlyvisible", "--name", "^welkin: sky.yaml", "windowfocus",
             "--sync");
-    XDOTOOL("keydown", "e", "sleep", "0.1", "keyup", "e", "key", "5", "Right", "sleep", "0.8",
-            "key", "ctrl+s", "p");
+    XDOTOOL("key", "e", "5", "Right", "ctrl+s");
+    await("welkin-001.yaml");
+    /* The camera glides to rest. */
+    XDOTOOL("sleep", "0.7", "key", "ctrl+s", "p");
     await("welkin-001.png");
     XDOTOOL("key", "Escape", "Escape");
     assert_int_equal(finish(&viewer), 0);
 
-    const outcome *told = RUN(0, "describe", "welkin-001.yaml", "--json");
+    const outcome *told = RUN(0, "describe", "welkin-002.yaml", "--json");
     assert_true(number_at(told, "camera.altitude_m") > 3.0);
     CHECK_NEAR(number_at(told, "camera.heading_deg"), 90.0, 0.0);
     CHECK_NEAR(number_at(told, "weather.wind.speed_m_s"), 4.0, 0.0);
-    RUN(0, "render", "welkin-001.yaml", "-o", "again.png");
+    RUN(0, "render", "welkin-002.yaml", "-o", "again.png");
     assert_int_equal(finish(&(pid_t){START("cmp", "welkin-001.png", "again.png")}), 0);
 }
 

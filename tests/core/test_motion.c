@@ -80,8 +80,8 @@ static void test_a_pinned_scene_keeps_its_sky_for_another_camera(void **state)
 static void test_a_steady_live_frame_allocates_nothing(void **state)
 {
     static const char *const skies[] = {"weather=storm", "cloud=automaton:extent=2km",
-                                        "weather=TAF DNMM 211100Z 2112/2212 24010KT 9999 SCT030 "
-                                        "FM211800 27015KT 6000 RA OVC015"};
+                                        ("weather=TAF DNMM 211100Z 2112/2212 24010KT 9999 SCT030 "
+                                         "FM211800 27015KT 6000 RA OVC015")};
     for (size_t i = 0; i < sizeof skies / sizeof *skies; i++) {
         clear_scene(*state);
         wk_scene_move_camera(*state, NULL, NULL);
