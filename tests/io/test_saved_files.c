@@ -56,8 +56,8 @@ static void test_web_pages(void **state)
         "    <p>LSZH 101350Z <b>24012KT</b> 4000&nbsp;RA\n      <span>BKN</span>012</p>\n"
         "    <p>Decoded: OVC003 would be lower</p><!-- LSGG 101350Z CAVOK -->\n</div>",
         "<pre>TAF LSZH 100525Z 1006/1112 18005KT CAVOK\r\n  FM101200 4000 RA BKN012&#61;</pre>",
-        "<code>TAF LSZH 100525Z 1006/1112 18005KT CAVOK<br/>&nbsp;&nbsp;FM101200 4000 RA "
-        "BKN012</code>",
+        ("<code>TAF LSZH 100525Z 1006/1112 18005KT CAVOK<br/>&nbsp;&nbsp;FM101200 4000 RA "
+         "BKN012</code>"),
         "<div>TAF LSZH 100525Z 1006/1112 18005KT CAVOK</div><div>FM101200 4000 RA BKN012</div>"};
     for (int i = 0; i < WK_COUNT(pages); i++)
         check_rain_under(weather_of(*state, pages[i]), 1200.0);
