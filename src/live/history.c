@@ -134,9 +134,11 @@ void wk_history_advance(wk_history *h, wk_buffer buffer, wk_setup *frame, double
     const wk_view_params *view = &now.view;
     wk_device_swap(device, WK_BUFFER_scratch, buffer);
     const double turnover = h->is_valid ? wk_pace_turnover(&h->last, &now, frame) : 0.0;
-    const bool is_new = !h->is_valid || view->width > h->room_width ||
-                        view->height > h->room_height || view->hosting != h->last.view.hosting ||
-                        (effort == 0.0 && turnover >= WHOLE_TURNOVER);
+    const bool is_new =
+        !h->is_valid || view->width > h->room_width || view->height > h->room_height ||
+        view->hosting != h->last.view.hosting ||
+        (turnover >= WHOLE_TURNOVER && (effort == 0.0 || turnover > 10.0 * h->last_turnover));
+    h->last_turnover = turnover;
     if (is_new)
         begin_anew(h, device, view);
     wk_pace_choose_shift(h, frame, effort, is_new ? FIRST_TURNOVER : turnover);

@@ -13,6 +13,7 @@ typedef struct wk_history {
     int frame, still_frames, calm_frames;
     wk_sheet ground, sky;
     wk_vantage last;
+    double last_turnover;
 } wk_history;
 
 /* Brings the samples in a buffer up to a frame, whose params then say where they lie. */

@@ -13,6 +13,7 @@
 /* An automatic exposure is metered this often, and follows with this lag. */
 #define METERING_FRAMES 3
 #define ADAPTING_S 0.12
+#define HOSTED_ADAPTING 0.02 /* in each frame */
 #define LEAST_FRAME_S (1.0 / 60.0)
 
 /* Of the steps along a ray, while the set-up is rough. */
@@ -86,7 +87,10 @@ wk_status wk_live_set_up(wk_live *live, wk_setup *frame, const wk_hosting *hosti
     }
     live->jumps = schedule->jumps;
     live->builds = schedule->builds;
-    if (has_jumped || hosting) {
+    /* A host's picture is never read back, so it goes by the epochs' own metering. */
+    if (hosting)
+        live->ev = wk_mix(live->ev, shown_epoch(live)->ev, HOSTED_ADAPTING);
+    if (has_jumped) {
         live->ev = live->metered_ev = shown_epoch(live)->ev;
         live->video_s = -INFINITY;
     }

@@ -23,7 +23,8 @@
 
 /* The sky sharpens by a step once it could have for so many frames. */
 #define CALM_FRAMES 12
-#define COARSEST_SHIFT 3
+#define MOST_COARSENING 2
+#define COARSE_SPARE 1.6
 
 double wk_pace_turnover(const wk_vantage *last, const wk_vantage *now, const wk_setup *frame)
 {
@@ -43,12 +44,14 @@ double wk_pace_turnover(const wk_vantage *last, const wk_vantage *now, const wk_
                 fmax(travel_m / lasting_m, fabs(now->eye_m[2] - last->eye_m[2]) / LASTING_CLIMB_M));
 }
 
-/* A small picture has more in each pixel, and the time to spare unless it is to keep a pace. */
+/* A small picture has more in each pixel, and more time to spare. */
 static double usual_budget(const wk_setup *frame, double effort)
 {
     const double pixels = (double)frame->params.view.width * frame->params.view.height;
     return USUAL_BUDGET *
-           pow(pixels / USUAL_PIXELS, effort > 0.0 || pixels > USUAL_PIXELS ? 0.75 : 0.1) *
+           pow(pixels / USUAL_PIXELS, pixels > USUAL_PIXELS ? 0.75
+                                      : effort > 0.0        ? 0.35
+                                                            : 0.1) *
            (frame->device->isa ? 1.0 : GPU_EFFORT);
 }
 
@@ -58,7 +61,7 @@ void wk_pace_choose_shift(wk_history *h, const wk_setup *frame, double effort, d
     const double wanted =
         turnover * view->width * view->height * COST_CLOUD / (LIVE_BLOCK * LIVE_BLOCK);
     int shift = h->finest_shift;
-    while (effort > 0.0 && shift < COARSEST_SHIFT &&
+    while (effort > 0.0 && shift < h->finest_shift + MOST_COARSENING &&
            (MIN(view->width, view->height) >> shift) > 8 * LIVE_BLOCK &&
            ldexp(2.0 * wanted, -2 * shift) >
                effort * usual_budget(frame, effort) * (shift == h->finest_shift ? 2.0 : 1.0))
@@ -80,7 +83,9 @@ void wk_pace_set(wk_history *h, const wk_setup *frame, double effort, double tur
         (pixels * COST_GROUND + (double)h->sky.columns * h->sky.rows * COST_CLOUD) /
         (LIVE_BLOCK * LIVE_BLOCK);
     const double usual = usual_budget(frame, effort);
-    const double budget = effort > 0.0 ? effort * usual : fmax(usual, turnover * whole);
+    /* A coarse sky is quick to move and to even out, which leaves time to renew more of it. */
+    const double spare = h->sky.shift > h->finest_shift ? COARSE_SPARE : 1.0;
+    const double budget = effort > 0.0 ? spare * effort * usual : fmax(usual, turnover * whole);
     live->least_budget = (float)budget;
     live->most_budget = (float)(effort > 0.0 ? budget : MOST_EXCESS * budget);
     live->budget_per_unrest = (float)(budget / USUAL_UNREST_SQUARED);

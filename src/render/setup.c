@@ -97,7 +97,7 @@ static const struct {
     {"map", build_map, ~0u, .lasts = false},
     {"air", build_air, ~0u, .lasts = false},
     {"stars", build_stars, WK_PICTURE_PASSES, false, true, WK_BUFFER_stars},
-    {"medium", build_medium, ~0u, false, true, WK_BUFFER_cloud_maps},
+    {"medium", build_medium, ~(1u << WK_PASS_DEPTH), false, true, WK_BUFFER_cloud_maps},
     {"phase", build_phases, WK_PICTURE_PASSES, .lasts = false},
     {"sun_depth", build_beam, WK_PICTURE_PASSES, true, true, WK_BUFFER_sun_depths},
     {"diffuse_light", build_diffuse, WK_PICTURE_PASSES, true, true, WK_BUFFER_light_field},

@@ -250,6 +250,37 @@ FN vm ends_among(vi end, end_range e)
                 END_RATIO * closeness(end) > closeness(e.farthest));
 }
 
+FN v3 former_even(int plane, between at)
+{
+    vf channels[3];
+    for (int c = 0; c < 3; c++) {
+        pair near = load_pair(scratch, even_plane(plane + c) + at.index);
+        pair far = load_pair(scratch, even_plane(plane + c) + at.index + P.live.sky.stride);
+        channels[c] = bilinear(as_float, near, far, at);
+    }
+    return xyz_of(channels);
+}
+
+/* When texels become smaller, copies of one sample would show as squares. Away from edges, they
+ * take what the last frame showed there. */
+FN arrival enlarged(arrival a, bearing b)
+{
+    v3 from = origin_of(b, a.nearness, 1);
+    vf x = vclamp(from.x, 0.0f, scalar_float(P.live.sky.former_columns) - 1.001f);
+    vf y = vclamp(from.y, 0.0f, scalar_float(P.live.sky.former_rows) - 1.001f);
+    between at;
+    at.index = to_int(y) * P.live.sky.stride + to_int(x);
+    at.x = vfract(x);
+    at.y = vfract(y);
+    v3 radiance = former_even(0, at);
+    vm is_smooth = radiance.x >= 0.0f;
+    a.radiance = pick_i(is_smooth, radiance_word(radiance), a.radiance);
+    a.of_ground = pick_i(both(is_smooth, a.end > 0), shares_word(former_even(3, at)), a.of_ground);
+    a.x = pick(is_smooth, 0.0f, a.x);
+    a.y = pick(is_smooth, 0.0f, a.y);
+    return a;
+}
+
 /* Clouds slide behind ridges, and a host's objects move as they please. A sample whose ray ended
  * elsewhere gives way to the one that moved as the end did. */
 FN void move_sky(vi column, vi row)
@@ -274,6 +305,8 @@ FN void move_sky(vi column, vi row)
             both(ratio > 3.0f, vmax(closeness(a.end), closeness(e.nearest)) > 1.0f / 500.0f);
         wear = pick(astray, pick(is_glaring, NO_AGE, AGE_OF_WRONG_END), 0.0f);
     }
+    if (P.live.zoom > 1.15f)
+        a = enlarged(a, b);
     settle_in(P.live.sky, here, b, a, wear + P.live.ageing);
     store_here(P.live.sky, TEXEL_OF_GROUND, a.of_ground);
     store_here(P.live.sky, TEXEL_END,

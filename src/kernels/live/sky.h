@@ -70,8 +70,6 @@ FN veiling sky_at_edge(vi column, vi row, vi end)
     return v;
 }
 
-#define even_plane(plane) (P.live.even_first + (plane)*P.live.sky.plane_words)
-
 /* Gives back part of what enlarging blurs. */
 #define SHARPENING 0.04f
 

@@ -154,6 +154,8 @@ FN vi texel_index(wk_sheet sheet, int plane, vi column, vi row)
     return sheet.first + plane * sheet.plane_words + row * sheet.stride + column;
 }
 
+#define even_plane(plane) (P.live.even_first + (plane)*P.live.sky.plane_words)
+
 /* The texel nearest to a place, at least a margin from the edge. */
 FN window window_near(wk_sheet sheet, int columns, int rows, vf x, vf y, float margin)
 {
