@@ -1,10 +1,11 @@
-"""CPU time and peak memory of start-up and of each reader: on a real file, and on ten times as much.
+"""CPU time and peak memory of start-up, each reader and each job: as usual, and on ten times as much.
 
     python3 bench/readers.py DATA [NAME ...] [--welkin PROGRAM] [--keep FOLDER]
 
 DATA is the folder of real data that the tests take from WELKIN_TEST_DATA. NAME picks the rows that
 have it in theirs. Weather and volumes are read by `describe`; terrain, imagery and features by a
 clear picture of 160x90, whose own cost is in the row "picture". bench_writers has the writers.
+Jobs draw at 320x180, and with ten times the pixels; or export or simulate ten times as much.
 """
 
 import argparse
@@ -35,6 +36,7 @@ class Row(NamedTuple):
     source: str = ""
     make: Maker | None = None
     suffix: str = ""  # of what is made; if there is one, the usual input is made too
+    tenfold: str = ""  # for a job: the options that make it ten times as large
 
 
 def more_lines(head: int) -> Maker:
@@ -272,6 +274,37 @@ def rows(welkin: str) -> Iterator[Row]:
         yield Row(f"volume: {suffix}", "describe --cloud", "cumulus", exported, suffix)
 
 
+def jobs() -> Iterator[Row]:
+    def picture(name: str, options: str, suffix: str = ".png") -> Row:
+        command = f"render {options} -o picture{suffix} --size=320x180"
+        return Row(f"job: {name}", command, tenfold="--size=1012x569")
+
+    sky = "--weather=fair --at=61.6,8.3 --seed=5"
+    for model in ("ellipsoids", "sheet", "boxes", "automaton", "lattice"):
+        yield picture(f"model {model}", f"--cloud={model} --at=61.6,8.3 --seed=5")
+    yield picture("model as splats", "--cloud=boxes:draw=particles --at=61.6,8.3")
+    for lighting in ("single", "forward", "multiple"):
+        yield picture(f"lighting {lighting}", f"{sky} --lighting={lighting}")
+    yield picture("lighting path", f"{sky} --lighting=path --samples=1")
+    for projection in ("panorama", "fisheye", "map"):
+        yield picture(f"projection {projection}", f"{sky} --projection={projection}")
+    for name in [
+        "depth",
+        "class",
+        "cloud-depth",
+        "cloud-optical-depth",
+        "transmittance",
+        "sun-visibility",
+    ]:
+        yield picture(f"pass {name}", f"{sky} --pass={name}", ".tif")
+    for suffix in (".nc", ".ply"):
+        command = f"export {sky} -o clouds{suffix} --cell=80,25 --extent=20km"
+        yield Row(f"job: export {suffix}", command, tenfold="--extent=63km")
+    for model in ("automaton", "lattice"):
+        command = f"simulate {model} -o run.nc --duration=30"
+        yield Row(f"job: simulate {model}", command, tenfold="--duration=300")
+
+
 def measure(welkin: str, row: Row, argument: Path | str, folder: Path) -> str:
     # Through time(1), or the peak would be that of this script.
     command = [
@@ -294,6 +327,8 @@ def measure(welkin: str, row: Row, argument: Path | str, folder: Path) -> str:
 
 
 def measure_row(welkin: str, row: Row, data: Path, folder: Path) -> list[str]:
+    if row.tenfold:
+        return [measure(welkin, row, more, folder) for more in ("", row.tenfold)]
     if not row.source or row.source[0] == "=":
         return [measure(welkin, row, row.source[1:], folder), "| | |"]
     cells = []
@@ -330,7 +365,7 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
-        for row in rows(welkin):
+        for row in [*rows(welkin), *jobs()]:
             if any(name in row.name for name in options.names):
                 cells = measure_row(welkin, row, options.data.resolve(), folder)
                 print(f"| {row.name} |", *cells, flush=True)
