@@ -81,10 +81,16 @@ wk_status wk_grib_use_field(const wk_grib_source *source,
     return status;
 }
 
+/* With a landing of its own, so that the caller may free the values. */
 int wk_grib_unpack(const codes_handle *handle, double *values, size_t *count)
 {
+    jmp_buf landing, *const outer = guard.escape;
+    volatile int fault = CODES_DECODING_ERROR;
+    guard.escape = &landing;
     hold_tables(false);
-    const int fault = codes_get_double_array(handle, "values", values, count);
+    if (setjmp(landing) == 0)
+        fault = codes_get_double_array(handle, "values", values, count);
+    guard.escape = outer;
     hold_tables(true);
     return fault;
 }
