@@ -11,6 +11,9 @@
 
 #define RELAY_LINKS 4
 
+/* For refraction, and the width of the sun or the moon. */
+#define HORIZON_MARGIN_RAD 0.03
+
 static bool is_thin_ice(const wk_cloud_layer *layer)
 {
     return layer->form == FORM_VEIL || layer->form == FORM_STREAKS;
@@ -241,14 +244,37 @@ bool wk_light_has_same_points(const wk_light_params *a, const wk_light_params *b
     return same;
 }
 
+/* Whether the Earth shades even the highest and farthest cloud. */
+static bool has_set(const wk_params *params)
+{
+    const double top_m = params->light.node_m[params->light.node_count - 1];
+    const double dip_rad = sqrt(2.0 * fmax(top_m, 0.0) / WK_EARTH_RADIUS_M);
+    const double lean_rad = wk_medium_reach_m(params) / WK_EARTH_RADIUS_M;
+    return params->sky.model == SKY_PHYSICAL &&
+           -params->sun.direction[2] > dip_rad + lean_rad + HORIZON_MARGIN_RAD;
+}
+
+/* A beam that slants down runs along the layers, and so is the dearest of all to follow. */
+static bool leave_unlit(wk_device *device, const wk_params *params, size_t words)
+{
+    void *zeros = has_set(params) ? calloc(words, sizeof(uint32_t)) : NULL;
+    if (!zeros)
+        return false;
+    wk_device_write(device, WK_BUFFER_sun_depths, 0, words, zeros);
+    free(zeros);
+    return true;
+}
+
 void wk_light_bake_beam(wk_device *device, wk_params *params, wk_light_turn turn)
 {
     if (params->medium.layer_count == 0)
         return;
     const wk_nest *nest = &params->light.beam_nest;
     const int nodes = params->light.node_count;
-    wk_device_reserve(device, WK_BUFFER_sun_depths,
-                      (size_t)nest->levels * nodes * nest->size * nest->size);
+    const size_t words = (size_t)nest->levels * nodes * nest->size * nest->size;
+    wk_device_reserve(device, WK_BUFFER_sun_depths, words);
+    if (leave_unlit(device, params, words))
+        return;
     for (int node = nodes - 1; node >= 0; node--) {
         params->job.step = node;
         params->job.layer = relay_node(&params->light, node);
