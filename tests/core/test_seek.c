@@ -114,10 +114,18 @@ static void test_a_frame_after_others_is_a_still(void **state)
     }
 }
 
+static double mean_of(const uint8_t *colours)
+{
+    double sum = 0.0;
+    for (int i = 0; i < BYTES; i++)
+        sum += colours[i];
+    return sum / BYTES;
+}
+
 /* In a slow film the light is blended between keys, and the ground is met only once. */
 static void test_a_frame_between_keys_is_the_same_alone_and_near_a_still(void **state)
 {
-    world_with(*state, OPTIONS(TINY, "weather=fair", "wind=270,10", "speed=4", "exposure=14"));
+    world_with(*state, OPTIONS(TINY, "weather=fair", "wind=270,10", "speed=4", "exposure=0"));
     uint8_t after_others[BYTES];
     rig r = rig_for(*state);
     colours_at(r, 0.2);
@@ -136,8 +144,9 @@ static void test_a_frame_between_keys_is_the_same_alone_and_near_a_still(void **
     double levels = 0.0;
     for (int i = 0; i < BYTES; i++)
         levels += abs(still[i] - after_others[i]);
-    /* Less than the rounding to whole levels. */
-    CHECK_BETWEEN(levels / BYTES, 0.0, 0.25);
+    CHECK_BETWEEN(mean_of(still), 60.0, 200.0); /* neither black nor burnt out */
+    /* Less than the dither, which is one level each way. */
+    CHECK_BETWEEN(levels / BYTES, 0.0, 1.0);
     wk_renderer_destroy(r.renderer);
 }
 
@@ -168,14 +177,6 @@ static void test_terrain_under_a_still_camera_is_read_once(void **state)
     colours_at(r, 0.5);
     assert_int_equal(reads, at_first);
     strike(r);
-}
-
-static double mean_of(const uint8_t *colours)
-{
-    double sum = 0.0;
-    for (int i = 0; i < BYTES; i++)
-        sum += colours[i];
-    return sum / BYTES;
 }
 
 /* At dusk the light falls by three stops from one metering to the next. An exposure that was held
