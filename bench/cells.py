@@ -204,6 +204,8 @@ def main() -> None:
     for name, sizes, limit in zip(
         ("cover", "water"), np.abs(errors).T, (0.1, 0.15), strict=True
     ):
+        if np.isnan(sizes).all():
+            continue
         print(
             f"{name}: {np.sum(sizes <= limit)} of {len(sizes)} within {limit};",
             f"median error {np.median(sizes):.3f}, largest {sizes.max():.3f}",

@@ -15,7 +15,7 @@
 #define PROBES_PER_DISTRICT 10
 #define LEAST_PROBES_PER_CELL 8.0
 #define LARGEST_CELL_M 36e3 /* wider ones are taken in equal parts */
-#define MOST_PROBES_SIDE 352
+#define MOST_PROBES_SIDE 350
 
 _Static_assert(PROBES_FIRST + MOST_PROBES_SIDE * MOST_PROBES_SIDE <= WK_COVER_WORDS,
                "the probes have room");
