@@ -36,6 +36,13 @@ if(WELKIN_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,float-cast-overflow)
 endif()
 
+# Only OpenVDB and one example need C++.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET erfa epoxy)

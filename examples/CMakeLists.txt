@@ -19,10 +19,7 @@ add_test(NAME balloon COMMAND balloon)
 
 # This one needs a window, and so is no test.
 pkg_check_modules(OSG QUIET IMPORTED_TARGET openscenegraph-osgViewer)
-include(CheckLanguage)
-check_language(CXX)
 if(OSG_FOUND AND CMAKE_CXX_COMPILER AND NOT WELKIN_SANITIZE)
-  enable_language(CXX)
   add_executable(aircraft aircraft/aircraft.cpp)
   set_target_properties(aircraft PROPERTIES CXX_STANDARD 17 COMPILE_OPTIONS "-Wall;-Wextra;-O0")
   target_link_libraries(aircraft PRIVATE welkin PkgConfig::OSG)

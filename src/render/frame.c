@@ -183,7 +183,8 @@ wk_status wk_frame_prepare(wk_device *device, wk_params *params, const wk_world 
     /* A host's own ground and sky are taken to be much like ours. */
     wk_params whole = *params;
     whole.view.hosting = 0;
-    draw_mirror(device, whole, planes);
+    if (!params->light.is_ground_grey)
+        draw_mirror(device, whole, planes);
     if (isnan(*ev))
         *ev = meter_ev(device, whole, planes);
     wk_exposure_apply(&params->view, *ev, world);
