@@ -102,8 +102,9 @@ wk_status wk_volume_check_desc(const wk_volume_desc *desc, wk_error *err)
 /* Most of a volume is clear air, which is passed over many cells at a time. */
 static int next_cloudy(const float *row, int i, int count)
 {
-    static const float clear[16];
-    while (i + WK_COUNT(clear) <= count && memcmp(row + i, clear, sizeof clear) == 0)
+    static const uint32_t clear[16];
+    while (i + WK_COUNT(clear) <= count &&
+           memcmp((const char *)(row + i), clear, sizeof clear) == 0)
         i += WK_COUNT(clear);
     while (i < count && row[i] == 0.0f)
         i++;
