@@ -165,8 +165,8 @@ void wk_sun_patch_lay(const wk_sun_patch *patch, wk_device *device, const wk_vie
                       float *room)
 {
     const size_t width = (size_t)view->width, plane = width * view->band_rows;
-    float *weights = room, *sums = room + width;
     for (int y = 0; y < patch->rows; y++) {
+        float *weights = room, *sums = room + width;
         const int row = patch->top + y - view->band_top;
         if (row < 0 || row >= view->band_rows)
             continue;

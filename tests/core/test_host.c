@@ -282,11 +282,19 @@ static void test_live_views_follow_those_drawn_from_scratch(void **state)
     }
     assert_int_equal(wk_scene_set(s->scene, "quality", "normal", NULL), WK_OK);
     draw_layer(s, view, &second);
-    /* Far clouds are a pixel or two here, and live ones have a sample for every four. */
+    /* Far clouds are a pixel or two here, and live ones have few samples. */
     check_alike(&first, &second, 0.1);
-    for (int i = 0; i < PIXELS; i++)
-        if (depths[i] > 0.0f)
+
+    /* Nor does the rough first frame of a fixed pace put cloud in front of what is near. */
+    assert_int_equal(wk_scene_set(s->scene, "quality", "live", NULL), WK_OK);
+    wk_host_set_live_effort(s->host, 1.0);
+    draw_layer(s, view, &second);
+    for (int i = 0; i < PIXELS; i++) {
+        if (depths[i] > 0.0f) {
             CHECK_BETWEEN(first.transmittance[i][1], 0.95, 1.0);
+            CHECK_BETWEEN(second.transmittance[i][1], 0.95, 1.0);
+        }
+    }
 }
 
 typedef struct job {
