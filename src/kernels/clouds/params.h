@@ -26,7 +26,7 @@
  * many cells wide. A word is a row of four points across a post, and a cache line a cube of them.
  */
 #define LOBE_POST 3
-#define LOBE_POSTS (LOBE_SIDE / LOBE_POST)
+#define LOBE_POSTS 32 /* LOBE_SIDE over LOBE_POST */
 #define POST_WORDS ((LOBE_POST + 1) * (LOBE_SIDE + 1))
 #define CUBE_WORDS (LOBE_POSTS * LOBE_POSTS * POST_WORDS)
 #define CUBE_OF_BULGES 0

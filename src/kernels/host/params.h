@@ -22,7 +22,6 @@
  * mantissa of the radiance, and below those the square root of the transmittance. */
 #define HOSTED_DEPTH 3
 #define HOSTED_PLANES 4
-#define HOSTED_ROOT_BITS 12
 #define HOSTED_ROOT_MOST 4095
 
 /* Between frames it holds the answers to queries. Those of sound_point: */

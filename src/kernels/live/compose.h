@@ -65,14 +65,16 @@ FN composite across_edge(vi column, vi row, row_span here, vm is_inside, vi end,
     vi other_end = end;
     vi other_ground = splat_i(0);
     for (int i = 0; i < 9 && !is_hosted(HOST_GROUND); i++) {
-        int step = i % 3 - 1 + (i / 3 - 1) * P.live.ground.stride;
+        int across = i % 3 - 1;
+        int down = i / 3 - 1;
+        int step = across + down * P.live.ground.stride;
         if (i == 4)
             continue;
         vi other = load_span(scratch, P.live.ends_first + step, here);
-        vf weight = pick(both(is_inside, ((end | other) & 1) == 0),
-                         edge_weight(load_ground(TEXEL_STATE, step), scalar_float(i % 3 - 1),
-                                     scalar_float(i / 3 - 1)),
-                         0.0f);
+        vf weight = pick(
+            both(is_inside, ((end | other) & 1) == 0),
+            edge_weight(load_ground(TEXEL_STATE, step), scalar_float(across), scalar_float(down)),
+            0.0f);
         vm differs =
             both(weight > 0.0f, vmax(closeness(end), closeness(other)) >
                                     EDGE_END_RATIO * vmin(closeness(end), closeness(other)));
