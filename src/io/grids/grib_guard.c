@@ -1,5 +1,6 @@
 /* Using ecCodes without its printing or its aborts. */
 #include "base/error.h"
+#include "base/numbers.h"
 #include "io/grids/grib.h"
 
 #include <limits.h>
@@ -81,15 +82,38 @@ wk_status wk_grib_use_field(const wk_grib_source *source,
     return status;
 }
 
+/* Unpacking reads these keys, each of which loads a code table on first use. They are all those
+ * with a table in the templates of GRIB 2's sections 5 to 7; a message has only a few of them. */
+static void load_packing_tables(const codes_handle *handle)
+{
+    static const char *const keys[] = {"typeOfOriginalFieldValues",
+                                       "groupSplittingMethodUsed",
+                                       "groupSplitting",
+                                       "missingValueManagementUsed",
+                                       "missingValueManagement",
+                                       "orderOfSpatialDifferencing",
+                                       "typeOfCompressionUsed",
+                                       "typeOfPreProcessing",
+                                       "precision",
+                                       "unpackedSubsetPrecision",
+                                       "biFourierPackingModeForAxes",
+                                       "biFourierSubTruncationType",
+                                       "bitMapIndicator"};
+    for (int i = 0; i < WK_COUNT(keys); i++)
+        wk_grib_integer(handle, keys[i]);
+}
+
 /* With a landing of its own, so that the caller may free the values. */
 int wk_grib_unpack(const codes_handle *handle, double *values, size_t *count)
 {
     jmp_buf landing, *const outer = guard.escape;
     volatile int fault = CODES_DECODING_ERROR;
     guard.escape = &landing;
-    hold_tables(false);
-    if (setjmp(landing) == 0)
+    if (setjmp(landing) == 0) {
+        load_packing_tables(handle);
+        hold_tables(false);
         fault = codes_get_double_array(handle, "values", values, count);
+    }
     guard.escape = outer;
     hold_tables(true);
     return fault;
