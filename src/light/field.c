@@ -11,6 +11,13 @@
 
 #define RELAY_LINKS 4
 
+/* The depths over which a heap becomes a tower. */
+#define TOWER_FROM_M 700.0
+#define TOWER_FULL_M 3500.0
+
+/* Half of an even sky's light on the ground comes from below this. */
+#define SKY_ELEVATION_DEG 45.0
+
 /* For refraction, and the width of the sun or the moon. */
 #define HORIZON_MARGIN_RAD 0.03
 
@@ -140,7 +147,8 @@ static float largest_lump_m(const wk_cloud_layer *layer)
 /* From 0 to 1: how much of what is seen of a layer is steep walls. */
 static double towering(const wk_cloud_layer *layer)
 {
-    return layer->form == FORM_HEAP ? wk_smooth_step(700.0, 3500.0, layer->depth_m) : 0.0;
+    return layer->form == FORM_HEAP ? wk_smooth_step(TOWER_FROM_M, TOWER_FULL_M, layer->depth_m)
+                                    : 0.0;
 }
 
 /* Heaps have a sunny and a shady side only while they stand apart, under open sky. */
@@ -157,19 +165,34 @@ static float relief_per_m(const wk_medium_params *medium, const wk_cloud_layer *
     return share * layer->extinction_per_m;
 }
 
-static float diffusing_altitude_m(const wk_world *world)
+/* Means over the cloud that first stops light from an elevation. */
+typedef struct diffuser {
+    double altitude_m;
+    double foot_m; /* down to which the air about it is lit */
+} diffuser;
+
+static diffuser diffuser_of(const wk_world *world, double elevation_deg)
 {
     wk_part parts[CLOUD_LAYERS];
-    double clear = 1.0, sum_m = 0.0;
+    diffuser sum = {0};
+    double clear = 1.0;
     for (int i = wk_parts_of(world, parts) - 1; i >= 0; i--) {
         const wk_layer *layer = parts[i].whole;
         if (parts[i].role != WK_ROLE_BODY)
             continue;
-        const double stopped = clear * layer->cover * -expm1(-0.15 * layer->optical_depth);
-        sum_m += stopped * (0.25 * layer->base_m + 0.75 * layer->top_m);
+        /* Towers are about as wide as they are high, and so catch more of a low sun. */
+        const double tall =
+            wk_smooth_step(TOWER_FROM_M, TOWER_FULL_M, layer->top_m - layer->base_m);
+        const double crossings = 1.0 + tall / tan(fmax(elevation_deg, 3.0) * WK_RAD_PER_DEG);
+        const double stopped = clear * (1.0 - pow(1.0 - layer->cover, crossings)) *
+                               -expm1(-0.15 * layer->optical_depth);
+        const double walled = tall * (1.0 - pow(layer->cover, 4.0));
+        sum.altitude_m += stopped * wk_mix(layer->base_m, layer->top_m, 0.75);
+        sum.foot_m += stopped * wk_mix(layer->base_m, layer->top_m, 0.75 * (1.0 - walled));
         clear -= stopped;
     }
-    return (float)(sum_m / fmax(1.0 - clear, 1e-9));
+    const double all = fmax(1.0 - clear, 1e-9);
+    return (diffuser){sum.altitude_m / all, sum.foot_m / all};
 }
 
 wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_footprint *view,
@@ -179,7 +202,8 @@ wk_status wk_light_lay_out(wk_device *device, const wk_world *world, const wk_fo
     light->is_ground_grey = !isnan(world->ground_albedo);
     light->ground_albedo =
         (float)wk_given_or(world->ground_albedo, wk_landscape_albedo(&params->terrain));
-    light->diffusing_m = diffusing_altitude_m(world);
+    light->diffusing_m = (float)diffuser_of(world, world->sun.elevation_deg).altitude_m;
+    light->sky_diffusing_m = (float)diffuser_of(world, SKY_ELEVATION_DEG).foot_m;
     light->sunshine = (float)wk_smooth_step(-5.0, -1.0, world->sun.elevation_deg);
     light->is_ambient = wk_lighting_is_ambient(world->lighting);
     double coarseness = params->view.coarseness;

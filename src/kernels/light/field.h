@@ -4,6 +4,7 @@
 
 #include "kernels/common/nest.h"
 #include "kernels/common/ray.h"
+#include "kernels/sky/tables.h"
 
 /* A place in a field: between four points of one node, and some way up to the next. */
 STRUCT(field_place)
@@ -333,6 +334,13 @@ FN v3 where_coloured(v3 p, diffuse d)
     vf hidden = smooth_step(0.85f, 0.35f, d.sky * (1.0f / P.light.open_sky_mean));
     p.z = lerp(p.z, vmax(p.z, P.light.diffusing_m), hidden * P.light.sunshine);
     return p;
+}
+
+/* The sky's light at p, whose sunlight has the colour of another place. */
+FN v3 skylight_under(v3 p, v3 coloured)
+{
+    p.z = vmin(coloured.z, vmax(p.z, P.light.sky_diffusing_m));
+    return skylight_at(p);
 }
 
 /* The field passes on the sky's irradiance from above. The rest of the clear air's light (the glow

@@ -41,7 +41,7 @@ FN ground_light ground_light_at(v3 p, vf jitter, vm sunny)
     v3 above = where_coloured(p, d);
     if (some(above.z > p.z))
         sun = daylight_at(above).sun;
-    light.sky = add_scaled(scaled(sun, PI * d.sun_down), skylight_at(above), d.sky_down);
+    light.sky = add_scaled(scaled(sun, PI * d.sun_down), skylight_under(p, above), d.sky_down);
     return light;
 }
 

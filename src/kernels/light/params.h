@@ -112,6 +112,7 @@ STRUCT(wk_light_params)
     float heap_per_m[CLOUD_LAYERS]; /* the extinction of heaps that stand apart */
     float sunshine;                 /* 1 by day; 0 before the moon takes over the beam */
     float diffusing_m;              /* the mean altitude at which cloud first stops the sun */
+    float sky_diffusing_m;          /* and under which it has put out the sky */
     float directions[3 * DIRECTIONS];
     float ground_albedo;
     int is_ground_grey; /* all of it is Lambertian, with that albedo */

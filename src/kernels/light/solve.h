@@ -122,7 +122,8 @@ FN void trace_chains(vi column, vi row)
 FN void relax_means(vi column, vi row)
 {
     vi cell = row * SIDE + column;
-    for (int node = 0; node < NODES; node++) {
+    vf kept = splat(1.0f);
+    for (int node = NODES - 1; node >= 0; node--) {
         if (P.job.step == CHAINS_MIDDLE &&
             !some(load_run(scratch, WORK(WORK_DEPTH, node) + cell) != 0))
             continue;
@@ -132,8 +133,12 @@ FN void relax_means(vi column, vi row)
             vf mean = load_work(WORK_MEAN + k, node, cell);
             vf next = mean + gain * (load_work(WORK_SUM + k, node, cell) - mean);
             next = lerp(load_work(WORK_FORMER + k, node, cell), next, P.light.job.momentum);
-            if (P.job.step == CHAINS_GUESS && k == 0)
-                next = vmin(next, P.light.most_guess);
+            /* A column traps the sunlight that falls on a wall, which really leaves sideways. So
+             * it passes as much too much to all that is below. */
+            if (P.job.step == CHAINS_GUESS && k == 0) {
+                kept = vmin(kept, P.light.most_guess / vmax(next, 1.0e-6f));
+                next = next * kept;
+            }
             store_work(WORK_FORMER + k, node, cell, mean);
             store_work(WORK_MEAN + k, node, cell, next);
             store_work(WORK_SUM + k, node, cell, splat(0.0f));

@@ -30,7 +30,7 @@ FN void read_probes(vi column, vi row)
     diffuse d = diffuse_at(p, 0.0f, middle);
     v3 coloured = where_coloured(p, d);
     daylight day = daylight_at(coloured);
-    v3 sky = scaled(skylight_at(coloured), 1.0f / PI);
+    v3 sky = scaled(skylight_under(p, coloured), 1.0f / PI);
     v3 open_air = add_scaled(scaled(day.fluence, 0.25f / PI), sky, -P.light.open_sky_mean);
     v3 mean = add_scaled(add_scaled(scaled(day.sun, d.sun), sky, d.sky), open_air,
                          open_air_share(d, sunlit));

@@ -55,9 +55,9 @@ FN v3 curtain_radiance(curtain c, ray r, vf jitter, vm live)
     of_sun = add(of_sun, grey(diffuse_sun_toward(d, r.direction, CURTAIN_G)));
 
     vf lit = c.lit / c.weight;
-    p = lerp3(where_coloured(p, d), p, lit);
-    daylight day = daylight_at(p);
-    v3 skylight = scaled(skylight_at(p), 1.0f / PI);
+    v3 coloured = lerp3(where_coloured(p, d), p, lit);
+    daylight day = daylight_at(coloured);
+    v3 skylight = scaled(skylight_under(p, coloured), 1.0f / PI);
     v3 glow = add_scaled(scaled(day.fluence, 0.25f / PI), skylight, -P.light.open_sky_mean);
     v3 radiance = add_scaled(multiply(day.sun, of_sun), glow, open_air_share(d, lit));
     radiance = add_scaled(radiance, skylight, diffuse_sky_toward(d, r.direction, CURTAIN_G));

@@ -185,7 +185,7 @@ FN v3 air_source(air a, v3 p, v3 direction, air_phases phases, vf lit, vf jitter
     v3 skylight = scaled(light.fluence, 0.15f);
     vm under = both(live, p.z < light_top_m());
     if (P.medium.layer_count > 0 && some(under))
-        skylight = pick3(under, skylight_at(coloured), skylight);
+        skylight = pick3(under, skylight_under(p, coloured), skylight);
     source = add_scaled(source, multiply(scattering, skylight),
                         (d.sky - open * P.light.open_sky_mean) * (1.0f / PI));
     if (uses(FEATURE_TWILIGHT))

@@ -93,9 +93,9 @@ FN cloud_light light_in_shade(piece part, ray r, vf depth, vf jitter, vm live)
     diffuse_sun += lit * relief_per_sr(part, d.cell_m, mean_per_sr, depth);
     v3 of_sun = add(direct, grey(diffuse_sun));
     of_sun = v3_of(vmax(of_sun.x, 0.0f), vmax(of_sun.y, 0.0f), vmax(of_sun.z, 0.0f));
-    p = lerp3(where_coloured(p, d), p, sunlit);
-    daylight day = daylight_at(p);
-    v3 skylight = scaled(skylight_at(p), 1.0f / PI);
+    v3 coloured = lerp3(where_coloured(p, d), p, sunlit);
+    daylight day = daylight_at(coloured);
+    v3 skylight = scaled(skylight_under(p, coloured), 1.0f / PI);
     v3 glow = add_scaled(scaled(day.fluence, 0.25f / PI), skylight, -P.light.open_sky_mean);
     glow = scaled(glow, open_air_share(d, vexp(-depth)));
     cloud_light light;
