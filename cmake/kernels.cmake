@@ -2,7 +2,7 @@
 
 set(isa_flags_baseline "")
 set(isa_flags_avx2 -mavx2 -mfma)
-set(isa_flags_avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma)
+set(isa_flags_avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl -mfma)
 set(isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND isas avx2 avx512)

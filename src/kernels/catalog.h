@@ -121,6 +121,7 @@
     X(join_veil, SQUARE)
 
 #define WK_KERNELS_view(X) \
+    X(scout_volume, SQUARE) \
     X(meet_ground, RAYS) \
     X(add_sky, RAYS) \
     X(add_ground, RAYS) \

@@ -10,6 +10,7 @@
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Bands keep the device's memory the same for a picture of any size. */
 #define BAND_PIXELS (1 << 20)
@@ -96,6 +97,12 @@ static void run_band(wk_device *device, wk_kernel kernel, wk_params *params, int
 {
     params->job.step = step;
     wk_device_run(device, kernel, params, params->view.width, params->view.band_rows);
+}
+
+static void run_blocks(wk_device *device, wk_kernel kernel, const wk_params *params)
+{
+    wk_device_run(device, kernel, params, howmany(params->view.width, SAMPLE_BLOCK),
+                  howmany(params->view.band_rows, SAMPLE_BLOCK));
 }
 
 void wk_frame_add_sample(wk_device *device, wk_params *params, int number)
@@ -210,10 +217,14 @@ wk_status wk_frame_draw_picture(wk_device *device, wk_params *params, wk_splatte
         return WK_FAIL_MEMORY(err);
     wk_hits_prepare(device, params);
     for (int top = 0; open_band(device, params, top); top += view->band_rows) {
+        view->is_scouted = view->projection == VIEW_PERSPECTIVE &&
+                           params->medium.layer_count == 1 &&
+                           params->medium.layers[0].form == FORM_VOLUME;
+        if (view->is_scouted)
+            run_blocks(device, WK_KERNEL_scout_volume, params);
         wk_frame_add_sample(device, params, 0);
-        wk_device_run(device, WK_KERNEL_plan_samples, params,
-                      (view->width + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK,
-                      (view->band_rows + SAMPLE_BLOCK - 1) / SAMPLE_BLOCK);
+        view->is_scouted = false;
+        run_blocks(device, WK_KERNEL_plan_samples, params);
         wk_splatted_note_ground(splatted, device, params);
         for (int sample = 1; sample < (int)view->most_samples; sample++) {
             wk_frame_add_sample(device, params, sample);

@@ -410,6 +410,53 @@ FN vi lanes_load_window(const int32_t *words, window w)
     return lanes_load(words, w.index);
 }
 
+/* Indices that are read from many times, at different offsets. Neighbouring rays mostly lie in a
+ * few cells of a coarse grid, and plain loads of those take a third of the time of a gather. */
+#define FEW_CELLS 8
+typedef struct huddle {
+    vi index, place;
+    uint32_t cells[FEW_CELLS];
+    int is_few;
+} huddle;
+
+FN huddle huddle_at(vi index)
+{
+    huddle h = {.index = index};
+#if defined(GATHERS) && LANES == 16
+    const vi lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const __m512i earlier = _mm512_conflict_epi32((__m512i)index);
+    const __mmask16 firsts = _mm512_testn_epi32_mask(earlier, earlier);
+    const vi alike = (vi)earlier | 1 << lanes;
+    const vi first = 31 - (vi)_mm512_lzcnt_epi32((__m512i)(alike & -alike));
+    h.place = (vi)_mm512_permutexvar_epi32(
+        (__m512i)first, _mm512_mask_expand_epi32(earlier, firsts, (__m512i)(2 * lanes)));
+    const __m512i cells = _mm512_mask_compress_epi32((__m512i)index, firsts, (__m512i)index);
+    memcpy(h.cells, &cells, sizeof h.cells);
+    h.is_few = __builtin_popcount(firsts) <= FEW_CELLS;
+#endif
+    return h;
+}
+
+FN pair lanes_load_huddle(const int32_t *words, huddle h)
+{
+#if defined(GATHERS) && LANES == 16
+    if (__builtin_expect(h.is_few, 1)) {
+        __m256i twos[FEW_CELLS];
+        UNROLLED for (int i = 0; i < FEW_CELLS; i++) twos[i] =
+            _mm256_broadcastq_epi64(_mm_loadu_si64(words + h.cells[i]));
+#define FOUR_OF(two)                                                                               \
+    _mm256_blend_epi32(_mm256_blend_epi32((two)[0], (two)[1], 0x0c),                               \
+                       _mm256_blend_epi32((two)[2], (two)[3], 0xc0), 0xf0)
+        const __m512i all =
+            _mm512_inserti64x4(_mm512_castsi256_si512(FOUR_OF(twos)), FOUR_OF(twos + 4), 1);
+#undef FOUR_OF
+        return (pair){(vi)_mm512_permutexvar_epi32((__m512i)h.place, all),
+                      (vi)_mm512_permutexvar_epi32((__m512i)(h.place + 1), all)};
+    }
+#endif
+    return lanes_load_pair(words, h.index);
+}
+
 typedef struct four_words {
     vi each[4];
 } four_words;
@@ -448,6 +495,7 @@ FN four_words lanes_load_four(const int32_t *words, vi index)
 #define store_span(buffer, first, at, value) lanes_store_span(WORDS(buffer) + (first), at, value)
 #define load_enlarged(buffer, first, at) lanes_load_enlarged(WORDS(buffer) + (first), at)
 #define load_window(buffer, first, at) lanes_load_window(WORDS(buffer) + (first), at)
+#define load_huddle(buffer, offset, at) lanes_load_huddle(WORDS(buffer) + (offset), at)
 #define load_four(buffer, index) lanes_load_four(WORDS(buffer), index)
 #define store_square(buffer, index, value) lanes_store_square(WORDS(buffer), index, value)
 #define store_i(buffer, index, value) lanes_store(WORDS(buffer), index, value)

@@ -61,9 +61,11 @@ struct pair { int first; int second; };
 struct two_pairs { pair near; pair far; };
 struct four_words { int each[4]; };
 struct window { int index; };
+struct huddle { int index; };
 struct row_span { int index; };
 
 #define element_of(array, index) array[index]
+#define huddle_at(index) huddle(index)
 #define span_at(index) row_span(index)
 #define window_at(column, row, stride) window((row) * (stride) + (column))
 #define load_i(name, index) name##_words[index]
@@ -79,6 +81,7 @@ struct row_span { int index; };
 #define store_span(name, first, at, value) store_i(name, (first) + (at).index, value)
 #define load_enlarged(name, first, at) load_pair(name, (first) + (at).index)
 #define load_window(name, first, at) load_i(name, (first) + (at).index)
+#define load_huddle(name, offset, at) load_pair(name, (offset) + (at).index)
 #define load_four(name, index) \
     four_words(int[4](load_i(name, index), load_i(name, (index) + 1), load_i(name, (index) + 2), \
                 load_i(name, (index) + 3)))

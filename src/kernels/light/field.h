@@ -62,11 +62,11 @@ STRUCT(eight_words)
     pair high_far;
 };
 
-#define load_eight(words, name, index, side)                                                       \
-    (words).low_near = load_pair(name, index);                                                     \
-    (words).low_far = load_pair(name, (index) + (side));                                           \
-    (words).high_near = load_pair(name, (index) + (side) * (side));                                \
-    (words).high_far = load_pair(name, (index) + (side) * (side) + (side))
+#define load_eight(words, name, cells, side)                                                       \
+    (words).low_near = load_huddle(name, 0, cells);                                                \
+    (words).low_far = load_huddle(name, side, cells);                                              \
+    (words).high_near = load_huddle(name, (side) * (side), cells);                                 \
+    (words).high_far = load_huddle(name, (side) * (side) + (side), cells)
 
 #define trilinear(decode, words, place)                                                            \
     lerp(bilinear(decode, (words).low_near, (words).low_far, (place).at),                          \
@@ -124,14 +124,15 @@ FN beam beam_at(v3 p, vf jitter, vm live)
         field_place_at(P.light.beam_nest, p, dithered_reach(P.light.beam_nest, p, jitter));
     int side = P.light.beam_nest.size;
     eight_words words;
-    words.low_near = load_pair(sun_depths, place.at.index);
-    words.low_far = load_pair(sun_depths, place.at.index + side);
+    huddle cells = huddle_at(place.at.index);
+    words.low_near = load_huddle(sun_depths, 0, cells);
+    words.low_far = load_huddle(sun_depths, side, cells);
     words.high_near = words.low_near;
     words.high_far = words.low_far;
     place.up = pick(clear, 0.0f, place.up);
     if (some(unless(shaded, clear))) {
-        words.high_near = load_pair(sun_depths, place.at.index + side * side);
-        words.high_far = load_pair(sun_depths, place.at.index + side * side + side);
+        words.high_near = load_huddle(sun_depths, side * side, cells);
+        words.high_far = load_huddle(sun_depths, side * side + side, cells);
     }
     b.depth = pick(shaded, trilinear(high_of, words, place), 0.0f);
     b.transmittance = pick(shaded, trilinear(low_of, words, place), 1.0f);
@@ -194,14 +195,14 @@ STRUCT(four_bytes)
 };
 
 /* Interpolates a plane of the diffuse field in integers, two bytes at a time. */
-FN four_bytes bytes_between(vi index, byte_weights weights)
+FN four_bytes bytes_between(int first, huddle cells, byte_weights weights)
 {
     int side = P.light.diffuse_nest.size;
     vu even = to_unsigned(splat_i(0));
     vu odd = even;
     UNROLLED
     for (int k = 0; k < 4; k++) {
-        pair two = load_pair(light_field, index + ((k >> 1) * side + (k & 1)) * side);
+        pair two = load_huddle(light_field, first + ((k >> 1) * side + (k & 1)) * side, cells);
         vu west = to_unsigned(two.first);
         vu east = to_unsigned(two.second);
         even += (west & 0x00ff00ffu) * weights.of_point[2 * k] +
@@ -233,22 +234,23 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     field_place place = field_place_at(nest, p, reach);
     diffuse d;
     eight_words words;
-    load_eight(words, light_field, place.at.index, nest.size);
+    huddle cells = huddle_at(place.at.index);
+    load_eight(words, light_field, cells, nest.size);
     d.sun = trilinear(high_of, words, place);
     d.sky = trilinear(low_of, words, place);
     byte_weights weights = byte_weights_at(place);
-    four_bytes bytes = bytes_between(place.at.index + diffuse_plane_words(), weights);
+    four_bytes bytes = bytes_between(diffuse_plane_words(), cells, weights);
     d.sun_drift.x = moment_of(bytes, 0);
     d.sun_drift.y = moment_of(bytes, 1);
     d.sun_drift.z = moment_of(bytes, 2);
     d.sky_drift = moment_of(bytes, 3);
-    bytes = bytes_between(place.at.index + 2 * diffuse_plane_words(), weights);
+    bytes = bytes_between(2 * diffuse_plane_words(), cells, weights);
     d.sun_squares.x = moment_of(bytes, 0);
     d.sun_squares.y = moment_of(bytes, 1);
     d.sun_squares.z = -d.sun_squares.x - d.sun_squares.y;
     d.sun_products.x = moment_of(bytes, 2);
     d.sun_products.y = moment_of(bytes, 3);
-    bytes = bytes_between(place.at.index + 3 * diffuse_plane_words(), weights);
+    bytes = bytes_between(3 * diffuse_plane_words(), cells, weights);
     d.sun_products.z = moment_of(bytes, 0);
     d.sun_down = d.sun * bytes.of_word[1] * (MOST_DOWN / 255.0f);
     d.sky_down = d.sky * bytes.of_word[2] * (MOST_DOWN / 255.0f);

@@ -74,12 +74,13 @@ FN two_colours air_table_at(int table, vf altitude_m, vf sun_height)
         return colours;
     }
     between at = air_table_place(3 * table * AIR_COLUMNS * AIR_ROWS, altitude_m, sun_height);
+    huddle cells = huddle_at(at.index);
     vf first[3];
     vf second[3];
     UNROLLED
     for (int c = 0; c < 3; c++) {
-        pair near = load_pair(air_tables, at.index + c * AIR_COLUMNS * AIR_ROWS);
-        pair far = load_pair(air_tables, at.index + (c * AIR_ROWS + 1) * AIR_COLUMNS);
+        pair near = load_huddle(air_tables, c * AIR_COLUMNS * AIR_ROWS, cells);
+        pair far = load_huddle(air_tables, (c * AIR_ROWS + 1) * AIR_COLUMNS, cells);
         first[c] = vexp(AIR_LOG_TOP - AIR_LOG_STEP * bilinear(first_code, near, far, at));
         second[c] = vexp(AIR_LOG_TOP - AIR_LOG_STEP * bilinear(second_code, near, far, at));
     }

@@ -2,3 +2,4 @@
 #include "kernels/view/develop.h"
 #include "kernels/view/passes.h"
 #include "kernels/view/picture.h"
+#include "kernels/view/scout.h"

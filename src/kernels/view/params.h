@@ -61,6 +61,7 @@ STRUCT(wk_view_params)
     float pixel_rad;
 
     int keeps_hits; /* `scratch` has each sample's distance to the ground, or 0 until it is known */
+    int is_scouted; /* PLANE_NEAREST_CLOUD is known before the first sample */
     float most_samples;
     float coarseness; /* scales the steps along a ray */
     float gain[3];    /* exposure and white balance: from radiance to the tone curve */

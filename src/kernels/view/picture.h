@@ -38,7 +38,7 @@ FN v3 sample_offset(int number)
 /* What plan_samples left for a pixel's block, which holds all of a square packet. */
 FN vf planned(int plane, vi column, vi row)
 {
-    if (P.job.step == 0)
+    if (P.job.step == 0 && (plane != PLANE_NEAREST_CLOUD || P.view.is_scouted == 0))
         return splat(0.0f);
     vi index = picture_index(plane, column & -SAMPLE_BLOCK, row & -SAMPLE_BLOCK);
     return as_float(splat_i(load_one(picture, first_lane(index))));
