@@ -66,6 +66,19 @@ static octave octave_of(const wk_octaves *field, int rank, int number, double wi
                     number == FIELD_WAVES ? 0.0 : TWIST_RAD * (rank + number + 1)};
 }
 
+/* An eddy's time goes as its size to the power 2/3 (Kolmogorov 1941). */
+static double life_s(const wk_recipe *recipe, double size_m)
+{
+    return recipe->life_s * pow(size_m / 1000.0, 2.0 / 3.0);
+}
+
+static void set_phase(wk_octave *lattice, float phase)
+{
+    lattice->phase = phase;
+    lattice->phase_cos = (float)cos(2.0 * WK_PI * phase);
+    lattice->phase_sin = (float)sin(2.0 * WK_PI * phase);
+}
+
 void wk_drift_pattern(const wk_recipe *recipe, const wk_cloud_layer *shape, wk_moment eye,
                       wk_pattern *pattern)
 {
@@ -79,15 +92,20 @@ void wk_drift_pattern(const wk_recipe *recipe, const wk_cloud_layer *shape, wk_m
             const octave o = octave_of(field, rank, number, wind_rad);
             wk_octave *lattice = &pattern->lattices[k];
             *lattice = place_lattice(o, (uint32_t)(shape->seed + 8 * number + rank), eye);
-            /* An eddy's time goes as its size to the power 2/3 (Kolmogorov 1941). */
-            const double lives = eye.time_s / (recipe->life_s * pow(o.size_m / 1000.0, 2.0 / 3.0));
-            lattice->phase = fraction_of(lives);
-            lattice->phase_cos = (float)cos(2.0 * WK_PI * lattice->phase);
-            lattice->phase_sin = (float)sin(2.0 * WK_PI * lattice->phase);
+            const double lives = eye.time_s / life_s(recipe, o.size_m);
+            set_phase(lattice, fraction_of(lives));
             if (number == FIELD_ELEMENTS && rank < WK_COUNT(pattern->generation_keys))
                 pattern->generation_keys[rank] = (int)(whole_part(lives) & 0x1fffffffu);
         }
         pattern->fields[number].end = k;
+    }
+}
+
+void wk_drift_age(const wk_recipe *recipe, double seconds, wk_pattern *pattern)
+{
+    for (int k = 0; k < pattern->fields[FIELD_COUNT - 1].end; k++) {
+        wk_octave *lattice = &pattern->lattices[k];
+        set_phase(lattice, lattice->phase + (float)(seconds / life_s(recipe, lattice->size_m)));
     }
 }
 

@@ -25,4 +25,7 @@ wk_plot wk_plot_about(wk_moment eye, int side, double cell_m, int before);
 /* Carries a baked layer on by its wind, and lets its lobes rise. Its outlines keep their shapes. */
 void wk_drift_on(wk_cloud_layer *shape, double seconds);
 
+/* Makes a pattern that has been laid out older, where it stands. */
+void wk_drift_age(const wk_recipe *recipe, double seconds, wk_pattern *pattern);
+
 #endif

@@ -5,6 +5,7 @@
 #include "clouds/bricks.h"
 #include "clouds/cover.h"
 #include "clouds/generate.h"
+#include "clouds/growth.h"
 #include "clouds/tint.h"
 #include "device/nest.h"
 
@@ -128,6 +129,8 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
         layer->spread.first = (int)words;
         words += wk_varied_words(layer);
     }
+    for (int i = 0; i < medium->layer_count; i++)
+        words += wk_growth_lay_out(medium, &medium->layers[i], words);
     WK_TRY(wk_bricks_build(device, world, view, medium, err));
 
     wk_device_reserve(device, WK_BUFFER_cloud_maps, words + 1);
@@ -137,6 +140,7 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
             WK_TRY(wk_varied_map(device, world, view, &parts[i], &made[i], responses, params, err));
         else if (!parts[i].layer.volume.data)
             WK_TRY(wk_generate_map(device, world, &parts[i], i, &made[i], params, err));
+        wk_growth_bake(device, &made[i].recipe, params);
     }
     return wk_device_finish(device, err);
 }

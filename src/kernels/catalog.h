@@ -57,6 +57,7 @@
     X(probe_pattern, ROW) \
     X(probe_depths, SQUARE) \
     X(bake_cloud_map, ROW) \
+    X(blend_cloud_map, LINE) \
     X(sample_clouds, SQUARE)
 
 #define WK_KERNELS_host(X) \

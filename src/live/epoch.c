@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "clouds/bricks.h"
 #include "clouds/drift.h"
+#include "clouds/growth.h"
 #include "precipitation/medium.h"
 #include "render/camera.h"
 #include "render/frame.h"
@@ -17,6 +18,10 @@
  * coarser cells and no more of them. */
 #define USUAL_BREADTH 1.4
 #define USUAL_WIDTH 1280.0
+
+/* The maps are baked for a time this much later too, and are brought up to date this often. */
+#define GROWTH_KEY_S 6.0f
+#define GROWTH_STEP_S 0.25
 
 static void move_to(wk_snapshot *snapshot, const wk_marks *marks)
 {
@@ -47,6 +52,8 @@ wk_status wk_epoch_plan(wk_epoch *epoch, const wk_setup *frame, const wk_hosting
     setup->device = crew ? wk_crew_device(crew) : frame->device;
     setup->is_once = true;
     wk_setup_begin(setup, world, hosting);
+    setup->params.medium.growth.key_s = GROWTH_KEY_S;
+    epoch->grown_s = marks->time_s;
     const double *sides = reach.sides;
     const double widening =
         fmax(fmax(sides[0] + sides[1], sides[2] + sides[3]) / USUAL_BREADTH, 1.0);
@@ -124,7 +131,7 @@ static void drift_clouds(const wk_epoch *epoch, const wk_world *now, wk_params *
     drift_light(params, moved_m);
 }
 
-void wk_epoch_lend(const wk_epoch *epoch, wk_setup *frame)
+void wk_epoch_lend(wk_epoch *epoch, wk_setup *frame)
 {
     const wk_world *now = frame->world;
     const wk_params *built = &epoch->setup.params;
@@ -143,6 +150,10 @@ void wk_epoch_lend(const wk_epoch *epoch, wk_setup *frame)
         wk_terrain_stand_eye(frame->device, &now->camera, params);
     params->terrain.climate.ring_cycles = wk_climate_of(now).ring_cycles;
     drift_clouds(epoch, now, params);
+    if (fabs(now->time_s - epoch->grown_s) > GROWTH_STEP_S) {
+        wk_growth_show(frame->device, params, now->time_s - epoch->marks.time_s);
+        epoch->grown_s = now->time_s;
+    }
 
     wk_world falling = epoch->snapshot.world;
     falling.time_s = now->time_s;

@@ -13,7 +13,8 @@ typedef struct wk_epoch {
     wk_marks marks;
     wk_reach reach;
     wk_stats stats;
-    double ev; /* as metered from its own camera */
+    double grown_s; /* the time that its maps show */
+    double ev;      /* as metered from its own camera */
 } wk_epoch;
 
 /* Takes what it needs from a frame that has been begun, and moves that to where `marks` are. With a
@@ -26,7 +27,7 @@ wk_status wk_epoch_build(void *context, wk_error *err);
 
 /* Completes the params of a frame that has been begun: with the epoch's grids, seen from the
  * frame's eye, and its clouds carried on to the frame's time. */
-void wk_epoch_lend(const wk_epoch *epoch, wk_setup *frame);
+void wk_epoch_lend(wk_epoch *epoch, wk_setup *frame);
 
 void wk_epoch_release(wk_epoch *epoch);
 

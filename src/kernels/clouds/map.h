@@ -21,6 +21,9 @@ FN vi pack_pattern(pattern map)
            to_int(saturate(map.fray) * 63.0f + 0.5f);
 }
 
+#define PER_VIGOUR_BIT (1.0f / 65472.0f)
+#define PER_FRAY_BIT (1.0f / 63.0f)
+
 FN vf vigour_bits(vi word)
 {
     return to_float(word & 0xffc0);
@@ -43,8 +46,8 @@ FN pattern map_at(int index, vf x_m, vf y_m)
     pair far = load_pair(cloud_maps, at.index + side);
     pattern map;
     map.inside_m = bilinear(high_of, near, far, at);
-    map.vigour = bilinear(vigour_bits, near, far, at) * (1.0f / 65472.0f);
-    map.fray = bilinear(fray_bits, near, far, at) * (1.0f / 63.0f);
+    map.vigour = bilinear(vigour_bits, near, far, at) * PER_VIGOUR_BIT;
+    map.fray = bilinear(fray_bits, near, far, at) * PER_FRAY_BIT;
     return map;
 }
 

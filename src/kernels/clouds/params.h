@@ -95,7 +95,9 @@ STRUCT(wk_cloud_layer)
 
     /* The map, whose grids drift with the layer. */
     wk_nest nest;
-    int map_first;   /* where it starts in cloud_maps */
+    int map_first;  /* where it starts in cloud_maps */
+    int key_levels; /* that it has for two times, if it is to grow between bakes */
+    int keys_first;
     float element_m; /* the spacing of the largest heaps, of a deck's cells or of fibres */
     float least_m;   /* how far inside its outline a closed layer is at least */
     float wind[2];   /* unit vector, downwind */
@@ -213,12 +215,24 @@ STRUCT(wk_sampling)
     float to_m;
 };
 
+STRUCT(wk_map_growth)
+{
+    float key_s; /* from the first of each layer's keys to the second; 0 if there are none */
+    /* One run of blend_cloud_map. */
+    int early_first;
+    int late_first;
+    int first;
+    int columns;
+    float share;
+};
+
 STRUCT(wk_medium_params)
 {
     int layer_count;
     wk_cloud_layer layers[CLOUD_LAYERS];
     wk_pattern pattern;
     wk_sampling sampling;
+    wk_map_growth growth;
 };
 
 #endif
