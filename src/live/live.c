@@ -13,11 +13,12 @@
 /* An automatic exposure is metered this often, and follows with this lag. */
 #define METERING_FRAMES 3
 #define ADAPTING_S 0.12
+#define ADAPTING_RAD 0.03    /* or within such a turn, in which no flicker shows */
 #define HOSTED_ADAPTING 0.02 /* in each frame */
 #define LEAST_FRAME_S (1.0 / 60.0)
 
 /* Of the steps along a ray, while the set-up is rough. */
-#define ROUGH_COARSENESS 1.6f
+#define ROUGH_STRIDE 1.6f
 
 struct wk_live {
     wk_device *device;
@@ -31,6 +32,7 @@ struct wk_live {
 
     bool was_flashing;
     double ev, metered_ev, video_s, time_s;
+    float forward[3];
     int unmetered_frames;
 };
 
@@ -94,8 +96,8 @@ wk_status wk_live_set_up(wk_live *live, wk_setup *frame, const wk_hosting *hosti
         live->ev = live->metered_ev = shown_epoch(live)->ev;
         live->video_s = -INFINITY;
     }
-    wk_epoch_lend(shown_epoch(live), frame);
-    frame->params.view.coarseness = shown_epoch(live)->setup.is_rough ? ROUGH_COARSENESS : 1.0f;
+    wk_epoch_lend(&schedule->epochs[schedule->shown], frame);
+    frame->params.view.coarseness = shown_epoch(live)->setup.is_rough ? ROUGH_STRIDE : 1.0f;
     *ev = wk_given_or(*ev, live->ev);
     wk_exposure_apply(&frame->params.view, *ev, frame->world);
     return WK_OK;
@@ -106,7 +108,14 @@ static void adapt(wk_live *live, wk_setup *frame, wk_buffer history)
 {
     const wk_world *world = frame->world;
     const double video_s = fmax(fabs(world->video_s - live->video_s), LEAST_FRAME_S);
-    const double share = -expm1(-video_s / ADAPTING_S - fabs(world->time_s - live->time_s) / 60.0);
+    const float *forward = frame->params.view.forward;
+    double turn_rad = 0.0;
+    for (int i = 0; i < 3; i++) {
+        turn_rad = hypot(turn_rad, forward[i] - live->forward[i]);
+        live->forward[i] = forward[i];
+    }
+    const double share = -expm1(-video_s / ADAPTING_S - turn_rad / ADAPTING_RAD -
+                                fabs(world->time_s - live->time_s) / 60.0);
     live->video_s = world->video_s;
     live->time_s = world->time_s;
     if (++live->unmetered_frames >= METERING_FRAMES || share > 0.3) {

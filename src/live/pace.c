@@ -6,12 +6,13 @@
 
 /* The cost of the blocks that a frame of 1280 by 720 traces, at the usual pace. To trace them all
  * costs about 80 times that. */
-#define USUAL_BUDGET 34e3
+
+#define USUAL_BUDGET 32e3
 #define USUAL_PIXELS (1280.0 * 720.0)
 #define GPU_EFFORT 8.0
 
 /* Where new samples change the picture by more than this, more are traced, up to a limit. */
-#define USUAL_UNREST_SQUARED 14.0
+#define USUAL_UNREST_SQUARED 10.5
 #define MOST_EXCESS 3.5
 
 /* A true picture has had, within each of these, as many new samples as it holds. */
@@ -88,7 +89,7 @@ void wk_pace_set(wk_history *h, const wk_setup *frame, double effort, double tur
     const double budget = effort > 0.0 ? spare * effort * usual : fmax(usual, turnover * whole);
     live->least_budget = (float)budget;
     live->most_budget = (float)(effort > 0.0 ? budget : MOST_EXCESS * budget);
-    live->budget_per_unrest = (float)(budget / USUAL_UNREST_SQUARED);
+    live->budget_per_unrest = (float)(budget / pow(USUAL_UNREST_SQUARED, 2.0));
     /* When all is changing, no block can be left for long. */
     live->ageing = (float)wk_clamp(100.0 * fmin(turnover, 2.0 * budget / whole), 1.0, 40.0);
     h->still_frames = turnover > 0.0 || h->is_stirred ? 0 : h->still_frames + 1;

@@ -8,10 +8,15 @@
 
 /* Even a block that seems not to change is looked at now and then. */
 #define LEAST_UNREST 0.3f
-#define STALE_NEED 0.005f
+#define STALE_NEED 0.002f
+
+/* A block that has reached this age outranks all others, but for those that hold nothing. Or else a
+ * restless sky would starve the ground, and what comes into view would stay a smear. */
+#define OVERDUE_AGE 240.0f
+#define OVERDUE_RANK 59.0f
 
 /* The eye follows a skyline, and sees each step in it. */
-#define SKYLINE_NEED 1000.0f
+#define SKYLINE_NEED 500.0f
 
 /* A block's word has its cost in the last byte, then a quarter of the mean square of its unrest,
  * and above those its rank in steps of this. */
@@ -37,7 +42,7 @@ FN vi rank_index(wk_sheet sheet, vi block_column, vi block_row)
 
 FN vf need_per_frame(vf unrest)
 {
-    return LEAST_UNREST + unrest * (0.5f + 0.125f * unrest);
+    return LEAST_UNREST + unrest * (0.1f + 0.25f * unrest);
 }
 
 /* The greatest of a few texels in the blocks around. The edge of a shadow comes from there. */
@@ -61,6 +66,7 @@ FN void rank_blocks(vi block_column, vi block_row)
     vi first = texel_index(sheet, TEXEL_STATE, block_column * LIVE_BLOCK, block_row * LIVE_BLOCK);
     vf need = splat(1.0e-3f);
     vf oldest = splat(0.0f);
+    vf ages = splat(0.0f);
     vf squares = splat(0.0f);
     vi bits = splat_i(0);
     vi shared_bits = splat_i(-1);
@@ -71,6 +77,7 @@ FN void rank_blocks(vi block_column, vi block_row)
         for (int k = 0; k < 4; k++) {
             need += age_of(words.each[k]) * need_per_frame(unrest_of(words.each[k]));
             oldest = vmax(oldest, age_of(words.each[k]));
+            ages += age_of(words.each[k]);
             squares += square(unrest_of(words.each[k]));
             bits |= words.each[k];
             shared_bits &= words.each[k];
@@ -79,14 +86,15 @@ FN void rank_blocks(vi block_column, vi block_row)
     vm is_inside = both(vmin_i(block_column, block_row) > 0,
                         both(block_column < sheet.columns / LIVE_BLOCK - 1,
                              block_row < sheet.rows / LIVE_BLOCK - 1));
-    need += oldest * (STALE_NEED * square(oldest) +
-                      2.0f * need_per_frame(unrest_about(sheet, first, is_inside)));
+    vf age = ages * (1.0f / scalar_float(LIVE_BLOCK * LIVE_BLOCK));
+    need += age * (STALE_NEED * square(age) +
+                   5.0f * need_per_frame(unrest_about(sheet, first, is_inside)));
     vm is_dear = (bits & DEAR_BIT) != 0;
     vi cost = pick_i(is_dear, COST_GROUND, COST_NO_GROUND);
     if (P.job.layer != 0)
         cost = pick_i(is_dear, COST_CLOUD, COST_AIR);
     else
-        need += pick(both(is_dear, (shared_bits & DEAR_BIT) == 0), SKYLINE_NEED * oldest, 0.0f);
+        need += pick(both(is_dear, (shared_bits & DEAR_BIT) == 0), SKYLINE_NEED * age, 0.0f);
     /* Chance keeps like blocks from all falling due in one frame. It is the same down a column of
      * the picture, whose rays find each other's data in the cache. */
     vi strip = block_column >> (3 - sheet.shift / 2 - sheet.shift % 2);
@@ -94,6 +102,7 @@ FN void rank_blocks(vi block_column, vi block_row)
                 0.3f * random_part(hash_point(block_column, block_row, splat_i(P.live.frame)), 0);
     vf pixels = scalar_float(1 << (2 * sheet.shift)) * splat(scalar_float(COST_CLOUD));
     vf rank = 1.5f * vlog2(square(need) * pixels / to_float(cost)) + chance;
+    rank = pick(age > OVERDUE_AGE, vmax(rank, OVERDUE_RANK + chance), rank);
     rank = pick(oldest < NO_AGE, vclamp(rank, 0.0f, scalar_float(LIVE_RANKS) - 2.5f),
                 scalar_float(LIVE_RANKS) - 0.5f);
     store_run(scratch, rank_index(sheet, block_column, block_row),
@@ -130,7 +139,7 @@ FN void find_threshold(vi column, vi row)
     float squares =
         scalar_float(load_one(scratch, P.live.ground.tallies_first) +
                      (load_one(scratch, P.live.sky.tallies_first) << (2 * P.live.sky.shift)));
-    vf budget = vclamp(splat(P.live.budget_per_unrest * squares * (64.0f / pixels)),
+    vf budget = vclamp(P.live.budget_per_unrest * square(splat(squares * (64.0f / pixels))),
                        P.live.least_budget, P.live.most_budget);
     vf threshold = splat(0.0f);
     vf above = splat(0.0f);

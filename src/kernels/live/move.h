@@ -20,7 +20,7 @@
 
 /* The air along two rays differs if their ends are this many times as far. */
 #define END_RATIO 1.15f
-#define AGE_OF_WRONG_END 40.0f
+#define AGE_OF_WRONG_END 20.0f
 
 /* Where a texel's direction was in the last frame. */
 STRUCT(bearing)

@@ -71,7 +71,8 @@ STRUCT(wk_live_params)
     int is_still;      /* neither has the eye moved, nor the weather */
     int is_sparse;     /* only one in four of the ground's first samples is traced */
     int is_new;        /* there is no history */
-    /* For the cost of the blocks that are traced. It follows the mean square of the unrest. */
+    /* For the cost of the blocks that are traced. It goes as the mean square of the unrest,
+     * squared. */
     float least_budget;
     float most_budget;
     float budget_per_unrest;

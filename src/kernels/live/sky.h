@@ -63,6 +63,10 @@ FN veiling sky_at_edge(vi column, vi row, vi end)
     /* Something thin, with only far samples around it, gets its share of their way. */
     vm is_thin = other_end < 0.5f;
     if (some(is_thin)) {
+        /* Unless what they show is cloud in front of it. */
+        for (int i = 0; i < 4; i++)
+            is_thin = unless(is_thin,
+                             load_sky(TEXEL_NEARNESS, at, (i & 1) + (i >> 1) * sky.stride) > end);
         vf share = pick(is_thin, vmax(other_end, vmin(per_own * (1.0f / 40.0e3f), 1.0f)), 1.0f);
         v.radiance = scaled(v.radiance, share);
         v.of_ground = lerp3(grey(splat(1.0f)), v.of_ground, share);
@@ -71,7 +75,7 @@ FN veiling sky_at_edge(vi column, vi row, vi end)
 }
 
 /* Gives back part of what enlarging blurs. */
-#define SHARPENING 0.04f
+#define SHARPENING 0.025f
 
 /* The weights of a texel and its four neighbours. */
 STRUCT(stencil)
