@@ -8,7 +8,8 @@
 /* Levels with cells under this share of the data's spacing would learn nothing more from it. */
 #define WK_FINEST_READ 0.6
 
-/* The coarsest level is never finer than this, so that invented land has relief of every size. */
+/* Land is invented on levels at least this coarse, and finer ones add relief of every size to that.
+ */
 #define WK_TOP_CELL_M 512.0
 
 #define WK_BLOCK_SIDE 64

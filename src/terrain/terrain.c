@@ -127,16 +127,16 @@ static wk_status build_level(builder *b, int level, wk_error *err)
     const wk_nest *nest = &b->params->terrain.nest;
     const wk_grid crop = wk_surround_crop(&b->surround, b->view, sight_m(b->view, &b->surround),
                                           wk_nest_grid(nest, level));
-    const bool is_top = level == nest->levels - 1;
+    const bool is_coarse = ldexp(nest->cell_m, level) >= WK_TOP_CELL_M;
     bool has_data = false;
     if (crop.columns > 0 && crop.rows > 0 &&
-        (is_top || crop.cell_m >= WK_FINEST_READ * b->source->resolution_m))
+        (is_coarse || crop.cell_m >= WK_FINEST_READ * b->source->resolution_m))
         WK_TRY(read_data(b, &crop, &has_data, err));
     b->params->job.step = has_data ? SCRATCH_DATA : SCRATCH_GUESS;
-    if (is_top)
-        run(b, WK_KERNEL_found_terrain, level, nest->size, nest->size);
-    else
+    if (level < nest->levels - 1)
         run(b, WK_KERNEL_refine_terrain, level, nest->size / 2 + 1, nest->size / 2 + 1);
+    if (is_coarse)
+        run(b, WK_KERNEL_found_terrain, level, nest->size, nest->size);
     if (has_data)
         merge_data(b, level, &crop);
     run(b, WK_KERNEL_describe_terrain, level, nest->size, nest->size);

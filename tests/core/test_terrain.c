@@ -353,6 +353,26 @@ static void the_sea_is_level_and_goes_on_past_the_edge(void **state)
     }
 }
 
+/* The coarsest grid of a draft is coarser than that of a fine picture. */
+static void invented_land_is_the_same_at_any_quality(void **state)
+{
+    land l = {.height_m = ridge, .half_side_m = 3e3};
+    float *depths_m[2];
+    for (int k = 0; k < 2; k++) {
+        wk_world world = world_on(state, &l, 90.0, 3000.0);
+        world.camera.pitch_deg = -30.0;
+        world.camera.fov_deg = 40.0;
+        world.quality = k ? WK_QUALITY_DRAFT : WK_QUALITY_HIGH;
+        depths_m[k] = draw_floats(world, WK_PASS_DEPTH);
+    }
+    double sum_m = 0.0;
+    for (int i = 0; i < PIXELS; i++)
+        sum_m += fabsf(depths_m[0][i] - depths_m[1][i]);
+    CHECK_BETWEEN(sum_m / PIXELS, 0.0, 5.0);
+    free(depths_m[0]);
+    free(depths_m[1]);
+}
+
 static void only_level_ground_in_a_basin_is_a_lake(void **state)
 {
     land lands[] = {{.height_m = crater}, {.height_m = mesa}, {.height_m = ridge}};
@@ -434,6 +454,7 @@ int main(void)
         SCENE_TEST(shadows_are_as_long_as_the_sun_is_low),
         SCENE_TEST(a_grazing_sun_leaves_no_specks_on_open_ground),
         SCENE_TEST(the_sea_is_level_and_goes_on_past_the_edge),
+        SCENE_TEST(invented_land_is_the_same_at_any_quality),
         SCENE_TEST(only_level_ground_in_a_basin_is_a_lake),
         SCENE_TEST(no_ray_leaps_a_steep_ridge),
         SCENE_TEST(a_low_eye_keeps_its_height),

@@ -39,7 +39,8 @@ FN vf invented_hills(v3 p, vf cell_m)
     return sum;
 }
 
-/* Guesses the coarsest level. */
+/* Guesses a coarse level afresh, so that the land is the same however many lie around it. If any
+ * do, its rim keeps what refine_terrain guessed. */
 FN void found_terrain(vi column, vi row)
 {
     vi level = splat_i(P.job.level);
@@ -49,9 +50,15 @@ FN void found_terrain(vi column, vi row)
     vm sea = height_m < P.terrain.surround.sea_m;
     height_m = pick(sea, 0.0f, height_m);
     vi index = point_index(level, column, row);
+    vi word = pack_traits(open_plain(pick(sea, 1.0f, 0.0f)));
+    if (P.job.level < P.terrain.nest.levels - 1) {
+        vf rim = rim_share(p, level);
+        height_m = lerp(height_m, load_run_f(terrain_heights, index), rim);
+        word = pick_i(rim > 0.5f, load_run(terrain_extra, index), word);
+    }
     store_run_f(terrain_heights, index, height_m);
     store_run_f(scratch, scratch_index(SCRATCH_GUESS, column, row), height_m);
-    store_run(terrain_extra, index, pack_traits(open_plain(pick(sea, 1.0f, 0.0f))));
+    store_run(terrain_extra, index, word);
 }
 
 /* The value at b, or with a share of a half, midway from b to c (Dubuc's four-point rule). */
@@ -144,7 +151,10 @@ FN void guess_point(parent_cell cell, float x, float y, vi column, vi row)
     store_f(terrain_heights, index, height_m);
     store_i(terrain_extra, index, pack_traits(t));
     if (P.job.step > SCRATCH_GUESS)
-        store_f(scratch, pick_i(inside, scratch_index(SCRATCH_GUESS, column, row), 0), height_m);
+        store_f(scratch,
+                pick_i(inside, scratch_index(SCRATCH_GUESS, column, row),
+                       scratch_index(SCRATCH_DATA, splat_i(0), splat_i(0))),
+                height_m);
 }
 
 /* Guesses the four points that lie in one cell of the level around. */
