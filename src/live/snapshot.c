@@ -56,11 +56,12 @@ static wk_status read_heights(void *user, const wk_grid *grid, float *heights_m,
 /* In strips of whole blocks, each of which takes a small part of a frame. */
 static wk_status read_level(void *user, const wk_grid *grid, float *heights_m, wk_error *err)
 {
-    const long side = ((const wk_snapshot *)user)->crew ? wk_block_side(grid->cell_m) : 1L << 30;
-    const long first = lround(grid->y_m / grid->cell_m);
-    reading r = {.snapshot = user, .grid = *grid};
+    reading r = {user, *grid, heights_m, NULL};
+    if (!r.snapshot->crew)
+        return do_level(&r, err);
+    const long side = wk_block_side(grid->cell_m), first = lround(grid->y_m / grid->cell_m);
     for (int row = 0; row < grid->rows; row += r.grid.rows) {
-        const long into_block = side < 1L << 30 ? ((first + row) % side + side) % side : 0;
+        const long into_block = ((first + row) % side + side) % side;
         r.grid.rows = (int)fmin((double)(side - into_block), grid->rows - row);
         r.grid.y_m = grid->y_m + row * grid->cell_m;
         r.to = heights_m + (size_t)row * grid->columns;

@@ -185,8 +185,8 @@ static wk_status render(wk_renderer *r, const wk_world *world, bool only_meters,
     r->stats = blank_stats(r->device);
     r->stats.frames = 1;
     r->splatted.view.stats = (wk_impostor_stats){0};
-    double since_ms = wk_clock_ms() - r->device_ms;
-    wk_stats_lap(&r->stats, "device", true, &since_ms);
+    r->stats.setup_ms = r->device_ms;
+    wk_stats_add_stage(&r->stats, "device", r->device_ms);
     r->device_ms = 0.0;
 
     begin(r, world, !only_meters);

@@ -7,6 +7,7 @@
 #include "live/live.h"
 #include "render/renderer.h"
 #include "render/setup.h"
+#include "render/stats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,14 +71,7 @@ static void count_stages(wk_sequence *s)
         sums->setup_ms += last->setup_ms;
         sums->frame_ms += last->frame_ms;
     }
-    for (int i = 0; i < last->stage_count; i++) {
-        int k = 0;
-        while (k < sums->stage_count && strcmp(sums->stages[k].name, last->stages[i].name) != 0)
-            k++;
-        sums->stage_count += k == sums->stage_count;
-        sums->stages[k].name = last->stages[i].name;
-        sums->stages[k].ms += last->stages[i].ms;
-    }
+    wk_stats_add_stages(sums, last);
 }
 
 static wk_status world_at(wk_sequence *s, double video_s, const wk_world **world, wk_error *err)

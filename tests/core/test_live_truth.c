@@ -6,13 +6,16 @@
 #define SKY                                                                                        \
     "cloud=cumulus:base=2600,top=3600,cover=0.35", "cloud=cirrus:cover=0.4", "visibility=40km"
 
-/* At a size that has a texel of sky for four pixels. */
+/* At a size that has a texel of sky for four pixels. Less than a pixel comes into view in each
+ * frame, while the clouds ask for every ray there is. It outlasts a set-up. */
 static void a_flight_stays_true(void **state)
 {
     (void)state;
     flight f = begin_flight(0, OPTIONS(SKY, "size=768x432"));
-    fly_frames(&f, (course){1900, 2, 60, 1, 1}, 0, 60);
-    CHECK_BETWEEN(truth_db(&f), LEAST_DB, INFINITY);
+    for (int first = 0; first < 500; first += 250) {
+        fly_frames(&f, (course){1900, 2, 60, 1.5, 1}, first, first + 249);
+        CHECK_BETWEEN(truth_db(&f), LEAST_DB, INFINITY);
+    }
     end_flight(&f);
 }
 
