@@ -112,6 +112,7 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
 
     wk_generated made[CLOUD_LAYERS];
     size_t words = 0;
+    int slices = 0;
     for (int i = 0; i < medium->layer_count; i++) {
         wk_cloud_layer *layer = &medium->layers[i];
         WK_TRY(wk_generate_shape(device, world, view, &parts[i], i, made, params, err));
@@ -124,6 +125,8 @@ wk_status wk_medium_build(wk_device *device, const wk_world *world, const wk_foo
         params->features |= features_of(layer->form);
         layer->nest = fit_map(*view, params, i, &made[i]);
         layer->map_first = (int)words;
+        layer->first_slice = slices;
+        slices += layer->nest.levels;
         words += (size_t)layer->nest.size * layer->nest.size * layer->nest.levels;
         params->features |= parts[i].stratum ? FEATURE_VARIED : 0;
         layer->spread.first = (int)words;

@@ -112,6 +112,15 @@ void wk_device_swap_records(wk_device *device, wk_buffer a, wk_device *other, wk
     other->memos[b] = memo;
 }
 
+void wk_device_read_news(wk_device *device, wk_news news, wk_buffer buffer, size_t offset,
+                         size_t words, void *to)
+{
+    if (device->read_news && device->live_frame > 0 && device->status == WK_OK)
+        device->read_news(device, news, buffer, offset, words, to);
+    else
+        wk_device_read(device, buffer, offset, words, to);
+}
+
 void wk_device_swap(wk_device *device, wk_buffer a, wk_buffer b)
 {
     wk_device_swap_records(device, a, device, b);

@@ -58,12 +58,22 @@ typedef struct wk_loan {
     bool is_out;
 } wk_loan;
 
+/* What a live frame needs to know from its device, and can take from the frame before. */
+typedef enum wk_news {
+    WK_NEWS_GROUND_SOUTH, /* of the cell under the eye */
+    WK_NEWS_GROUND_NORTH,
+    WK_NEWS_AIR_AT_EYE,
+    WK_NEWS_COUNT
+} wk_news;
+
 /* What a back end provides; its own struct begins with this one. Sizes are in 32-bit words. A
  * run covers the rows from top, a multiple of WK_RUN_ROWS, up to end. */
 struct wk_device {
     wk_status (*allocate)(wk_device *, wk_buffer, size_t words);
     void (*write)(wk_device *, wk_buffer, size_t offset, size_t words, const void *from);
     void (*read)(wk_device *, wk_buffer, size_t offset, size_t words, void *to);
+    /* NULL but in a host's context. */
+    void (*read_news)(wk_device *, wk_news, wk_buffer, size_t offset, size_t words, void *to);
     void (*swap)(wk_device *, wk_buffer, wk_buffer);
     wk_status (*run)(wk_device *, wk_kernel, const wk_params *, int width, int top, int end);
     wk_status (*finish)(wk_device *);
@@ -76,6 +86,7 @@ struct wk_device {
     size_t most_words; /* in one buffer; at least WK_BUFFER_MAX_WORDS */
     size_t words[WK_STORE_COUNT];
     bool keeps_work;
+    int live_view, live_frame; /* while one is drawn that follows another; else the frame is 0 */
     wk_memo memos[WK_STORE_COUNT];
     wk_loan loans[WK_MOST_LOANS];
     wk_status status;
@@ -94,6 +105,11 @@ void wk_device_write(wk_device *device, wk_buffer buffer, size_t offset, size_t 
                      const void *from);
 /* Gives zeros after a failure. */
 void wk_device_read(wk_device *device, wk_buffer buffer, size_t offset, size_t words, void *to);
+
+/* The same, but a live frame in a host's context gets what the view's last frame asked for, and so
+ * does not wait for the GPU. Each kind of news has one size. */
+void wk_device_read_news(wk_device *device, wk_news news, wk_buffer buffer, size_t offset,
+                         size_t words, void *to);
 
 /* Lets two buffers change places, so that kernels which work in one leave it as it was. */
 void wk_device_swap(wk_device *device, wk_buffer a, wk_buffer b);

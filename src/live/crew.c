@@ -37,6 +37,10 @@ struct wk_crew {
     double until_ms;
     bool is_cut_short; /* the errand has more to do */
     double ms_per_point[WK_KERNEL_COUNT];
+    /* A GPU is waited for only in the first job, to time its kernels. After that its work is left
+     * in its queue, and counted by those times. */
+    bool is_queueing;
+    double queued_ms; /* in this slice */
 };
 
 /* The arguments of a call on the stand-in. */
@@ -69,15 +73,20 @@ static wk_status do_copy(void *context, wk_error *err)
 {
     (void)err;
     const call *c = context;
-    wk_device *device = c->crew->device;
-    if (c->to)
+    wk_crew *crew = c->crew;
+    wk_device *device = crew->device;
+    /* By the next frame, what is to be read will be ready. */
+    if (c->to && crew->queued_ms > 0.0 && !isinf(crew->until_ms)) {
+        crew->is_cut_short = true;
+        crew->until_ms = 0.0;
+    } else if (c->to)
         device->read(device, c->buffer, c->offset, c->words, c->to);
     else
         device->write(device, c->buffer, c->offset, c->words, c->from);
     return WK_OK;
 }
 
-/* As many rows as there is time for. A GPU is waited for, or its time would not show. */
+/* As many rows as there is time for. */
 static wk_status do_run(void *context, wk_error *err)
 {
     call *c = context;
@@ -91,12 +100,17 @@ static wk_status do_run(void *context, wk_error *err)
     const int rows =
         (int)fmin(WK_RUN_ROWS * ceil(points / c->width / WK_RUN_ROWS), c->end - c->top);
     wk_status status = device->run(device, c->kernel, c->params, c->width, c->top, c->top + rows);
-    if (status == WK_OK && !isinf(ms))
-        status = device->finish(device);
-    if (device->wait && !isinf(ms))
-        device->wait(device);
-    const double measured = (wk_clock_ms() - start_ms) / ((double)rows * c->width);
-    *ms_per_point = fmax(measured, 0.7 * *ms_per_point);
+    const double points_run = (double)rows * c->width;
+    if (crew->is_queueing && *ms_per_point > 0.0) {
+        crew->queued_ms += points_run * *ms_per_point;
+        crew->until_ms -= points_run * *ms_per_point;
+    } else {
+        if (status == WK_OK && !isinf(ms))
+            status = device->finish(device);
+        if (device->wait && !isinf(ms))
+            device->wait(device);
+        *ms_per_point = fmax((wk_clock_ms() - start_ms) / points_run, 0.7 * *ms_per_point);
+    }
     c->top += rows;
     crew->is_cut_short = status == WK_OK && c->top < c->end;
     return passed_on(crew, status, err);
@@ -266,9 +280,11 @@ static void await_request(wk_crew *crew)
     pthread_cond_timedwait(&crew->changed, &crew->lock, &until);
 }
 
-wk_status wk_crew_serve(wk_crew *crew, double ms, bool *is_done, wk_error *err)
+wk_status wk_crew_serve(wk_crew *crew, double ms, double *spent_ms, wk_error *err)
 {
-    crew->until_ms = wk_clock_ms() + ms;
+    const double start_ms = wk_clock_ms();
+    crew->until_ms = start_ms + ms;
+    crew->queued_ms = 0.0;
     swap_spares(crew->device);
     pthread_mutex_lock(&crew->lock);
     while (crew->job && wk_clock_ms() < crew->until_ms) {
@@ -283,11 +299,13 @@ wk_status wk_crew_serve(wk_crew *crew, double ms, bool *is_done, wk_error *err)
             pthread_cond_broadcast(&crew->changed);
         }
     }
-    *is_done = !crew->job;
+    const bool is_done = !crew->job;
     pthread_mutex_unlock(&crew->lock);
     swap_spares(crew->device);
-    if (!*is_done)
+    *spent_ms += wk_clock_ms() - start_ms + crew->queued_ms;
+    if (!is_done)
         return WK_OK;
+    crew->is_queueing = !crew->device->isa;
     if (crew->has_memos)
         trade_memos(crew);
     if (crew->job_status != WK_OK && err)

@@ -23,9 +23,9 @@ wk_status wk_crew_start(wk_crew *crew, wk_task job, void *context, wk_error *err
 /* From within the job: has the renderer's thread run a task. It fails if the job was called off. */
 wk_status wk_crew_ask(wk_crew *crew, wk_task errand, void *context, wk_error *err);
 
-/* Does what the job asks until it is done, or for about this long; INFINITY is allowed. Gives the
- * job's own status once it is done. */
-wk_status wk_crew_serve(wk_crew *crew, double ms, bool *is_done, wk_error *err);
+/* Does what the job asks until it is done, or for about this long; INFINITY is allowed. Adds the
+ * time that this takes the device to *spent_ms. Gives the job's own status once it is done. */
+wk_status wk_crew_serve(wk_crew *crew, double ms, double *spent_ms, wk_error *err);
 
 /* Lets the job fail at its next request, and waits for that. */
 void wk_crew_call_off(wk_crew *crew);

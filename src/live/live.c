@@ -60,6 +60,7 @@ void wk_live_destroy(wk_live *live)
 {
     if (!live)
         return;
+    live->device->live_frame = 0;
     wk_schedule_release(&live->schedule);
     wk_device_keep_work(live->device, live->device->keeps_work);
     free(live);
@@ -96,6 +97,9 @@ wk_status wk_live_set_up(wk_live *live, wk_setup *frame, const wk_hosting *hosti
         live->ev = live->metered_ev = shown_epoch(live)->ev;
         live->video_s = -INFINITY;
     }
+    const wk_history *history = &live->histories[live->view];
+    live->device->live_view = live->view;
+    live->device->live_frame = history->is_valid ? history->frame : 0;
     wk_epoch_lend(&schedule->epochs[schedule->shown], frame);
     frame->params.view.coarseness = shown_epoch(live)->setup.is_rough ? ROUGH_STRIDE : 1.0f;
     *ev = wk_given_or(*ev, live->ev);
@@ -132,6 +136,7 @@ wk_status wk_live_draw(wk_live *live, wk_setup *frame, wk_frame *picture, double
     wk_params *params = &frame->params;
     wk_history *history = &live->histories[live->view];
     const wk_buffer buffer = WK_BUFFER_HISTORIES + live->view;
+    live->device->live_frame = 0;
 
     /* A flash has relit everything, and the sky that water reflects. */
     const bool is_flashing = params->features & FEATURE_LIGHTNING;

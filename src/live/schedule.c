@@ -101,10 +101,8 @@ static wk_status build_at_once(wk_schedule *s, const step *now, bool is_rough, w
     s->costs_ms[is_rough] = wk_clock_ms() - start_ms;
     s->has_shown = true;
     s->builds++;
-    for (int i = 0; i < epoch->stats.stage_count; i++) {
-        double since_ms = wk_clock_ms() - epoch->stats.stages[i].ms;
-        wk_stats_lap(stats, epoch->stats.stages[i].name, true, &since_ms);
-    }
+    stats->setup_ms += epoch->stats.setup_ms;
+    wk_stats_add_stages(stats, &epoch->stats);
     return WK_OK;
 }
 
@@ -129,10 +127,7 @@ static wk_status serve_job(wk_schedule *s, wk_device *device, wk_error *err)
     const double frames = s->frames_left - SLACK * s->frames;
     const double ms =
         frames < 1.0 ? 2.0 * even_ms : fmax((*cost_ms - s->spent_ms) / frames, even_ms);
-    const double start_ms = wk_clock_ms();
-    bool is_done;
-    WK_TRY(wk_crew_serve(s->crew, --s->frames_left > 0 ? ms : INFINITY, &is_done, err));
-    s->spent_ms += wk_clock_ms() - start_ms;
+    WK_TRY(wk_crew_serve(s->crew, --s->frames_left > 0 ? ms : INFINITY, &s->spent_ms, err));
     if (s->frames_left > 0)
         return WK_OK;
     *cost_ms = fmax(s->spent_ms, 0.7 * *cost_ms);

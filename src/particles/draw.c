@@ -86,8 +86,7 @@ static bool draw_air(drawing *d, const wk_air_plan *plan, const wk_probe *at_eye
 static bool draw_all_air(drawing *d, wk_veils *veils)
 {
     const wk_params *params = d->painter.params;
-    wk_probe at_eye = {.position_m = {0.0f, 0.0f, params->view.eye_altitude_m}};
-    wk_read_probes(d->device, params, &at_eye, 1);
+    const wk_probe at_eye = wk_probe_at_eye(d->device, params);
     int count =
         wk_fall_emitters(&d->world->weather.fall, at_eye.rate_mm_h, at_eye.snow_share, d->falling);
     for (int i = 0; i < count; i++)

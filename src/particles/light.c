@@ -9,13 +9,26 @@ _Static_assert(sizeof(wk_probe) == sizeof(float) * PROBE_WORDS &&
 /* The share of sunlight that glances off evenly in all directions. */
 #define GLANCING 0.1
 
+static void run_probes(wk_device *device, const wk_params *params, const wk_probe *probes,
+                       int count)
+{
+    wk_device_reserve(device, WK_BUFFER_scratch, (size_t)count * PROBE_WORDS);
+    wk_device_write(device, WK_BUFFER_scratch, 0, (size_t)count * PROBE_WORDS, probes);
+    wk_device_run(device, WK_KERNEL_read_probes, params, count, 1);
+}
+
 void wk_read_probes(wk_device *device, const wk_params *params, wk_probe *probes, int count)
 {
-    const size_t words = (size_t)count * PROBE_WORDS;
-    wk_device_reserve(device, WK_BUFFER_scratch, words);
-    wk_device_write(device, WK_BUFFER_scratch, 0, words, probes);
-    wk_device_run(device, WK_KERNEL_read_probes, params, count, 1);
-    wk_device_read(device, WK_BUFFER_scratch, 0, words, probes);
+    run_probes(device, params, probes, count);
+    wk_device_read(device, WK_BUFFER_scratch, 0, (size_t)count * PROBE_WORDS, probes);
+}
+
+wk_probe wk_probe_at_eye(wk_device *device, const wk_params *params)
+{
+    wk_probe probe = {.position_m = {0.0f, 0.0f, params->view.eye_altitude_m}};
+    run_probes(device, params, &probe, 1);
+    wk_device_read_news(device, WK_NEWS_AIR_AT_EYE, WK_BUFFER_scratch, 0, PROBE_WORDS, &probe);
+    return probe;
 }
 
 /* Diffuse radiance is taken to be linear in the sine of the elevation. Scattering keeps its mean,

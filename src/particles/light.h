@@ -15,6 +15,9 @@ typedef struct wk_probe {
 /* Fills in all but their positions. */
 void wk_read_probes(wk_device *device, const wk_params *params, wk_probe *probes, int count);
 
+/* In a live frame, it may be the last frame's. */
+wk_probe wk_probe_at_eye(wk_device *device, const wk_params *params);
+
 wk_glow_params wk_glow_of(const wk_particle_look *look, const wk_probe *probe);
 
 /* How a particle is turned to the light. */

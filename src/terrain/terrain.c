@@ -177,7 +177,8 @@ static float ground_under_eye_m(wk_device *device, const wk_params *params)
                          (size_t)wk_clamp(column, 0.0, nest->size - 2.0);
     float corners_m[2][2];
     for (size_t k = 0; k < 2; k++)
-        wk_device_read(device, WK_BUFFER_terrain_heights, first + k * nest->size, 2, corners_m[k]);
+        wk_device_read_news(device, k ? WK_NEWS_GROUND_NORTH : WK_NEWS_GROUND_SOUTH,
+                            WK_BUFFER_terrain_heights, first + k * nest->size, 2, corners_m[k]);
     return fmaxf(fmaxf(corners_m[0][0], corners_m[0][1]), fmaxf(corners_m[1][0], corners_m[1][1]));
 }
 

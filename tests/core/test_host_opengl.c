@@ -4,6 +4,7 @@
 #include "support/host.h"
 
 #define MOST_SETTINGS 128
+#define UNITS 6
 
 static wk_gl_context context;
 static wk_device_kind drawing_device = WK_DEVICE_CPU;
@@ -61,7 +62,13 @@ static void clutter(void)
     glBindBuffer(GL_UNIFORM_BUFFER, buffers[1]);
     glBindImageTexture(0, make_texture(GL_RGBA8, 4, 4), 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
     glGenSamplers(1, &sampler);
-    glBindSampler(0, sampler);
+    GLuint volume;
+    glGenTextures(1, &volume);
+    for (GLuint unit = 0; unit < UNITS; unit += 2) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(GL_TEXTURE_3D, volume);
+        glBindSampler(unit, sampler);
+    }
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 5);
     glPixelStorei(GL_PACK_SKIP_ROWS, 2);
     glPixelStorei(GL_PACK_ALIGNMENT, 8);
@@ -110,9 +117,12 @@ static settings read_settings(void)
         glGetInteger64i_v(indexed[i / 16], (GLuint)i % 16, next++);
     glGetInteger64i_v(GL_IMAGE_BINDING_NAME, 0, next++);
     glGetInteger64i_v(GL_IMAGE_BINDING_FORMAT, 0, next++);
-    glActiveTexture(GL_TEXTURE0);
-    glGetInteger64v(GL_TEXTURE_BINDING_2D, next++);
-    glGetInteger64v(GL_SAMPLER_BINDING, next++);
+    for (GLenum unit = 0; unit < UNITS; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glGetInteger64v(GL_TEXTURE_BINDING_2D, next++);
+        glGetInteger64v(GL_TEXTURE_BINDING_3D, next++);
+        glGetInteger64v(GL_SAMPLER_BINDING, next++);
+    }
     glActiveTexture((GLenum)found.values[0]);
     return found;
 }
@@ -135,7 +145,7 @@ static void test_textures_hold_what_memory_does(void **state)
     need_context();
     const stage *plain = *state;
     static layer expected, found;
-    static float depths[PIXELS], shadows[2][16 * 16], surroundings[2][16 * 8 * 3];
+    static float depths[PIXELS], shadows[2][16 * 16], surroundings[2][64 * 32 * 3];
     wk_host_view view = view_with(plain, OPTIONS(PLACE, CUMULUS, "look=40,20", "sun=200,30"));
     view.is_bottom_up = true;
     for (int i = 0; i < PIXELS; i++)
@@ -148,7 +158,7 @@ static void test_textures_hold_what_memory_does(void **state)
     const wk_host_point *eye = &view.camera.eye;
     CHECK_OK(wk_host_shadow_map(plain->host, eye, 5e3, 16, (wk_host_image){shadows[0], 0}, &err),
              &err);
-    CHECK_OK(wk_host_environment_map(plain->host, 16, (wk_host_image){surroundings[0], 0}, &err),
+    CHECK_OK(wk_host_environment_map(plain->host, 64, (wk_host_image){surroundings[0], 0}, &err),
              &err);
 
     /* As for a shadow test, and with the default filter, which wants mipmaps. */
@@ -170,9 +180,9 @@ static void test_textures_hold_what_memory_does(void **state)
     CHECK_OK(wk_host_draw(host, plain->scene, &view, &err), &err);
     check_settings(&before);
     CHECK_OK(wk_host_shadow_map(host, eye, 5e3, 16, (wk_host_image){NULL, names[1]}, &err), &err);
-    CHECK_OK(wk_host_environment_map(host, 16, (wk_host_image){NULL, names[2]}, &err), &err);
+    CHECK_OK(wk_host_environment_map(host, 64, (wk_host_image){NULL, names[2]}, &err), &err);
     check_failure(wk_host_environment_map(host, 32, (wk_host_image){NULL, names[2]}, &err), &err,
-                  "is 16x8; expected 32x16");
+                  "is 64x32; expected 32x16");
     wk_host_destroy(host);
     check_settings(&before);
     tidy();
@@ -185,8 +195,17 @@ static void test_textures_hold_what_memory_does(void **state)
     const double share = drawing_device == WK_DEVICE_CPU ? 1e-3 : 1e-2;
     check_alike(&found, &expected, share);
     CHECK_BETWEEN(difference(shadows[1], shadows[0], WK_COUNT(shadows[0])), 0.0, share);
-    CHECK_BETWEEN(difference(surroundings[1], surroundings[0], WK_COUNT(surroundings[0])), 0.0,
-                  share);
+    /* Each of these is one ray, whose steps through cloud fall elsewhere once hardware
+     * interpolates. That noise cancels in squares of them, but for the one ray that meets the sun.
+     */
+    const int side = drawing_device == WK_DEVICE_CPU ? 1 : 8;
+    static float means[2][WK_COUNT(surroundings[0])];
+    for (int i = 0; i < 2 * WK_COUNT(means[0]); i++) {
+        const int k = i % 2, channel = i / 2 % 3, column = i / 6 % 64, row = i / 6 / 64;
+        means[k][(row / side * 64 + column / side) * 3 + channel] +=
+            fminf(surroundings[k][i / 2], side > 1 ? 1e5f : INFINITY);
+    }
+    CHECK_BETWEEN(difference(means[1], means[0], WK_COUNT(means[0])), 0.0, share);
 }
 
 static void test_a_gpu_leaves_the_context_as_it_was(void **state)
@@ -207,12 +226,56 @@ static void test_a_gpu_leaves_the_context_as_it_was(void **state)
     tidy();
 }
 
+static PFNGLGETBUFFERSUBDATAPROC get_data;
+static int waits;
+
+static void GLAPIENTRY count_wait(GLenum target, GLintptr first, GLsizeiptr bytes, void *to)
+{
+    waits += target == GL_SHADER_STORAGE_BUFFER;
+    get_data(target, first, bytes, to);
+}
+
+/* A low eye in rain needs the ground under it, and the light on its drops. */
+static void test_a_steady_live_frame_waits_for_no_result(void **state)
+{
+    need_context();
+    if (drawing_device != WK_DEVICE_GPU) {
+        print_message("skipped: it needs the argument gpu\n");
+        skip();
+    }
+    const stage *plain = *state;
+    static layer expected, found;
+    wk_host_view view = view_with(plain, OPTIONS("weather=rain", "quality=live"));
+    view.is_bottom_up = true;
+    wk_host_view shared = view;
+    shared.radiance.texture = make_texture(GL_RGBA32F, WIDTH, HEIGHT);
+    shared.transmittance.texture = make_texture(GL_RGBA32F, WIDTH, HEIGHT);
+    wk_error err;
+    wk_host *host;
+    CHECK_OK(wk_host_create(&(wk_host_desc){{WK_DEVICE_GPU, 0}, true}, &host, &err), &err);
+    for (int frame = 0; frame < 6; frame++) {
+        if (frame == 2) {
+            get_data = epoxy_glGetBufferSubData;
+            epoxy_glGetBufferSubData = count_wait;
+        }
+        CHECK_OK(wk_host_draw(host, plain->scene, &shared, &err), &err);
+        draw_layer(plain, view, &expected);
+    }
+    epoxy_glGetBufferSubData = get_data;
+    wk_host_destroy(host);
+    assert_int_equal(waits, 0);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    read_texture(shared.radiance.texture, GL_RGB, found.radiance);
+    CHECK_BETWEEN(difference(found.radiance, expected.radiance, 3 * PIXELS), 0.0, 0.03);
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "gpu") == 0)
         drawing_device = WK_DEVICE_GPU;
     const struct CMUnitTest tests[] = {
         STAGE_TEST(test_textures_hold_what_memory_does),
+        STAGE_TEST(test_a_steady_live_frame_waits_for_no_result),
         cmocka_unit_test(test_a_gpu_leaves_the_context_as_it_was),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

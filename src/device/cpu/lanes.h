@@ -32,6 +32,7 @@ typedef int32_t vi __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
 typedef vi vm; /* what a comparison gives: all ones or all zeros in each lane */
 
+#define FILTERS 0 /* a GPU has hardware that interpolates */
 #define FN static inline __attribute__((unused))
 #define EACH_LANE for (int lane = 0; lane < LANES; lane++)
 #define UNROLLED _Pragma("GCC unroll 32") /* before a short loop of fixed length */

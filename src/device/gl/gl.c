@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "device/gl/context.h"
+#include "device/gl/filters.h"
+#include "device/gl/late.h"
 #include "device/gl/layout.h"
 
 #include <stdio.h>
@@ -25,6 +27,9 @@ typedef struct gl_device {
     GLuint params;
     wk_gl_layout layout;
     GLuint buffers[WK_STORE_COUNT];
+    uint64_t stamps[WK_STORE_COUNT], last_stamp; /* as in filters.h */
+    wk_gl_filters filters;
+    wk_gl_late news[WK_MOST_VIEWS][WK_NEWS_COUNT];
     GLuint programs[WK_KERNEL_COUNT];
     int features[WK_KERNEL_COUNT]; /* that each was compiled for */
     bool tells_of_resets, is_lost;
@@ -73,10 +78,17 @@ bool wk_gl_device_bind(wk_device *device, wk_buffer buffer)
     return gpu != NULL;
 }
 
+static void outdate(wk_device *device, wk_buffer buffer)
+{
+    gl_device *gpu = (gl_device *)device;
+    gpu->stamps[buffer] = ++gpu->last_stamp;
+}
+
 static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
 {
     if (!wk_gl_device_bind(device, buffer))
         return device->status;
+    outdate(device, buffer);
     GLint64 bytes = 0;
     glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)words * 4, NULL, GL_DYNAMIC_COPY);
     glGetBufferParameteri64v(GL_SHADER_STORAGE_BUFFER, GL_BUFFER_SIZE, &bytes);
@@ -89,6 +101,7 @@ static wk_status allocate(wk_device *device, wk_buffer buffer, size_t words)
 static void write_words(wk_device *device, wk_buffer buffer, size_t offset, size_t words,
                         const void *from)
 {
+    outdate(device, buffer);
     if (wk_gl_device_bind(device, buffer))
         glBufferSubData(GL_SHADER_STORAGE_BUFFER, (GLintptr)offset * 4, (GLsizeiptr)words * 4,
                         from);
@@ -105,13 +118,24 @@ static void read_words(wk_device *device, wk_buffer buffer, size_t offset, size_
         memset(to, 0, words * 4);
 }
 
+static void read_news(wk_device *device, wk_news news, wk_buffer buffer, size_t offset,
+                      size_t words, void *to)
+{
+    wk_gl_device_bind(device, buffer);
+    wk_gl_read_late(&((gl_device *)device)->news[device->live_view][news], device->live_frame,
+                    offset, words, to);
+}
+
 static void swap(wk_device *device, wk_buffer a, wk_buffer b)
 {
-    GLuint *buffers = ((gl_device *)device)->buffers;
-    const GLuint first = buffers[a];
-    buffers[a] = buffers[b];
-    buffers[b] = first;
-    ((gl_device *)device)->is_bound = false;
+    gl_device *gpu = (gl_device *)device;
+    const GLuint first = gpu->buffers[a];
+    gpu->buffers[a] = gpu->buffers[b];
+    gpu->buffers[b] = first;
+    const uint64_t stamp = gpu->stamps[a];
+    gpu->stamps[a] = gpu->stamps[b];
+    gpu->stamps[b] = stamp;
+    gpu->is_bound = false;
 }
 
 wk_status wk_gl_compile(const char *const *sources, int count, GLuint *program, wk_error *err)
@@ -134,8 +158,9 @@ static wk_status compile(gl_device *gpu, wk_kernel kernel, int features)
 {
 #define MAIN_OF(name, shape) "void main() { RUN(" #name ") }\n",
     static const char *const mains[] = {WK_KERNELS(MAIN_OF)};
-    char head[64];
-    snprintf(head, sizeof head, "#version 430\n#define FEATURES %d\n", features);
+    char head[80];
+    snprintf(head, sizeof head, "#version 430\n#define FEATURES %d\n#define FILTERS %d\n", features,
+             wk_gl_kernel_filters(kernel));
     const char *const source[] = {head, wk_shader_source, mains[kernel]};
     const GLuint before = gpu->programs[kernel];
     WK_TRY(wk_gl_compile(source, 3, &gpu->programs[kernel], &gpu->base.error));
@@ -152,6 +177,11 @@ static wk_status run(wk_device *device, wk_kernel kernel, const wk_params *param
         return device->status;
     if (!gpu->programs[kernel] || gpu->features[kernel] != params->features)
         WK_TRY(compile(gpu, kernel, params->features));
+    if (wk_gl_kernel_filters(kernel))
+        WK_TRY(wk_gl_filters_bind(&gpu->filters, params, gpu->stamps, &device->error));
+    for (int buffer = 0; buffer < WK_BUFFER_COUNT; buffer++)
+        if (wk_gl_kernel_outdates(kernel) >> buffer & 1)
+            outdate(device, (wk_buffer)buffer);
     glUseProgram(gpu->programs[kernel]);
     int32_t block[WK_BLOCK_WORDS];
     wk_gl_layout_spread(&gpu->layout, params, block);
@@ -196,6 +226,9 @@ static void destroy(wk_device *device)
     if (!gpu->is_guest) {
         wk_gl_context_destroy(&gpu->gl);
     } else if (wk_gl_context_check_host(NULL) == WK_OK) {
+        wk_gl_filters_destroy(&gpu->filters);
+        for (int i = 0; i < WK_MOST_VIEWS * WK_NEWS_COUNT; i++)
+            glDeleteBuffers(1, &gpu->news[i / WK_NEWS_COUNT][i % WK_NEWS_COUNT].buffer);
         glDeleteBuffers(1, &gpu->params);
         glDeleteBuffers(WK_STORE_COUNT, gpu->buffers);
         for (int kernel = 0; kernel < WK_KERNEL_COUNT; kernel++)
@@ -229,6 +262,7 @@ static wk_status create(wk_gl_context *own, wk_device **out, wk_error *err)
     gpu->base = (wk_device){.allocate = allocate,
                             .write = write_words,
                             .read = read_words,
+                            .read_news = own ? NULL : read_news,
                             .swap = swap,
                             .run = run,
                             .finish = finish,

@@ -1,5 +1,5 @@
 /* The kernel dialect on the GPU: each invocation is one lane. src/device/cpu/lanes.h is its twin.
- * The device puts the version and FEATURES before this. */
+ * The device puts the version, FEATURES and FILTERS before this. */
 
 #define vf float
 #define vi int
@@ -87,6 +87,18 @@ struct row_span { int index; };
                 load_i(name, (index) + 3)))
 #define store_square(name, index, value) store_i(name, index, value)
 #define store_run(name, index, value) store_i(name, index, value)
+
+#if FILTERS
+/* The copies of filters.c. Points are whole numbers at the centres of texels. */
+layout(binding = 0) uniform sampler3D filtered_cubes;
+layout(binding = 1) uniform sampler3D filtered_maps;
+layout(binding = 2) uniform sampler3D filtered_beam;
+layout(binding = 3) uniform sampler3D filtered_means;
+layout(binding = 4) uniform sampler3D filtered_moments;
+#define filtered(name, point) \
+    textureLod(filtered_##name, \
+               (vec3((point).x, (point).y, (point).z) + 0.5) / vec3(textureSize(filtered_##name, 0)), 0.0)
+#endif
 
 #include "kernels/all.h"
 

@@ -36,7 +36,11 @@ static void save_computing(wk_gl_state *state)
                                    GL_IMAGE_BINDING_LAYERED, GL_IMAGE_BINDING_LAYER,
                                    GL_IMAGE_BINDING_ACCESS,  GL_IMAGE_BINDING_FORMAT};
     glGetIntegerv(GL_CURRENT_PROGRAM, &state->program);
-    glGetIntegerv(GL_SAMPLER_BINDING, &state->sampler);
+    for (int unit = WK_GL_FILTERS - 1; unit >= 0; unit--) {
+        glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        glGetIntegerv(GL_TEXTURE_BINDING_3D, &state->volumes[unit]);
+        glGetIntegerv(GL_SAMPLER_BINDING, &state->samplers[unit]);
+    }
     glGetIntegerv(GL_UNIFORM_BUFFER_BINDING, &state->uniform_buffer);
     glGetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, &state->storage_buffer);
     state->uniforms =
@@ -53,7 +57,11 @@ static void save_computing(wk_gl_state *state)
 static void restore_computing(const wk_gl_state *state)
 {
     glUseProgram((GLuint)state->program);
-    glBindSampler(0, (GLuint)state->sampler);
+    for (int unit = WK_GL_FILTERS - 1; unit >= 0; unit--) {
+        glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        glBindTexture(GL_TEXTURE_3D, (GLuint)state->volumes[unit]);
+        glBindSampler((GLuint)unit, (GLuint)state->samplers[unit]);
+    }
     bind_range(GL_UNIFORM_BUFFER, 0, state->uniforms);
     for (GLuint i = 0; i < WK_BUFFER_COUNT; i++)
         bind_range(GL_SHADER_STORAGE_BUFFER, i, state->storage[i]);

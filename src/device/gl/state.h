@@ -2,9 +2,7 @@
 #ifndef WK_DEVICE_GL_STATE_H
 #define WK_DEVICE_GL_STATE_H
 
-#include "device/device.h"
-
-#include <epoxy/gl.h>
+#include "device/gl/filters.h"
 
 #define WK_GL_PIXEL_SETTINGS 10
 
@@ -18,7 +16,8 @@ typedef struct wk_gl_state {
     GLint pixel_store[WK_GL_PIXEL_SETTINGS];
 
     bool computes; /* else the rest is unset */
-    GLint program, sampler, uniform_buffer, storage_buffer;
+    GLint program, uniform_buffer, storage_buffer;
+    GLint volumes[WK_GL_FILTERS], samplers[WK_GL_FILTERS]; /* by texture unit */
     wk_gl_range uniforms, storage[WK_BUFFER_COUNT];
     GLint image[6];
 } wk_gl_state;

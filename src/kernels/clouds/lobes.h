@@ -25,6 +25,12 @@ FN vu square_of_points(pair rows, vu shift)
 FN vf cube_at(v3 p, float lobe_m, vi cube, vm live)
 {
     float per_m = 1.0f / (lobe_m * scalar_float(LOBES_PER_SIDE));
+#if FILTERS
+    v3 point = scaled(v3_of(vfract(p.x * per_m), vfract(p.y * per_m), vfract(p.z * per_m)),
+                      scalar_float(LOBE_SIDE));
+    vec4 cubes = filtered(cubes, point);
+    return 2.0f * pick(cube == CUBE_OF_BULGES, cubes.x, cubes.y) - 1.0f;
+#else
     float side = scalar_float(LOBE_SIDE) - 0.001f;
     vf u = vmax(vfract(p.x * per_m), 0.0f) * (side / scalar_float(LOBE_POST));
     vf v = vmax(vfract(p.y * per_m), 0.0f) * (side / scalar_float(LOBE_POST));
@@ -47,6 +53,7 @@ FN vf cube_at(v3 p, float lobe_m, vi cube, vm live)
         lerp(to_float(to_signed(west & 0xffffu)), to_float(to_signed(east & 0xffffu)), vfract(u));
     vf north = lerp(to_float(to_signed(west >> 16)), to_float(to_signed(east >> 16)), vfract(u));
     return lerp(south, north, vfract(v)) * (2.0f / 65280.0f) - 1.0f;
+#endif
 }
 
 FN vf lobes_at(v3 p, float lobe_m)

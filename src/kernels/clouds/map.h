@@ -37,17 +37,26 @@ FN vf fray_bits(vi word)
 /* x and y are from the eye, at the layer's base. */
 FN pattern map_at(int index, vf x_m, vf y_m)
 {
-    int side = LAYER.nest.size;
     x_m -= LAYER.drifted_m[0];
     y_m -= LAYER.drifted_m[1];
     vi level = nest_level(LAYER.nest, nest_reach(LAYER.nest, x_m, y_m));
+    pattern map;
+#if FILTERS
+    v3 texel = nest_texel(LAYER.nest, level, x_m, y_m);
+    texel.z = to_float(LAYER.first_slice + level);
+    vec4 found = filtered(maps, texel);
+    map.inside_m = found.x;
+    map.vigour = found.y;
+    map.fray = found.z;
+#else
+    int side = LAYER.nest.size;
     between at = nest_between(LAYER.nest, level, LAYER.map_first + level * (side * side), x_m, y_m);
     pair near = load_pair(cloud_maps, at.index);
     pair far = load_pair(cloud_maps, at.index + side);
-    pattern map;
     map.inside_m = bilinear(high_of, near, far, at);
     map.vigour = bilinear(vigour_bits, near, far, at) * PER_VIGOUR_BIT;
     map.fray = bilinear(fray_bits, near, far, at) * PER_FRAY_BIT;
+#endif
     return map;
 }
 

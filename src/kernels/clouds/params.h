@@ -95,8 +95,9 @@ STRUCT(wk_cloud_layer)
 
     /* The map, whose grids drift with the layer. */
     wk_nest nest;
-    int map_first;  /* where it starts in cloud_maps */
-    int key_levels; /* that it has for two times, if it is to grow between bakes */
+    int map_first;   /* where it starts in cloud_maps */
+    int first_slice; /* the levels of all maps before it */
+    int key_levels;  /* that it has for two times, if it is to grow between bakes */
     int keys_first;
     float element_m; /* the spacing of the largest heaps, of a deck's cells or of fibres */
     float least_m;   /* how far inside its outline a closed layer is at least */

@@ -56,13 +56,20 @@ FN v3 nest_point(wk_nest nest, vi level, vi column, vi row)
                (to_float(row) - nest_eye_row(nest, cells_per_m)) * cell_m, 0.0f);
 }
 
+/* A place as a column and a row of one level, within its edges; z is 0. */
+FN v3 nest_texel(wk_nest nest, vi level, vf x_m, vf y_m)
+{
+    vf cells_per_m = nest_cells_per_m(nest, level);
+    float last = scalar_float(nest.size) - 1.001f;
+    return xyz(vclamp(x_m * cells_per_m + nest_eye_column(nest, cells_per_m), 0.0f, last),
+               vclamp(y_m * cells_per_m + nest_eye_row(nest, cells_per_m), 0.0f, last), 0.0f);
+}
+
 /* A place in one level, whose grid starts at the word `first`. */
 FN between nest_between(wk_nest nest, vi level, vi first, vf x_m, vf y_m)
 {
-    vf cells_per_m = nest_cells_per_m(nest, level);
-    return grid_between(first, nest.size, nest.size,
-                        x_m * cells_per_m + nest_eye_column(nest, cells_per_m),
-                        y_m * cells_per_m + nest_eye_row(nest, cells_per_m));
+    v3 texel = nest_texel(nest, level, x_m, y_m);
+    return within_grid(first, nest.size, texel.x, texel.y);
 }
 
 #endif

@@ -60,11 +60,10 @@ STRUCT(between)
     vf y;
 };
 
-/* For a grid of columns by rows words from `first`. Places outside take the edge's value. */
-FN between grid_between(vi first, int columns, int rows, vf column, vf row)
+/* For a place that is short of the last column and row, of a grid that starts at the word `first`.
+ */
+FN between within_grid(vi first, int columns, vf column, vf row)
 {
-    column = vclamp(column, 0.0f, scalar_float(columns) - 1.001f);
-    row = vclamp(row, 0.0f, scalar_float(rows) - 1.001f);
     vi i = to_int(column);
     vi j = to_int(row);
     between at;
@@ -72,6 +71,13 @@ FN between grid_between(vi first, int columns, int rows, vf column, vf row)
     at.x = column - to_float(i);
     at.y = row - to_float(j);
     return at;
+}
+
+/* Places outside take the edge's value. */
+FN between grid_between(vi first, int columns, int rows, vf column, vf row)
+{
+    return within_grid(first, columns, vclamp(column, 0.0f, scalar_float(columns) - 1.001f),
+                       vclamp(row, 0.0f, scalar_float(rows) - 1.001f));
 }
 
 /* Interpolates decode(word) between two pairs from load_pair, one row apart. */

@@ -12,6 +12,7 @@ STRUCT(field_place)
     between at;
     vf up;
     vf cell_m;
+    v3 texel; /* the same, among the slices of all levels */
 };
 
 /* The node at an altitude, and the way to the next as a fraction. */
@@ -32,9 +33,10 @@ FN field_place field_place_at(wk_nest nest, v3 p, vf reach)
     vi below = to_int(node);
     vi level = nest_level(nest, reach);
     field_place place;
-    place.at =
-        nest_between(nest, level, (level * P.light.node_count + below) * (nest.size * nest.size),
-                     p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]);
+    place.texel = nest_texel(nest, level, p.x - P.light.focus_m[0], p.y - P.light.focus_m[1]);
+    place.texel.z = to_float(level * P.light.node_count) + node;
+    place.at = within_grid((level * P.light.node_count + below) * (nest.size * nest.size),
+                           nest.size, place.texel.x, place.texel.y);
     place.up = node - to_float(below);
     place.cell_m = nest_cell_m(nest, level);
     return place;
@@ -122,6 +124,12 @@ FN beam beam_at(v3 p, vf jitter, vm live)
     }
     field_place place =
         field_place_at(P.light.beam_nest, p, dithered_reach(P.light.beam_nest, p, jitter));
+#if FILTERS
+    place.texel.z -= pick(clear, place.up, 0.0f);
+    vec4 found = filtered(beam, place.texel);
+    b.depth = found.x;
+    b.transmittance = found.y;
+#else
     int side = P.light.beam_nest.size;
     eight_words words;
     huddle cells = huddle_at(place.at.index);
@@ -136,6 +144,7 @@ FN beam beam_at(v3 p, vf jitter, vm live)
     }
     b.depth = pick(shaded, trilinear(high_of, words, place), 0.0f);
     b.transmittance = pick(shaded, trilinear(low_of, words, place), 1.0f);
+#endif
     return b;
 }
 
@@ -165,6 +174,40 @@ FN diffuse no_diffuse(void)
 #define MOMENT_PER_STEP (1.0f / 160.0f)
 #define MOST_DOWN 3.2f
 
+FN int diffuse_plane_words(void)
+{
+    wk_nest nest = P.light.diffuse_nest;
+    return nest.levels * P.light.node_count * nest.size * nest.size;
+}
+
+STRUCT(four_bytes)
+{
+    vf of_word[4];
+};
+
+/* The diffuse field's first plane, and its others, at a place. */
+STRUCT(diffuse_words)
+{
+    vf sun;
+    vf sky;
+    four_bytes bytes[DIFFUSE_WORDS - 1];
+};
+
+#if FILTERS
+FN diffuse_words diffuse_words_at(field_place place)
+{
+    diffuse_words found;
+    vec4 means = filtered(means, place.texel);
+    found.sun = means.x;
+    found.sky = means.y;
+    for (int i = 0; i < DIFFUSE_WORDS - 1; i++) {
+        vec4 bytes = 255.0f * filtered(moments, place.texel);
+        found.bytes[i].of_word = float[4](bytes.x, bytes.y, bytes.z, bytes.w);
+        place.texel.x += scalar_float(P.light.diffuse_nest.size);
+    }
+    return found;
+}
+#else
 /* The weights of a place's eight points, as whole numbers that sum to at most 256. */
 STRUCT(byte_weights)
 {
@@ -188,11 +231,6 @@ FN byte_weights byte_weights_at(field_place place)
     weights.per_sum = 1.0f / to_float(sum);
     return weights;
 }
-
-STRUCT(four_bytes)
-{
-    vf of_word[4];
-};
 
 /* Interpolates a plane of the diffuse field in integers, two bytes at a time. */
 FN four_bytes bytes_between(int first, huddle cells, byte_weights weights)
@@ -218,13 +256,23 @@ FN four_bytes bytes_between(int first, huddle cells, byte_weights weights)
     return bytes;
 }
 
-#define moment_of(bytes, which) (((bytes).of_word[which] - 128.0f) * MOMENT_PER_STEP)
-
-FN int diffuse_plane_words(void)
+FN diffuse_words diffuse_words_at(field_place place)
 {
-    wk_nest nest = P.light.diffuse_nest;
-    return nest.levels * P.light.node_count * nest.size * nest.size;
+    diffuse_words found;
+    eight_words words;
+    huddle cells = huddle_at(place.at.index);
+    load_eight(words, light_field, cells, P.light.diffuse_nest.size);
+    found.sun = trilinear(high_of, words, place);
+    found.sky = trilinear(low_of, words, place);
+    byte_weights weights = byte_weights_at(place);
+    UNROLLED
+    for (int i = 0; i < DIFFUSE_WORDS - 1; i++)
+        found.bytes[i] = bytes_between((i + 1) * diffuse_plane_words(), cells, weights);
+    return found;
 }
+#endif
+
+#define moment_of(bytes, which) (((bytes).of_word[which] - 128.0f) * MOMENT_PER_STEP)
 
 /* From cells of at least least_cell_m. What is not used costs nothing. */
 FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
@@ -232,25 +280,22 @@ FN diffuse diffuse_at(v3 p, float least_cell_m, vf jitter)
     wk_nest nest = P.light.diffuse_nest;
     vf reach = vmax(dithered_reach(nest, p, jitter), 0.7f * least_cell_m * nest.cells_per_m);
     field_place place = field_place_at(nest, p, reach);
+    diffuse_words found = diffuse_words_at(place);
     diffuse d;
-    eight_words words;
-    huddle cells = huddle_at(place.at.index);
-    load_eight(words, light_field, cells, nest.size);
-    d.sun = trilinear(high_of, words, place);
-    d.sky = trilinear(low_of, words, place);
-    byte_weights weights = byte_weights_at(place);
-    four_bytes bytes = bytes_between(diffuse_plane_words(), cells, weights);
+    d.sun = found.sun;
+    d.sky = found.sky;
+    four_bytes bytes = found.bytes[0];
     d.sun_drift.x = moment_of(bytes, 0);
     d.sun_drift.y = moment_of(bytes, 1);
     d.sun_drift.z = moment_of(bytes, 2);
     d.sky_drift = moment_of(bytes, 3);
-    bytes = bytes_between(2 * diffuse_plane_words(), cells, weights);
+    bytes = found.bytes[1];
     d.sun_squares.x = moment_of(bytes, 0);
     d.sun_squares.y = moment_of(bytes, 1);
     d.sun_squares.z = -d.sun_squares.x - d.sun_squares.y;
     d.sun_products.x = moment_of(bytes, 2);
     d.sun_products.y = moment_of(bytes, 3);
-    bytes = bytes_between(3 * diffuse_plane_words(), cells, weights);
+    bytes = found.bytes[2];
     d.sun_products.z = moment_of(bytes, 0);
     d.sun_down = d.sun * bytes.of_word[1] * (MOST_DOWN / 255.0f);
     d.sky_down = d.sky * bytes.of_word[2] * (MOST_DOWN / 255.0f);
