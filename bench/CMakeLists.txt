@@ -9,8 +9,8 @@ foreach(name automaton lattice)
 endforeach()
 
 add_executable(bench_live live.c)
-target_include_directories(bench_live PRIVATE ../tests)
-target_link_libraries(bench_live PRIVATE welkin m)
+target_include_directories(bench_live PRIVATE ../src ../tests)
+target_link_libraries(bench_live PRIVATE welkin PkgConfig::CORE m)
 
 if(NOT WELKIN_IO)
   return()

@@ -1,10 +1,15 @@
 /* Live frames: their time, by stage, and how near they are to frames drawn from scratch. It needs
  * libwelkin alone.
  *
- *   bench_live [all|NAME] [frames=N] [check=N] [effort=X] [save=PREFIX] [OPTION=VALUE]...
+ *   bench_live [all|NAME] [textures] [frames=N] [check=N] [effort=X] [save=PREFIX] [KEY=VALUE]...
  *
  * check compares every Nth frame with --quality normal, and save writes those pairs as PPM. The
- * other options are the scene's, such as size=1920x1080, device=gpu or threads=1. */
+ * other options are the scene's, such as size=1920x1080, device=gpu or threads=1.
+ *
+ * With `textures`, frames are not brought to memory, but left in the textures of an OpenGL context,
+ * as a host's are. That is the time to quote for a GPU. */
+#include "device/gl/context.h"
+#include "render/stats.h"
 #include "support/course.h"
 
 #include <stdio.h>
@@ -48,6 +53,7 @@ static const struct trial {
 static struct {
     int frames, check;
     double effort;
+    bool has_textures;
     const char *save;
     char **options;
     int option_count;
@@ -107,20 +113,6 @@ static double check(const char *name, int frame, wk_world world, wk_renderer *li
     return db;
 }
 
-static void add_stages(wk_stats *sums, const wk_stats *stats)
-{
-    for (int i = 0; i < stats->stage_count; i++) {
-        int k = 0;
-        while (k < sums->stage_count && strcmp(sums->stages[k].name, stats->stages[i].name) != 0)
-            k++;
-        if (k == WK_MAX_STAGES)
-            continue;
-        sums->stage_count += k == sums->stage_count;
-        sums->stages[k].name = stats->stages[i].name;
-        sums->stages[k].ms += stats->stages[i].ms;
-    }
-}
-
 static int compare(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -142,6 +134,53 @@ static void report(double *walls_ms, int count, double cpu_ms, const wk_stats *s
     printf("\n");
 }
 
+/* A renderer, or else a host and its two textures. */
+typedef struct painter {
+    wk_renderer *renderer;
+    wk_host *host;
+    GLuint textures[2];
+} painter;
+
+static painter create_painter(const wk_renderer_desc *desc, const wk_camera *camera)
+{
+    painter p = {0};
+    if (!run.has_textures) {
+        must(wk_renderer_create(desc, &p.renderer, &err));
+        wk_renderer_set_live_effort(p.renderer, run.effort);
+        return p;
+    }
+    must(wk_host_create(&(wk_host_desc){*desc, true}, &p.host, &err));
+    wk_host_set_live_effort(p.host, run.effort);
+    glGenTextures(2, p.textures);
+    for (int i = 0; i < 2; i++) {
+        glBindTexture(GL_TEXTURE_2D, p.textures[i]);
+        glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA16F, camera->width, camera->height);
+    }
+    return p;
+}
+
+static const wk_stats *paint(const painter *p, wk_scene *scene, const wk_world *world)
+{
+    if (p->renderer) {
+        must(wk_render(p->renderer, world, &err));
+        return wk_renderer_stats(p->renderer);
+    }
+    const wk_host_view view = {.camera = wk_host_camera_like(&world->camera),
+                               .radiance.texture = p->textures[0],
+                               .transmittance.texture = p->textures[1]};
+    must(wk_host_draw(p->host, scene, &view, &err));
+    glFinish();
+    return wk_host_stats(p->host);
+}
+
+static void destroy_painter(const painter *p)
+{
+    if (p->host)
+        glDeleteTextures(2, p->textures);
+    wk_host_destroy(p->host);
+    wk_renderer_destroy(p->renderer);
+}
+
 static void run_trial(const struct trial *trial)
 {
     wk_scene *scene;
@@ -155,9 +194,7 @@ static void run_trial(const struct trial *trial)
     must(wk_scene_resolve(scene, &world, &err));
     const wk_camera start = world->camera;
     const wk_renderer_desc desc = wk_scene_renderer_desc(scene);
-    wk_renderer *renderer;
-    must(wk_renderer_create(&desc, &renderer, &err));
-    wk_renderer_set_live_effort(renderer, run.effort);
+    const painter p = create_painter(&desc, &start);
 
     double *walls_ms = calloc((size_t)run.frames, sizeof *walls_ms), cpu_ms = 0.0;
     wk_stats sums = {0};
@@ -165,27 +202,26 @@ static void run_trial(const struct trial *trial)
         const double cpu_start_ms = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
         const double start_ms = clock_ms(CLOCK_MONOTONIC);
         must(fly(scene, start, trial->way, frame, &world, &err));
-        must(wk_render(renderer, world, &err));
+        const wk_stats *stats = paint(&p, scene, world);
         const double wall_ms = clock_ms(CLOCK_MONOTONIC) - start_ms;
-        const wk_stats *stats = wk_renderer_stats(renderer);
         if (frame == 0)
             printf("\n%s: %dx%d on %s, %d threads; the first frame takes %.0f ms\n", trial->name,
                    start.width, start.height, stats->device_name, stats->threads, wall_ms);
         if (frame >= WARM_FRAMES) {
             walls_ms[frame - WARM_FRAMES] = wall_ms;
             cpu_ms += clock_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start_ms;
-            add_stages(&sums, stats);
+            wk_stats_add_stages(&sums, stats);
         }
-        if (run.check > 0 && frame % run.check == run.check - 1)
+        if (p.renderer && run.check > 0 && frame % run.check == run.check - 1)
             printf("frame %d: %.1f dB\n", frame,
-                   check(trial->name, frame, *world, renderer, &desc));
+                   check(trial->name, frame, *world, p.renderer, &desc));
     }
-    if (run.save)
+    if (p.renderer && run.save)
         save(trial->name, WARM_FRAMES + run.frames - 1, "live",
-             wk_renderer_image(renderer, WK_PASS_COLOR));
+             wk_renderer_image(p.renderer, WK_PASS_COLOR));
     report(walls_ms, run.frames, cpu_ms, &sums);
     free(walls_ms);
-    wk_renderer_destroy(renderer);
+    destroy_painter(&p);
     wk_scene_destroy(scene);
 }
 
@@ -207,11 +243,16 @@ int main(int argc, char **argv)
             run.effort = strtod(value, NULL);
         else if ((value = value_of(argv[i], "save=")))
             run.save = value;
+        else if (strcmp(argv[i], "textures") == 0)
+            run.has_textures = true;
         else if (strchr(argv[i], '='))
             run.options[run.option_count++] = argv[i];
         else
             name = argv[i];
     }
+    wk_gl_context context;
+    if (run.has_textures)
+        must(wk_gl_context_create(true, &context, &err));
     int count = 0;
     for (size_t i = 0; i < sizeof trials / sizeof *trials; i++) {
         if (strcmp(name, "all") == 0 || strcmp(name, trials[i].name) == 0) {
