@@ -260,23 +260,9 @@ static void set_waves(const wk_weather *weather, double turn_deg, wk_terrain_par
     terrain->wind[1] = (float)cos((from_deg + turn_deg) * WK_RAD_PER_DEG);
 }
 
-wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_footprint *view,
-                           wk_params *params, wk_error *err)
+static wk_status build_relief(wk_device *device, const wk_world *world, const wk_footprint *view,
+                              wk_params *params, wk_error *err)
 {
-    params->terrain = (wk_terrain_params){
-        .lowest_m = (float)world->camera.ground_m,
-        .highest_m = (float)world->camera.ground_m,
-        .nest = {.eye_x_m = (float)view->eye_x_m, .eye_y_m = (float)view->eye_y_m},
-        /* Room is left below and above for salts and octaves. */
-        .seed = (int)(world->seed % 1000003u) * 2048,
-        .climate = wk_climate_of(world),
-    };
-    if (params->terrain.climate.wetness > 0.0f)
-        params->features |= FEATURE_WET_GROUND;
-    set_waves(&world->weather, view->turn_deg, &params->terrain);
-    if (!world->terrain)
-        return WK_OK;
-
     const size_t most_points = (size_t)LARGEST_SIZE * LARGEST_SIZE;
     builder *b = wk_device_borrow(device, sizeof *b + 3 * sizeof(float) * most_points);
     if (!b)
@@ -292,4 +278,23 @@ wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_fo
     wk_device_give_back(device, b);
     WK_TRY(status);
     return wk_device_finish(device, err);
+}
+
+wk_status wk_terrain_build(wk_device *device, const wk_world *world, const wk_footprint *view,
+                           wk_params *params, wk_error *err)
+{
+    params->terrain = (wk_terrain_params){
+        .lowest_m = (float)world->camera.ground_m,
+        .highest_m = (float)world->camera.ground_m,
+        .nest = {.eye_x_m = (float)view->eye_x_m, .eye_y_m = (float)view->eye_y_m},
+        /* Room is left below and above for salts and octaves. */
+        .seed = (int)(world->seed % 1000003u) * 2048,
+        .climate = wk_climate_of(world),
+    };
+    if (params->terrain.climate.wetness > 0.0f)
+        params->features |= FEATURE_WET_GROUND;
+    if (world->terrain)
+        WK_TRY(build_relief(device, world, view, params, err));
+    set_waves(&world->weather, view->turn_deg, &params->terrain);
+    return WK_OK;
 }

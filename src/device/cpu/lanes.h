@@ -73,6 +73,17 @@ FN int some(vm mask)
 #endif
 }
 
+FN float least_lane(vf x)
+{
+#if LANES == 16
+    return _mm512_reduce_min_ps(x);
+#else
+    float least = x[0];
+    UNROLLED EACH_LANE least = x[lane] < least ? x[lane] : least;
+    return least;
+#endif
+}
+
 FN vi lanes_pick(vm mask, vi a, vi b)
 {
 #if LANES == 8

@@ -23,6 +23,7 @@
 #define to_signed(u) int(u)
 #define scalar_float(i) float(i)
 #define first_lane(i) (i)
+#define least_lane(x) (x)
 
 #define ALL_LANES true
 #define NO_LANES false

@@ -114,9 +114,9 @@ FN pattern heap_pattern(spot s)
 FN vf tower_stands(int index, int k, spot s, thermal t)
 {
     float area_m2 = LATTICE.size_m * LATTICE.size_m;
-    pattern map =
-        map_at(index, s.x_m - area_m2 * (t.du * LATTICE.u_per_east_m + t.dv * LATTICE.v_per_east_m),
-               s.y_m - area_m2 * (t.du * LATTICE.u_per_north_m + t.dv * LATTICE.v_per_north_m));
+    pattern map = map_at(
+        index, s.x_m - area_m2 * (t.du * LATTICE.u_per_east_m + t.dv * LATTICE.v_per_east_m),
+        s.y_m - area_m2 * (t.du * LATTICE.u_per_north_m + t.dv * LATTICE.v_per_north_m), ALL_LANES);
     return smooth_step(0.35f, 0.65f, map.inside_m / (heap_flatness(index, map) * LAYER.depth_m));
 }
 

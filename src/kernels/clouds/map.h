@@ -35,7 +35,7 @@ FN vf fray_bits(vi word)
 }
 
 /* x and y are from the eye, at the layer's base. */
-FN pattern map_at(int index, vf x_m, vf y_m)
+FN pattern map_at(int index, vf x_m, vf y_m, vm live)
 {
     x_m -= LAYER.drifted_m[0];
     y_m -= LAYER.drifted_m[1];
@@ -51,6 +51,7 @@ FN pattern map_at(int index, vf x_m, vf y_m)
 #else
     int side = LAYER.nest.size;
     between at = nest_between(LAYER.nest, level, LAYER.map_first + level * (side * side), x_m, y_m);
+    at.index = pick_i(live, at.index, LAYER.map_first);
     pair near = load_pair(cloud_maps, at.index);
     pair far = load_pair(cloud_maps, at.index + side);
     map.inside_m = bilinear(high_of, near, far, at);

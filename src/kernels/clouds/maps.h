@@ -108,7 +108,7 @@ FN void probe_depths(vi column, vi row)
             p.z = LAYER.top_m + LAYER.bottom_m - p.z;
         if (PATTERN.reads_map != 0) {
             v3 place = place_on_map(index, p);
-            map = map_at(index, place.x, place.y);
+            map = map_at(index, place.x, place.y, ALL_LANES);
         } else if (k == 0 || LAYER.form == FORM_STREAKS || (LAYER.lean != 0.0f && (k & 7) == 4)) {
             map = above_threshold(index,
                                   spot_at(place_on_map(index, p), splat(PATTERN.probe_blur_m)));
@@ -118,7 +118,8 @@ FN void probe_depths(vi column, vi row)
     }
     /* The cover that is wanted of anvils is that of the whole storm. */
     if (uses(FEATURE_VARIED) && PATTERN.towers > 0 && PATTERN.reads_map == 0)
-        depth += pick(map_at(PATTERN.towers - 1, p.x, p.y).inside_m > 0.0f, splat(1.0e4f), 0.0f);
+        depth += pick(map_at(PATTERN.towers - 1, p.x, p.y, ALL_LANES).inside_m > 0.0f,
+                      splat(1.0e4f), 0.0f);
     store_f(scratch, PROBES_FIRST + row * PATTERN.probes.side + column, pick(counts, depth, 0.0f));
 }
 

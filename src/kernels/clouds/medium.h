@@ -34,7 +34,7 @@ FN cloud mapped_layer_at(int index, v3 p, vf climb, vf width_m, vm live)
             return open_air(index, here, p.z, climb);
     }
     v3 place = place_on_map(index, p);
-    cloud c = cloud_from_map(index, map_at(index, place.x, place.y), p, width_m, live);
+    cloud c = cloud_from_map(index, map_at(index, place.x, place.y, live), p, width_m, live);
     if (is_form(FEATURE_ICE, FORM_VEIL))
         c.stride_m = veil_stride_m(index, c, p.z, climb);
     if (is_form(FEATURE_ICE, FORM_STREAKS))

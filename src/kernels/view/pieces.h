@@ -7,6 +7,7 @@
 #include "kernels/light/phase.h"
 
 #define MOST_PIECES 8
+#define MOST_CLOUD_STEPS 1500
 
 /* A wisp that takes less of a pixel than this is lit as the cloud behind it is. */
 #define LEAST_WEIGHT 0.012f
@@ -81,7 +82,13 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
     vf placed = splat(0.0f); /* the part of its weight that t_m and depth are the means of */
     vf last_m = splat(FAR_M);
     vi slot = splat_i(0);
-    for (int i = 0; i < 1500 && some(live); i++) {
+    vm unfinished = live;
+    vi steps = splat_i(0);
+    while (some(unfinished)) {
+        /* Rays that have run ahead wait for the rest, so that a packet is in few layers at once. */
+        float hindmost_m = least_lane(pick(unfinished, walk.next_m, FAR_M));
+        live = unless(unfinished, walk.next_m > 1.08f * vabs(splat(hindmost_m)) + 200.0f);
+        steps += pick_i(live, 1, 0);
         pace how = view_pace(walk.t_m, view.seen, jitter);
         if (is_lone_volume())
             walk = cross_volume(walk, r, box, how, view_haste(view.seen), live);
@@ -122,7 +129,7 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
         vm done =
             either(both(unless(live, more), open.weight > 0.0f),
                    both(both(live, room), either(heavy, both(far, open.weight > LEAST_WEIGHT))));
-        live = both(live, more);
+        unfinished = unless(unfinished, unless(live, both(more, steps < MOST_CLOUD_STEPS)));
         placed = pick(both(far, open.weight < view.seen), 0.0f, placed);
         last_m = pick(far, FAR_M, last_m);
         if (!some(done))
