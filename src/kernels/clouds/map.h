@@ -34,7 +34,7 @@ FN vf fray_bits(vi word)
     return to_float(word & 63);
 }
 
-/* x and y are from the eye, at the layer's base. */
+/* x and y are from the eye, at the layer's base. Lanes that are not live all read one word. */
 FN pattern map_at(int index, vf x_m, vf y_m, vm live)
 {
     x_m -= LAYER.drifted_m[0];

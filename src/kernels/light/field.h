@@ -132,7 +132,7 @@ FN beam beam_at(v3 p, vf jitter, vm live)
 #else
     int side = P.light.beam_nest.size;
     eight_words words;
-    huddle cells = huddle_at(place.at.index);
+    huddle cells = huddle_at(pick_i(shaded, place.at.index, 0));
     words.low_near = load_huddle(sun_depths, 0, cells);
     words.low_far = load_huddle(sun_depths, side, cells);
     words.high_near = words.low_near;

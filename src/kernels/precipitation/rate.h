@@ -67,7 +67,7 @@ FN shaft shaft_at(int which, v3 p, vf station_m, vm live)
     vf inside_m = splat(FAR_M);
     vf tall = splat(1.0f);
     if (SOURCE.is_closed == 0) {
-        pattern map = map_at(SOURCE.layer, origin.x, origin.y, ALL_LANES);
+        pattern map = map_at(SOURCE.layer, origin.x, origin.y, live);
         inside_m = map.inside_m;
         tall = ease(saturate(4.0f * (map.vigour - SOURCE.least_vigour)));
         s.clear_m = pick(live, vmax(-0.6f * inside_m, 0.0f), s.clear_m);

@@ -82,8 +82,10 @@ FN approach terrain_march(ray r, vf from_m, feeler shape, vm live)
             rise = pick_i(coarse, pick_i(drop_m < span_m, lower, higher), rise);
         }
         if (some(fine)) {
-            vf gap_m = p.z - height_between(terrain_between(p, base)) -
-                       shape.lift_m * vmin(t_m * shape.onset_per_m, 1.0f);
+            between at = terrain_between(p, base);
+            at.index = pick_i(fine, at.index, 0);
+            vf gap_m =
+                p.z - height_between(at) - shape.lift_m * vmin(t_m * shape.onset_per_m, 1.0f);
             if (shape.spread > 0.0f) {
                 gap_m += square(shape.grace_m) / (shape.grace_m + 0.05f * t_m);
                 found.margin = pick(fine, vmin(found.margin, gap_m / t_m), found.margin);

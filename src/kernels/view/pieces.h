@@ -67,7 +67,7 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
     view.depth = splat(0.0f);
     view.seen = splat(1.0f);
     view.start_m = splat(FAR_M);
-    if (P.medium.layer_count == 0)
+    if (P.medium.layer_count == 0 || !some(live))
         return view;
 
     cloud_walk walk = walk_from(from_m);
@@ -86,8 +86,11 @@ FN cloud_view gather_pieces(ray r, vf from_m, vf end_m, vm glaring, vf jitter, v
     vi steps = splat_i(0);
     while (some(unfinished)) {
         /* Rays that have run ahead wait for the rest, so that a packet is in few layers at once. */
-        float hindmost_m = least_lane(pick(unfinished, walk.next_m, FAR_M));
-        live = unless(unfinished, walk.next_m > 1.08f * vabs(splat(hindmost_m)) + 200.0f);
+        live = unfinished;
+        if (!is_lone_volume()) {
+            float hindmost_m = least_lane(pick(unfinished, walk.next_m, FAR_M));
+            live = unless(live, walk.next_m > 1.08f * vabs(splat(hindmost_m)) + 200.0f);
+        }
         steps += pick_i(live, 1, 0);
         pace how = view_pace(walk.t_m, view.seen, jitter);
         if (is_lone_volume())
