@@ -14,14 +14,15 @@ static int key_words(const wk_cloud_layer *layer)
     return layer->key_levels * layer->nest.size * layer->nest.size;
 }
 
-/* Sheets and ice change too slowly to need it. */
+/* Sheets and ice change slowly. */
 size_t wk_growth_lay_out(const wk_medium_params *medium, wk_cloud_layer *layer, size_t first)
 {
-    if (medium->growth.key_s == 0.0f || layer->form != FORM_HEAP)
+    const wk_map_growth *growth = &medium->growth;
+    if (growth->key_s == 0.0f || (layer->form != FORM_HEAP && !growth->is_whole))
         return 0;
     layer->keys_first = (int)first;
     while (layer->key_levels < layer->nest.levels &&
-           ldexpf(layer->nest.cell_m, layer->key_levels) <= COARSEST_CELL_M)
+           (growth->is_whole || ldexpf(layer->nest.cell_m, layer->key_levels) <= COARSEST_CELL_M))
         layer->key_levels++;
     while (layer->key_levels > 0 && first + 2 * (size_t)key_words(layer) >= WK_BUFFER_MAX_WORDS)
         layer->key_levels--;
@@ -32,7 +33,8 @@ static void blend(wk_device *device, wk_params *params, const wk_cloud_layer *la
                   int late, int to, double share)
 {
     wk_map_growth *growth = &params->medium.growth;
-    *growth = (wk_map_growth){growth->key_s, early, late, to, layer->nest.size, (float)share};
+    *growth = (wk_map_growth){growth->key_s,    growth->is_whole, early, late, to,
+                              layer->nest.size, (float)share};
     wk_device_run(device, WK_KERNEL_blend_cloud_map, params, layer->nest.size,
                   layer->key_levels * layer->nest.size);
 }

@@ -1,5 +1,5 @@
-/* Lets clouds grow and dissolve between the times at which their maps are baked. The nearest levels
- * of a map are baked for a later time too, and then follow the line through both. */
+/* Lets clouds grow and dissolve between the times at which their maps are baked. A map, or its
+ * nearest levels, is baked for a later time too, and then follows the line through both. */
 #ifndef WK_CLOUDS_GROWTH_H
 #define WK_CLOUDS_GROWTH_H
 

@@ -42,12 +42,12 @@ void wk_mosaic_destroy(wk_mosaic *mosaic)
     free(mosaic);
 }
 
-wk_status wk_mosaic_add(wk_mosaic *mosaic, wk_part part, wk_error *err)
+wk_status wk_mosaic_add(wk_mosaic *mosaic, wk_mosaic_part part, wk_error *err)
 {
     if (mosaic->count == WK_MOST_PARTS)
         return WK_FAIL(err, WK_ERR_INPUT, "the terrain has too many tiles; expected at most %d",
                        WK_MOST_PARTS);
-    wk_part *parts = wk_room_for(&mosaic->room, mosaic->count + 1, sizeof part);
+    wk_mosaic_part *parts = wk_room_for(&mosaic->room, mosaic->count + 1, sizeof part);
     if (!parts)
         return WK_FAIL_MEMORY(err);
     mosaic->parts = parts;
@@ -61,13 +61,13 @@ wk_status wk_mosaic_add(wk_mosaic *mosaic, wk_part part, wk_error *err)
 /* In steps of a tenth, so that like tiles keep their order, in which neighbours are together. */
 static int finest_first(const void *a, const void *b)
 {
-    const wk_part *x = a, *y = b;
+    const wk_mosaic_part *x = a, *y = b;
     const long steps = lround(10.0 * log(x->resolution_m)) - lround(10.0 * log(y->resolution_m));
     return steps != 0 ? (int)steps : x->order - y->order;
 }
 
 /* The narrower of the boxes that do not cross 180 and 0 degrees. */
-static wk_box box_around(const wk_part *parts, int count)
+static wk_box box_around(const wk_mosaic_part *parts, int count)
 {
     wk_box boxes[2];
     for (int k = 0; k < 2; k++) {
@@ -92,7 +92,7 @@ static wk_box box_around(const wk_part *parts, int count)
 
 wk_status wk_mosaic_index(wk_mosaic *mosaic, wk_terrain_source *extent, wk_error *err)
 {
-    wk_part *parts = mosaic->parts;
+    wk_mosaic_part *parts = mosaic->parts;
     const int count = mosaic->count;
     mosaic->groups = calloc(count / WK_GROUP_PARTS + 1, sizeof *mosaic->groups);
     if (!mosaic->groups)
@@ -120,7 +120,7 @@ wk_status wk_mosaic_index(wk_mosaic *mosaic, wk_terrain_source *extent, wk_error
     return WK_OK;
 }
 
-static void close_part(wk_mosaic *mosaic, wk_part *part)
+static void close_part(wk_mosaic *mosaic, wk_mosaic_part *part)
 {
     wk_dem_close(part->dem);
     part->dem = NULL;
@@ -131,31 +131,31 @@ static void close_part(wk_mosaic *mosaic, wk_part *part)
 }
 
 /* Each is what a part takes of something that is limited. */
-typedef double cost(const wk_part *part);
+typedef double cost(const wk_mosaic_part *part);
 
-static double datasets_of(const wk_part *part)
+static double datasets_of(const wk_mosaic_part *part)
 {
     return part->dem->dataset && !part->dem->is_window;
 }
 
-static double bytes_of(const wk_part *part)
+static double bytes_of(const wk_mosaic_part *part)
 {
     const wk_dem_level *summary = &part->dem->levels[part->dem->summary];
     return part->is_shed ? 0.0 : 4.0 / 3.0 * sizeof(float) * summary->columns * summary->rows;
 }
 
-static double places_of(const wk_part *part)
+static double places_of(const wk_mosaic_part *part)
 {
     (void)part;
     return 1.0;
 }
 
 /* If the open parts cost more than that, the one of them that was used longest ago. */
-static wk_part *excess(const wk_mosaic *mosaic, cost *cost_of, double most)
+static wk_mosaic_part *excess(const wk_mosaic *mosaic, cost *cost_of, double most)
 {
-    wk_part *oldest = NULL;
+    wk_mosaic_part *oldest = NULL;
     for (int i = 0; i < mosaic->open_count; i++) {
-        wk_part *part = mosaic->open_parts[i];
+        wk_mosaic_part *part = mosaic->open_parts[i];
         most -= cost_of(part);
         if (cost_of(part) > 0.0 && (!oldest || part->used < oldest->used))
             oldest = part;
@@ -166,17 +166,17 @@ static wk_part *excess(const wk_mosaic *mosaic, cost *cost_of, double most)
 /* Distant parts are many, and need only their coarsest levels. Those are given up last. */
 static void economise(wk_mosaic *mosaic)
 {
-    for (wk_part *part; (part = excess(mosaic, datasets_of, MOST_DATASETS));)
+    for (wk_mosaic_part *part; (part = excess(mosaic, datasets_of, MOST_DATASETS));)
         wk_dem_close_dataset(part->dem);
-    for (wk_part *part; (part = excess(mosaic, bytes_of, MOST_HELD_BYTES));) {
+    for (wk_mosaic_part *part; (part = excess(mosaic, bytes_of, MOST_HELD_BYTES));) {
         wk_dem_shed_levels(part->dem);
         part->is_shed = true;
     }
-    for (wk_part *part; (part = excess(mosaic, places_of, WK_MOST_OPEN_PARTS));)
+    for (wk_mosaic_part *part; (part = excess(mosaic, places_of, WK_MOST_OPEN_PARTS));)
         close_part(mosaic, part);
 }
 
-wk_status wk_mosaic_check(wk_mosaic *mosaic, wk_part *part, wk_status status, wk_error *err)
+wk_status wk_mosaic_check(wk_mosaic *mosaic, wk_mosaic_part *part, wk_status status, wk_error *err)
 {
     wk_remote *remote = &mosaic->remote;
     if (remote->status != WK_OK)
@@ -189,7 +189,7 @@ wk_status wk_mosaic_check(wk_mosaic *mosaic, wk_part *part, wk_status status, wk
     return status;
 }
 
-wk_status wk_mosaic_ready(wk_mosaic *mosaic, wk_part *part, double cell_m, wk_error *err)
+wk_status wk_mosaic_ready(wk_mosaic *mosaic, wk_mosaic_part *part, double cell_m, wk_error *err)
 {
     part->used = ++mosaic->clock;
     if (part->is_sea || (part->dem && wk_dem_level_for(part->dem, cell_m)->heights_m))

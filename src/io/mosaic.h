@@ -19,7 +19,7 @@ typedef struct wk_box {
     double south_deg, north_deg, west_deg, east_deg;
 } wk_box;
 
-typedef struct wk_part {
+typedef struct wk_mosaic_part {
     wk_box box;
     double resolution_m;  /* in a pyramid, at the equator */
     char *path;           /* of a file; else NULL */
@@ -30,7 +30,7 @@ typedef struct wk_part {
     uint64_t used;
     bool is_shed; /* of all but its coarsest levels */
     bool is_sea;  /* it has no file, and that means open sea */
-} wk_part;
+} wk_mosaic_part;
 
 /* Parts of about the same resolution. */
 typedef struct wk_tier {
@@ -41,21 +41,21 @@ typedef struct wk_mosaic wk_mosaic;
 
 struct wk_mosaic {
     /* Opens part->dem or sets is_sea. The caller closes it after a failure. */
-    wk_status (*open)(wk_mosaic *mosaic, wk_part *part, wk_error *err);
+    wk_status (*open)(wk_mosaic *mosaic, wk_mosaic_part *part, wk_error *err);
     wk_terrain_file_desc desc; /* owns its texts */
     bool is_pyramid;           /* the tiers are zooms of the same ground */
     wk_dem *whole;             /* that the parts are windows onto; else NULL */
     wk_remote remote;
 
     wk_room room;
-    wk_part *parts; /* in that room; the finest first, once they are indexed */
+    wk_mosaic_part *parts; /* in that room; the finest first, once they are indexed */
     int count;
     double cells;   /* of all parts, roughly */
     wk_box *groups; /* around each WK_GROUP_PARTS of them */
     wk_tier tiers[64];
     int tier_count;
 
-    wk_part *open_parts[WK_MOST_OPEN_PARTS + 1];
+    wk_mosaic_part *open_parts[WK_MOST_OPEN_PARTS + 1];
     int open_count;
     uint64_t clock;
 };
@@ -64,13 +64,13 @@ struct wk_mosaic {
 wk_status wk_mosaic_create(const wk_terrain_file_desc *desc, wk_mosaic **out, wk_error *err);
 void wk_mosaic_destroy(wk_mosaic *mosaic); /* accepts NULL */
 /* Copies the path, which may be NULL. */
-wk_status wk_mosaic_add(wk_mosaic *mosaic, wk_part part, wk_error *err);
+wk_status wk_mosaic_add(wk_mosaic *mosaic, wk_mosaic_part part, wk_error *err);
 /* After the last part. Sets the bounds and resolution of *extent. */
 wk_status wk_mosaic_index(wk_mosaic *mosaic, wk_terrain_source *extent, wk_error *err);
 /* Makes part->dem ready for cells of that size, or sets is_sea. May close any other part. */
-wk_status wk_mosaic_ready(wk_mosaic *mosaic, wk_part *part, double cell_m, wk_error *err);
+wk_status wk_mosaic_ready(wk_mosaic *mosaic, wk_mosaic_part *part, double cell_m, wk_error *err);
 /* Closes a part that failed, and gives the server's failure instead if it has one. */
-wk_status wk_mosaic_check(wk_mosaic *mosaic, wk_part *part, wk_status status, wk_error *err);
+wk_status wk_mosaic_check(wk_mosaic *mosaic, wk_mosaic_part *part, wk_status status, wk_error *err);
 
 static inline wk_box wk_box_of(const wk_terrain_source *extent)
 {

@@ -24,7 +24,8 @@ static const struct {
 };
 
 /* Another tile in its place would leave a hole, and put land where there may be none. */
-static wk_status check_place(const wk_part *part, const wk_terrain_source *extent, wk_error *err)
+static wk_status check_place(const wk_mosaic_part *part, const wk_terrain_source *extent,
+                             wk_error *err)
 {
     if (fabs(extent->south_deg - part->box.south_deg) < 0.1 &&
         fabs(remainder(extent->west_deg - part->box.west_deg, 360.0)) < 0.1)
@@ -33,7 +34,7 @@ static wk_status check_place(const wk_part *part, const wk_terrain_source *exten
                    part->dem->path, extent->south_deg, extent->west_deg);
 }
 
-static wk_status open_tile(wk_mosaic *mosaic, wk_part *part, wk_error *err)
+static wk_status open_tile(wk_mosaic *mosaic, wk_mosaic_part *part, wk_error *err)
 {
     const int lat_deg = (int)part->box.south_deg, lon_deg = (int)part->box.west_deg;
     for (int i = 0; i < WK_COUNT(stores); i++) {
@@ -63,9 +64,10 @@ wk_status wk_mosaic_add_copernicus(wk_mosaic *mosaic, wk_error *err)
     mosaic->cells = INFINITY;
     for (int lat_deg = -90; lat_deg < 90; lat_deg++)
         for (int lon_deg = -180; lon_deg < 180; lon_deg++)
-            WK_TRY(wk_mosaic_add(mosaic,
-                                 (wk_part){.box = {lat_deg, lat_deg + 1, lon_deg, lon_deg + 1},
-                                           .resolution_m = GLO30_CELL_M},
-                                 err));
+            WK_TRY(
+                wk_mosaic_add(mosaic,
+                              (wk_mosaic_part){.box = {lat_deg, lat_deg + 1, lon_deg, lon_deg + 1},
+                                               .resolution_m = GLO30_CELL_M},
+                              err));
     return WK_OK;
 }

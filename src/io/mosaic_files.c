@@ -22,7 +22,7 @@ static wk_status open_path(wk_mosaic *mosaic, const char *path, wk_dem **dem,
     return status;
 }
 
-static wk_status open_file(wk_mosaic *mosaic, wk_part *part, wk_error *err)
+static wk_status open_file(wk_mosaic *mosaic, wk_mosaic_part *part, wk_error *err)
 {
     wk_terrain_source extent;
     return open_path(mosaic, part->path, &part->dem, &extent, err);
@@ -50,10 +50,10 @@ static wk_status add_pyramid(wk_mosaic *mosaic, const wk_tile_list *list, wk_err
         wk_parse_tile(list->files[i].path, tile);
         const wk_place low = wk_tile_corner(tile[0], tile[1], tile[2] + 1);
         const wk_place high = wk_tile_corner(tile[0], tile[1] + 1, tile[2]);
-        const wk_part part = {.box = {low.lat_deg, high.lat_deg, low.lon_deg, high.lon_deg},
-                              .resolution_m =
-                                  ldexp(2.0 * WK_PI * WK_EARTH_RADIUS_M, -(int)tile[0]) / side,
-                              .path = list->files[i].path};
+        const wk_mosaic_part part = {
+            .box = {low.lat_deg, high.lat_deg, low.lon_deg, high.lon_deg},
+            .resolution_m = ldexp(2.0 * WK_PI * WK_EARTH_RADIUS_M, -(int)tile[0]) / side,
+            .path = list->files[i].path};
         WK_TRY(wk_mosaic_add(mosaic, part, err));
     }
     return WK_OK;
@@ -108,7 +108,7 @@ static bool is_stray_picture(const wk_mosaic *mosaic, const wk_tile_file *found,
 static wk_status add_raster(wk_mosaic *mosaic, const wk_tile_file *found, family *kin,
                             wk_error *err)
 {
-    wk_part part = {.path = found->path};
+    wk_mosaic_part part = {.path = found->path};
     const size_t length = strlen(CPLGetFilename(found->path));
     if (length != kin->name_length)
         *kin = (family){.name_length = length, .finest_m = INFINITY};

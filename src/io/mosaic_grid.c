@@ -96,7 +96,7 @@ static void add_sea(block *b, const wk_box *sea, const wk_box *around)
     }
 }
 
-static wk_status add_part(block *b, wk_part *part, const wk_box *around, wk_error *err)
+static wk_status add_part(block *b, wk_mosaic_part *part, const wk_box *around, wk_error *err)
 {
     WK_TRY(wk_mosaic_ready(b->mosaic, part, b->grid.cell_m, err));
     if (part->is_sea)

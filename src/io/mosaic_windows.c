@@ -15,7 +15,7 @@ bool wk_dem_wants_windows(const wk_dem *dem)
            GDALGetOverviewCount(GDALGetRasterBand(dem->dataset, 1)) == 0;
 }
 
-static wk_status open_window(wk_mosaic *mosaic, wk_part *part, wk_error *err)
+static wk_status open_window(wk_mosaic *mosaic, wk_mosaic_part *part, wk_error *err)
 {
     wk_terrain_source extent;
     return wk_dem_open_window(mosaic->whole, part->window, &part->dem, &extent, err);
@@ -29,7 +29,7 @@ static wk_status add_window(wk_mosaic *mosaic, wk_dem_window window, wk_error *e
     wk_dem_close(dem);
     if (status != WK_OK || extent.resolution_m == 0.0)
         return status;
-    const wk_part part = {
+    const wk_mosaic_part part = {
         .box = wk_box_of(&extent), .resolution_m = mosaic->whole->resolution_m, .window = window};
     return wk_mosaic_add(mosaic, part, err);
 }

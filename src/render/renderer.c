@@ -254,11 +254,13 @@ wk_status wk_renderer_solve_key(wk_renderer *r, const wk_world *world, const wk_
 }
 
 wk_status wk_render_between(wk_renderer *r, const wk_world *world, double ev,
-                            const wk_light_keys *keys, wk_error *err)
+                            const wk_light_keys *keys, wk_cloud_key cloud_key, wk_error *err)
 {
     r->setup.keys = *keys;
+    r->setup.cloud_key = cloud_key;
     const wk_status status = wk_render_metered(r, world, ev, err);
     r->setup.keys = (wk_light_keys){0};
+    r->setup.cloud_key = (wk_cloud_key){0};
     return status;
 }
 

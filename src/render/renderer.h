@@ -2,8 +2,8 @@
 #ifndef WK_RENDER_RENDERER_H
 #define WK_RENDER_RENDERER_H
 
-#include "light/keys.h"
 #include "render/hosting.h"
+#include "render/setup.h"
 
 #include <welkin/render.h>
 
@@ -30,7 +30,7 @@ wk_status wk_renderer_solve_key(wk_renderer *renderer, const wk_world *world,
 
 /* wk_render_metered, with its light blended from those keys if they suit it. */
 wk_status wk_render_between(wk_renderer *renderer, const wk_world *world, double ev,
-                            const wk_light_keys *keys, wk_error *err);
+                            const wk_light_keys *keys, wk_cloud_key cloud_key, wk_error *err);
 
 /* Takes over the device, even after a failure. */
 wk_status wk_renderer_create_on(wk_device *device, wk_renderer **out, wk_error *err);

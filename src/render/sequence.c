@@ -147,6 +147,22 @@ static wk_status find_keys(wk_sequence *s, const wk_world *world, double video_s
     return WK_OK;
 }
 
+/* Blank unless the weather is the same at the key before a frame, and all its clouds are generated
+ * from that. The world is no longer valid afterward. */
+static wk_cloud_key find_cloud_key(wk_sequence *s, const wk_world *world, double video_s)
+{
+    bool is_generated = !world->source.cloudscape;
+    for (int i = 0; i < world->weather.layer_count; i++)
+        is_generated &= !world->weather.layers[i].volume.data;
+    const uint64_t weather = WK_HASH(WK_HASH_START, world->weather);
+    if (!is_generated ||
+        world_at(s, floor(video_s / s->key_gap_s) * s->key_gap_s, &world, NULL) != WK_OK ||
+        WK_HASH(WK_HASH_START, world->weather) != weather)
+        return (wk_cloud_key){0};
+    return (wk_cloud_key){world->time_s, world->elapsed_s,
+                          s->key_gap_s * wk_scene_film(s->scene).speed};
+}
+
 static bool may_blend_light(const wk_sequence *s, const wk_world *world)
 {
     return s->key_gap_s > 0.0 && (world->passes & WK_PICTURE_PASSES) &&
@@ -182,7 +198,12 @@ wk_status wk_sequence_draw(wk_sequence *s, double video_s, wk_error *err)
         WK_TRY(find_keys(s, world, video_s, &keys, err));
         WK_TRY(world_at(s, video_s, &world, err));
     }
-    WK_TRY(wk_render_between(s->renderer, world, ev, &keys, err));
+    wk_cloud_key cloud_key = {0};
+    if (keys.share > 0.0) {
+        cloud_key = find_cloud_key(s, world, video_s);
+        WK_TRY(world_at(s, video_s, &world, err));
+    }
+    WK_TRY(wk_render_between(s->renderer, world, ev, &keys, cloud_key, err));
     count_stages(s);
     return count_frame(s, wk_clock_ms() - start_ms, err);
 }

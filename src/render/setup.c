@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "clouds/growth.h"
 #include "light/diffuse.h"
 #include "light/models.h"
 #include "precipitation/medium.h"
@@ -45,13 +46,46 @@ static wk_status build_stars(wk_setup *s, wk_error *err)
     return wk_stars_build(s->device, s->world, s->footprint.turn_deg, &s->params, err);
 }
 
+static wk_status grow_medium_from_key(wk_setup *s, wk_error *err)
+{
+    wk_params *params = &s->params;
+    wk_world then;
+    memcpy(&then, s->world, sizeof then);
+    then.time_s = s->cloud_key.time_s;
+    then.elapsed_s = s->cloud_key.elapsed_s;
+    uint64_t key = WK_HASH(WK_HASH(WK_HASH_START, s->cloud_key), then.weather);
+    key = WK_HASH(WK_HASH(WK_HASH(key, then.seed), then.camera), then.quality);
+    struct {
+        wk_medium_params medium;
+        int features;
+    } baked;
+    if (!wk_device_recall(s->device, WK_BUFFER_cloud_maps, key, &baked, sizeof baked)) {
+        const int features = params->features;
+        params->medium.growth = (wk_map_growth){.key_s = (float)s->cloud_key.gap_s, .is_whole = 1};
+        WK_TRY(wk_medium_build(s->device, &then, &s->footprint, &s->responses, params, err));
+        baked.medium = params->medium;
+        baked.features = params->features & ~features;
+        wk_device_remember(s->device, WK_BUFFER_cloud_maps, key, &baked, sizeof baked);
+    }
+    params->medium = baked.medium;
+    params->features |= baked.features;
+    const double since_s = s->world->elapsed_s - then.elapsed_s;
+    for (int i = 0; i < params->medium.layer_count; i++)
+        wk_drift_on(&params->medium.layers[i], since_s);
+    wk_growth_show(s->device, params, since_s);
+    return wk_device_finish(s->device, err);
+}
+
 static wk_status build_medium(wk_setup *s, wk_error *err)
 {
     if (s->is_rough) {
         s->params.view.width = s->params.view.width / ROUGH_SHRINK + 1;
         s->params.view.coarseness = ROUGH_COARSENESS;
     }
-    WK_TRY(wk_medium_build(s->device, s->world, &s->footprint, &s->responses, &s->params, err));
+    if (s->cloud_key.gap_s > 0.0)
+        WK_TRY(grow_medium_from_key(s, err));
+    else
+        WK_TRY(wk_medium_build(s->device, s->world, &s->footprint, &s->responses, &s->params, err));
     wk_fall_lay_out(s->world, &s->footprint, &s->params);
     return WK_OK;
 }
@@ -105,7 +139,8 @@ static const struct {
 
 static wk_status run_or_recall(wk_setup *s, int i, wk_error *err)
 {
-    if (!stages[i].lasts || !s->device->keeps_work || s->is_once)
+    /* Between keys, time moves on in every frame. */
+    if (!stages[i].lasts || !s->device->keeps_work || s->is_once || s->cloud_key.gap_s > 0.0)
         return stages[i].run(s, err);
     wk_world world;
     memcpy(&world, s->world, sizeof world);

@@ -10,6 +10,13 @@
 
 #define WK_PICTURE_PASSES (1u << WK_PASS_COLOR | 1u << WK_PASS_RADIANCE)
 
+/* The key before a film's frame, whose clouds have only drifted and grown since. All zeros for a
+ * frame that bakes its own. */
+typedef struct wk_cloud_key {
+    double time_s, elapsed_s; /* as in its world */
+    double gap_s;             /* of weather, to the next */
+} wk_cloud_key;
+
 /* All zeros but for the device is empty. */
 typedef struct wk_setup {
     wk_device *device;
@@ -21,6 +28,7 @@ typedef struct wk_setup {
     bool is_rough; /* its clouds and their light take a fraction of the time */
     bool is_once;  /* neither of them is kept for a later frame */
 
+    wk_cloud_key cloud_key;
     wk_light_keys keys;
     int light_frames; /* over which the light is renewed; 0 for 1 */
     wk_light_turn turn;

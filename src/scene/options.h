@@ -30,17 +30,17 @@ typedef enum wk_part_type {
 } wk_part_type;
 
 /* One of the comma-separated parts of a value. */
-typedef struct wk_part {
+typedef struct wk_option_part {
     wk_part_type type;
     size_t offset;    /* in wk_settings */
     const char *name; /* for messages and for mappings in scene files; NULL for an only part */
     wk_dimension dimension;
     double low, high;
-} wk_part;
+} wk_option_part;
 
 typedef struct wk_option_row {
     wk_option option;
-    wk_part parts[WK_MAX_PARTS];
+    wk_option_part parts[WK_MAX_PARTS];
     bool last_part_is_optional;
     const char *separators; /* of the parts; NULL: a comma */
     const char *rival;      /* an option that says the same thing in another way */

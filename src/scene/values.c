@@ -14,7 +14,7 @@
 
 static const char *const north_south[] = {"n", "s"}, *const east_west[] = {"e", "w"};
 
-static void *field_of(wk_settings *settings, const wk_part *part)
+static void *field_of(wk_settings *settings, const wk_option_part *part)
 {
     return (char *)settings + part->offset;
 }
@@ -77,8 +77,8 @@ static wk_status read_height(const char *what, const char *text, wk_height *heig
     return WK_OK;
 }
 
-static wk_status read_quantity_or_auto(const char *what, const char *text, const wk_part *part,
-                                       double *value, wk_error *err)
+static wk_status read_quantity_or_auto(const char *what, const char *text,
+                                       const wk_option_part *part, double *value, wk_error *err)
 {
     static const char *const automatic[] = {"auto"};
     int index;
@@ -161,7 +161,7 @@ static const char *plain_truth(const char *text)
                                             : text;
 }
 
-static wk_status read_part(const wk_option *option, const wk_part *part, const char *text,
+static wk_status read_part(const wk_option *option, const wk_option_part *part, const char *text,
                            wk_settings *settings, wk_error *err)
 {
     char what[64];

@@ -218,7 +218,8 @@ STRUCT(wk_sampling)
 
 STRUCT(wk_map_growth)
 {
-    float key_s; /* from the first of each layer's keys to the second; 0 if there are none */
+    float key_s;  /* from the first of each layer's keys to the second; 0 if there are none */
+    int is_whole; /* all of every map has them, and not only what changes most */
     /* One run of blend_cloud_map. */
     int early_first;
     int late_first;
