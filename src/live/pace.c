@@ -6,14 +6,14 @@
 
 /* The cost of the blocks that a frame of 1280 by 720 traces, at the usual pace. To trace them all
  * costs about 80 times that. */
-
 #define USUAL_BUDGET 32e3
 #define USUAL_PIXELS (1280.0 * 720.0)
 #define GPU_EFFORT 8.0
 
 /* Where new samples change the picture by more than this, more are traced, up to a limit. */
-#define USUAL_UNREST_SQUARED 10.5
+#define USUAL_UNREST_SQUARED 11.5
 #define MOST_EXCESS 3.5
+#define CALM_SAVING 0.25 /* and where they change it by less, fewer */
 
 /* A true picture has had, within each of these, as many new samples as it holds. */
 #define LASTING_S 4.0
@@ -87,7 +87,7 @@ void wk_pace_set(wk_history *h, const wk_setup *frame, double effort, double tur
     /* A coarse sky is quick to move and to even out, which leaves time to renew more of it. */
     const double spare = h->sky.shift > h->finest_shift ? COARSE_SPARE : 1.0;
     const double budget = effort > 0.0 ? spare * effort * usual : fmax(usual, turnover * whole);
-    live->least_budget = (float)budget;
+    live->least_budget = (float)(effort > 0.0 ? budget : budget - CALM_SAVING * usual);
     live->most_budget = (float)(effort > 0.0 ? budget : MOST_EXCESS * budget);
     live->budget_per_unrest = (float)(budget / pow(USUAL_UNREST_SQUARED, 2.0));
     /* When all is changing, no block can be left for long. */

@@ -12,10 +12,11 @@
 /* While the view turns, or after it has. */
 #define TURNING_FRAMES 90.0
 #define LOST_FRAMES 45.0
+#define WARNING_FRAMES 24.0 /* a turn is taken to go on for so long */
 
 /* Gaps between worlds. An epoch is built for the middle of its time, so it is within 1 of all. */
 #define WORTH_A_BUILD 0.8
-#define STRETCHED 1.7
+#define STRETCHED 1.35
 #define TOO_FAR 2.4
 #define JUMP 8.0
 
@@ -138,17 +139,21 @@ static wk_status serve_job(wk_schedule *s, wk_device *device, wk_error *err)
     return WK_OK;
 }
 
+/* Whether the view will have turned past the shown epoch's sides within so many frames. */
+static bool turns_away(const wk_schedule *s, const step *now, double frames)
+{
+    const wk_reach reach = wk_reach_swept(s->reach, now->frame, 0.0, now->turn_rad * frames);
+    return wk_reach_lack(&s->epochs[s->shown].reach, &reach) >= LOST - 0.1;
+}
+
 /* The frames that the shown epoch can go on for, up to `most`. */
 static double frames_in_hand(const wk_schedule *s, const step *now, double most)
 {
-    const wk_epoch *shown = &s->epochs[s->shown];
     int frames = (int)most;
     for (; frames >= FEWEST_FRAMES; frames = frames * 9 / 10) {
         const wk_marks then = marks_ahead(s, now, frames);
-        const wk_reach reach = wk_reach_swept(s->reach, now->frame, 0.0, now->turn_rad * frames);
-        const double lack = wk_reach_lack(&shown->reach, &reach);
-        if (wk_marks_gap(&shown->marks, &then) <= STRETCHED &&
-            (lack < LOST - 0.1 || frames <= LOST_FRAMES))
+        if (wk_marks_gap(&s->epochs[s->shown].marks, &then) <= STRETCHED &&
+            !turns_away(s, now, frames))
             break;
     }
     return frames;
@@ -196,6 +201,8 @@ static bool is_spent(const wk_schedule *s, const step *now, bool has_jumped, boo
  * go. */
 static bool is_misguided(const wk_schedule *s, const step *now)
 {
+    if (now->effort == 0.0 && s->frames_left > WARNING_FRAMES && turns_away(s, now, WARNING_FRAMES))
+        return true;
     if (s->frames_left <= (now->effort > 0.0 ? 2.0 / now->effort : 1.0) * TURNING_FRAMES)
         return false;
     const wk_marks then = marks_ahead(s, now, s->frames_left);

@@ -41,12 +41,27 @@ static void a_fast_pan_leaves_no_ghost(void **state)
     end_flight(&f);
 }
 
+/* The turn begins while a set-up for a view that stood still is being built. */
+static void a_turn_never_stops_for_a_whole_set_up(void **state)
+{
+    (void)state;
+    flight f = begin_flight(0, OPTIONS("weather=fair", "size=160x90", "exposure=0"));
+    fly_frames(&f, (course){1500, 5, 0, 0, 1}, 0, 29);
+    f.start.heading_deg += 300.0;
+    for (int frame = 30; frame < 120; frame++) {
+        fly_frames(&f, (course){1500, 5, 0, 60, 1}, frame, frame);
+        assert_true(wk_renderer_stats(f.renderer)->setup_ms == 0.0);
+    }
+    end_flight(&f);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flight_stays_true),
         cmocka_unit_test(a_time_lapse_stays_true),
         cmocka_unit_test(a_fast_pan_leaves_no_ghost),
+        cmocka_unit_test(a_turn_never_stops_for_a_whole_set_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
