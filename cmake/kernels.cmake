@@ -23,6 +23,10 @@ foreach(isa ${WELKIN_ISAS})
                                $<$<BOOL:${WELKIN_SANITIZE}>:WK_SANITIZE>)
     target_compile_options(${target} PRIVATE ${isa_flags_${isa}} -O2 -ffp-contract=fast
                            $<$<C_COMPILER_ID:Clang>:-flax-vector-conversions=none>)
+    # GCC would copy structs of vectors with `rep movs`, which is slow to start.
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT isa STREQUAL "baseline")
+      target_compile_options(${target} PRIVATE -mmemcpy-strategy=vector_loop:-1:noalign)
+    endif()
     target_sources(welkin PRIVATE $<TARGET_OBJECTS:${target}>)
   endforeach()
 endforeach()

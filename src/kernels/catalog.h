@@ -126,7 +126,7 @@
     X(meet_ground, RAYS) \
     X(add_sky, RAYS) \
     X(add_ground, RAYS) \
-    X(plan_samples, SQUARE) \
+    X(plan_samples, LINE) \
     X(develop_picture, LINE) \
     X(hand_over, ROW) \
     X(trace_passes, RAYS)

@@ -25,7 +25,9 @@ void wk_hits_prepare(wk_device *device, wk_params *params)
 {
     wk_view_params *view = &params->view;
     const size_t words = (size_t)view->width * (size_t)view->height * (size_t)view->most_samples;
-    if (!device->keeps_work || view->hosting || words > WK_BUFFER_MAX_WORDS)
+    const bool is_bare_plane = params->terrain.nest.levels == 0 && params->light.is_ground_grey &&
+                               !(params->features & FEATURE_MAP);
+    if (!device->keeps_work || view->hosting || is_bare_plane || words > WK_BUFFER_MAX_WORDS)
         return;
     /* Room is made only for a view that has come twice. */
     const uint64_t key = key_of(device, params);

@@ -147,19 +147,33 @@ FN void add_ground(vi column, vi row)
                  pick3(shows, add_scaled(sum, multiply(ground, share), s.weight), sum));
 }
 
-/* Two pixels side by side; past an edge of the band, those at the edge. */
-FN pair two_pixels(int plane, vi column, vi row)
+STRUCT(block_line)
 {
-    vi left = clamp_index(column, P.view.width - 1);
-    pair two =
-        load_pair(picture, picture_index(plane, left, clamp_index(row, P.view.band_rows - 1)));
-    two.second = pick_i(both(column >= 0, left < P.view.width - 1), two.second, two.first);
-    return two;
+    vf each[SAMPLE_BLOCK + 2];
+};
+
+/* A row of a block, and the pixel to either side; past an edge of the band, those at the edge. */
+FN block_line line_of_block(int plane, vi left, vi row)
+{
+    vi first = picture_index(plane, splat_i(0), clamp_index(row, P.view.band_rows - 1));
+    block_line pixels;
+    if (some(either(left == 0, left + 2 * SAMPLE_BLOCK > P.view.width))) {
+        for (int i = 0; i < SAMPLE_BLOCK + 2; i++)
+            pixels.each[i] = load_f(picture, first + clamp_index(left + (i - 1), P.view.width - 1));
+        return pixels;
+    }
+    four_words before = load_four(picture, first + left - 1);
+    four_words after = load_four(picture, first + left + 1);
+    UNROLLED
+    for (int i = 0; i < SAMPLE_BLOCK; i++) {
+        pixels.each[i] = as_float(before.each[i]);
+        pixels.each[i + 2] = as_float(after.each[i]);
+    }
+    return pixels;
 }
 
-FN vf apparent_brightness(vi red, vi green, vi blue)
+FN vf apparent_brightness(v3 radiance)
 {
-    v3 radiance = v3_of(as_float(red), as_float(green), as_float(blue));
     return vsqrt(vmin(luminance(multiply(radiance, xyz_of(P.view.gain))), 4.0f));
 }
 
@@ -174,20 +188,17 @@ FN void plan_samples(vi block_column, vi block_row)
     vf farthest_m = splat(0.0f);
     vf cloud_m = splat(FAR_M);
     for (int j = 0; j < SAMPLE_BLOCK + 2; j++) {
-        for (int i = 0; i < SAMPLE_BLOCK + 2; i += 2) {
-            vi column = left + (i - 1);
-            vi row = top + (j - 1);
-            pair red = two_pixels(PLANE_RADIANCE, column, row);
-            pair green = two_pixels(PLANE_RADIANCE + 1, column, row);
-            pair blue = two_pixels(PLANE_RADIANCE + 2, column, row);
-            int k = j * (SAMPLE_BLOCK + 2) + i;
-            brightness[k] = apparent_brightness(red.first, green.first, blue.first);
-            brightness[k + 1] = apparent_brightness(red.second, green.second, blue.second);
-            pair ground = two_pixels(PLANE_DEPTH, column, row);
-            nearest_m = vmin(nearest_m, vmin(as_float(ground.first), as_float(ground.second)));
-            farthest_m = vmax(farthest_m, vmax(as_float(ground.first), as_float(ground.second)));
-            pair start = two_pixels(PLANE_CLOUD_START, column, row);
-            cloud_m = vmin(cloud_m, vmin(as_float(start.first), as_float(start.second)));
+        block_line red = line_of_block(PLANE_RADIANCE, left, top + (j - 1));
+        block_line green = line_of_block(PLANE_RADIANCE + 1, left, top + (j - 1));
+        block_line blue = line_of_block(PLANE_RADIANCE + 2, left, top + (j - 1));
+        block_line ground = line_of_block(PLANE_DEPTH, left, top + (j - 1));
+        block_line start = line_of_block(PLANE_CLOUD_START, left, top + (j - 1));
+        for (int i = 0; i < SAMPLE_BLOCK + 2; i++) {
+            brightness[j * (SAMPLE_BLOCK + 2) + i] =
+                apparent_brightness(v3_of(red.each[i], green.each[i], blue.each[i]));
+            nearest_m = vmin(nearest_m, ground.each[i]);
+            farthest_m = vmax(farthest_m, ground.each[i]);
+            cloud_m = vmin(cloud_m, start.each[i]);
         }
     }
     vf variance = splat(0.0f);
