@@ -11,7 +11,7 @@
 #define GPU_EFFORT 8.0
 
 /* Where new samples change the picture by more than this, more are traced, up to a limit. */
-#define USUAL_UNREST_SQUARED 11.5
+#define USUAL_UNREST_SQUARED 12.0
 #define MOST_EXCESS 3.5
 #define CALM_SAVING 0.25 /* and where they change it by less, fewer */
 
@@ -21,6 +21,9 @@
 #define LASTING_AMONG_M 170.0
 #define LASTING_CLIMB_M 100.0
 #define LASTING_SUN_RAD 0.01
+
+/* Where the sky changes this much in a frame, a block that is left out shows as a patch. */
+#define PATCHY_TURNOVER 0.06
 
 /* The sky sharpens by a step once it could have for so many frames. */
 #define CALM_FRAMES 12
@@ -90,6 +93,7 @@ void wk_pace_set(wk_history *h, const wk_setup *frame, double effort, double tur
     live->least_budget = (float)(effort > 0.0 ? budget : budget - CALM_SAVING * usual);
     live->most_budget = (float)(effort > 0.0 ? budget : MOST_EXCESS * budget);
     live->budget_per_unrest = (float)(budget / pow(USUAL_UNREST_SQUARED, 2.0));
+    live->renews_sky = effort == 0.0 && turnover > PATCHY_TURNOVER;
     /* When all is changing, no block can be left for long. */
     live->ageing = (float)wk_clamp(100.0 * fmin(turnover, 2.0 * budget / whole), 1.0, 40.0);
     h->still_frames = turnover > 0.0 || h->is_stirred ? 0 : h->still_frames + 1;

@@ -41,6 +41,26 @@ static void a_fast_pan_leaves_no_ghost(void **state)
     end_flight(&f);
 }
 
+/* Trees come into view by less than a pixel a frame, until after the first samples are overdue. */
+static void a_slow_turn_leaves_no_streaks_at_the_edge(void **state)
+{
+    (void)state;
+    flight f = begin_flight(0, OPTIONS("weather=rain", "drop-contrast=0"));
+    fly_frames(&f, (course){0, 8, 0, 1, 1}, 0, 299);
+    CHECK_BETWEEN(truth_from_db(&f, 1280 - 24), LEAST_DB, INFINITY);
+    end_flight(&f);
+}
+
+static void a_dash_through_cloud_leaves_no_patches(void **state)
+{
+    (void)state;
+    flight f = begin_flight(0, OPTIONS(SKY, "wind=250,8", "size=768x432"));
+    const course dash = {2700, 0, 600, 5, 1};
+    fly_frames(&f, dash, 0, 59);
+    CHECK_BETWEEN(truth_db(&f), LEAST_DB, INFINITY);
+    end_flight(&f);
+}
+
 /* The turn begins while a set-up for a view that stood still is being built. */
 static void a_turn_never_stops_for_a_whole_set_up(void **state)
 {
@@ -61,6 +81,8 @@ int main(void)
         cmocka_unit_test(a_flight_stays_true),
         cmocka_unit_test(a_time_lapse_stays_true),
         cmocka_unit_test(a_fast_pan_leaves_no_ghost),
+        cmocka_unit_test(a_slow_turn_leaves_no_streaks_at_the_edge),
+        cmocka_unit_test(a_dash_through_cloud_leaves_no_patches),
         cmocka_unit_test(a_turn_never_stops_for_a_whole_set_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,15 +33,20 @@ static inline wk_status fly(wk_scene *scene, wk_camera start, course way, int fr
     return status == WK_OK ? wk_scene_resolve(scene, world, err) : status;
 }
 
-/* Of two colour passes. */
-static inline double psnr_db(wk_image a, wk_image b)
+/* Of two colour passes, from a column to their right edge. */
+static inline double psnr_from_db(wk_image a, wk_image b, int column)
 {
     const uint8_t *first = a.pixels, *second = b.pixels;
-    const size_t count = (size_t)3 * a.width * a.height;
     double sum = 0.0;
-    for (size_t i = 0; i < count; i++)
-        sum += (first[i] - second[i]) * (first[i] - second[i]);
-    return 10.0 * log10(255.0 * 255.0 * (double)count / sum);
+    for (size_t row = 0; row < (size_t)a.height; row++)
+        for (size_t i = 3 * (row * a.width + column); i < 3 * (row + 1) * a.width; i++)
+            sum += (first[i] - second[i]) * (first[i] - second[i]);
+    return 10.0 * log10(255.0 * 255.0 * 3.0 * (a.width - column) * a.height / sum);
+}
+
+static inline double psnr_db(wk_image a, wk_image b)
+{
+    return psnr_from_db(a, b, 0);
 }
 
 #endif

@@ -41,18 +41,23 @@ static inline void fly_frames(flight *f, course way, int first, int last)
 }
 
 /* Of the last frame, against the same world drawn from scratch at normal quality. */
-static inline double truth_db(const flight *f)
+static inline double truth_from_db(const flight *f, int column)
 {
     wk_error err;
     wk_renderer *plain = cpu_renderer(0);
     wk_world world = *f->world;
     world.quality = WK_QUALITY_NORMAL;
     CHECK_OK(wk_render(plain, &world, &err), &err);
-    const double db = psnr_db(wk_renderer_image(f->renderer, WK_PASS_COLOR),
-                              wk_renderer_image(plain, WK_PASS_COLOR));
+    const double db = psnr_from_db(wk_renderer_image(f->renderer, WK_PASS_COLOR),
+                                   wk_renderer_image(plain, WK_PASS_COLOR), column);
     wk_renderer_destroy(plain);
     print_message("%.1f dB\n", db);
     return db;
+}
+
+static inline double truth_db(const flight *f)
+{
+    return truth_from_db(f, 0);
 }
 
 static inline void end_flight(flight *f)

@@ -63,7 +63,8 @@ FN vf plain_extinction_per_m(site s)
     return between_nodes(nodes_around(s), 0, 0xffff) * s.most_per_m;
 }
 
-/* As walk_on, from walk.next_m, by the midpoint rule. Points are `cells` apart. */
+/* As walk_on, from walk.next_m, by the midpoint rule. Points are `cells` apart. Lanes that are not
+ * live move on too, so none may wait. */
 FN cloud_walk cross_volume(cloud_walk walk, ray r, crossing c, pace how, vf cells, vm live)
 {
     int index = 0;

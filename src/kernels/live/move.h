@@ -14,6 +14,9 @@
 #define WORST_OFFSET 2.2f
 #define AGE_PER_STRETCH 100.0f
 
+/* Nor is an old one past this, or it would be drawn out into a streak, a little in each frame. */
+#define WORST_OLD_OFFSET 1.1f
+
 /* What is seen of a thing changes as the eye moves past it: this, for each radian. */
 #define AGE_PER_PARALLAX 300.0f
 #define MOST_PARALLAX_RAD 0.25f
@@ -170,11 +173,12 @@ FN void settle_in(wk_sheet sheet, row_span here, bearing b, arrival a, vf wear)
             AGE_PER_PARALLAX * P.live.travel_m * nearness_of(a.nearness);
     /* Ages are whole numbers, so fractions come by turns. */
     vf turn = vfract(splat(0.618034f * scalar_float(P.live.frame & 1023)));
+    vf worst = pick(s.age < OLD_AGE, WORST_OFFSET, WORST_OLD_OFFSET);
     s.age = vmax(s.age, vmin(s.age + wear + turn, OLD_AGE));
-    s.age = pick(both(both(P.live.travel_m * nearness_of(a.nearness) < MOST_PARALLAX_RAD,
-                           a.miss < WORST_OFFSET),
-                      wear < NO_AGE),
-                 s.age, NO_AGE);
+    s.age = pick(
+        both(both(P.live.travel_m * nearness_of(a.nearness) < MOST_PARALLAX_RAD, a.miss < worst),
+             wear < NO_AGE),
+        s.age, NO_AGE);
     store_here(sheet, TEXEL_STATE, state_word(s));
     store_here(sheet, TEXEL_NEARNESS, moved_nearness(a.nearness, b, a.approach));
     store_here(sheet, TEXEL_RADIANCE, a.radiance);

@@ -70,6 +70,7 @@ STRUCT(wk_live_params)
     float least_share; /* that a new sample has in its texel */
     int is_still;      /* neither has the eye moved, nor the weather */
     int is_sparse;     /* only one in four of the ground's first samples is traced */
+    int renews_sky;    /* all of it, whatever the budget */
     int is_new;        /* there is no history */
     /* For the cost of the blocks that are traced. It goes as the mean square of the unrest,
      * squared. */

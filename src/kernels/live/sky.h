@@ -67,7 +67,8 @@ FN veiling sky_at_edge(vi column, vi row, vi end)
         for (int i = 0; i < 4; i++)
             is_thin = unless(is_thin,
                              load_sky(TEXEL_NEARNESS, at, (i & 1) + (i >> 1) * sky.stride) > end);
-        vf share = pick(is_thin, vmax(other_end, vmin(per_own * (1.0f / 40.0e3f), 1.0f)), 1.0f);
+        float air_per_m = 1.0f / 40.0e3f + P.air.haze_per_m + P.fall.station_per_m;
+        vf share = pick(is_thin, vmax(other_end, opacity_of(per_own * air_per_m)), 1.0f);
         v.radiance = scaled(v.radiance, share);
         v.of_ground = lerp3(grey(splat(1.0f)), v.of_ground, share);
     }

@@ -130,7 +130,7 @@ FN void renew_ground(vi column, vi row)
 
 FN void renew_sky(vi column, vi row)
 {
-    if (is_chosen(P.live.sky, column, row) == 0)
+    if (P.live.renews_sky == 0 && is_chosen(P.live.sky, column, row) == 0)
         return;
     /* By turns, so that a pixel on either side of an edge has a texel like itself close by. */
     end_range e = ends_in(column, row);
