@@ -14,7 +14,7 @@
 #define WORST_OFFSET 2.2f
 #define AGE_PER_STRETCH 100.0f
 
-/* Nor is an old one past this, or it would be drawn out into a streak, a little in each frame. */
+/* Nor is an old one past this at the picture's edge, or a slow turn would draw it into a streak. */
 #define WORST_OLD_OFFSET 1.1f
 
 /* What is seen of a thing changes as the eye moves past it: this, for each radian. */
@@ -164,6 +164,12 @@ FN vi moved_nearness(vi word, bearing b, vf approach)
 #define store_here(sheet, plane, word)                                                             \
     store_span(scratch, (sheet).first + (plane) * (sheet).plane_words, here, word)
 
+FN vm was_in_view(wk_sheet sheet, bearing b)
+{
+    return both(vmin(b.x, b.y) > 0.0f, both(b.x < scalar_float(sheet.former_columns - 1),
+                                            b.y < scalar_float(sheet.former_rows - 1)));
+}
+
 FN void settle_in(wk_sheet sheet, row_span here, bearing b, arrival a, vf wear)
 {
     texel_state s = state_of(a.state);
@@ -173,7 +179,7 @@ FN void settle_in(wk_sheet sheet, row_span here, bearing b, arrival a, vf wear)
             AGE_PER_PARALLAX * P.live.travel_m * nearness_of(a.nearness);
     /* Ages are whole numbers, so fractions come by turns. */
     vf turn = vfract(splat(0.618034f * scalar_float(P.live.frame & 1023)));
-    vf worst = pick(s.age < OLD_AGE, WORST_OFFSET, WORST_OLD_OFFSET);
+    vf worst = pick(either(s.age < OLD_AGE, was_in_view(sheet, b)), WORST_OFFSET, WORST_OLD_OFFSET);
     s.age = vmax(s.age, vmin(s.age + wear + turn, OLD_AGE));
     s.age = pick(
         both(both(P.live.travel_m * nearness_of(a.nearness) < MOST_PARALLAX_RAD, a.miss < worst),
@@ -189,10 +195,7 @@ FN void move_ground(vi column, vi row)
     row_span here = span_at(row * P.live.ground.stride + column);
     bearing b = bearing_of(column, row);
     neighbourhood n = look_back(P.live.ground, 0, b, here);
-    vm is_within =
-        both(vmin(b.x, b.y) > 0.0f, both(b.x < scalar_float(P.live.ground.former_columns - 1),
-                                         b.y < scalar_float(P.live.ground.former_rows - 1)));
-    if (some(either(n.nearest != 0, unless(ALL_LANES, is_within)))) {
+    if (some(either(n.nearest != 0, unless(ALL_LANES, was_in_view(P.live.ground, b))))) {
         settle_in(P.live.ground, here, b, find_arrival(P.live.ground, 0, b, n),
                   vsqrt(splat(P.live.ageing)));
         return;
