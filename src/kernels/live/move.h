@@ -14,8 +14,8 @@
 #define WORST_OFFSET 2.2f
 #define AGE_PER_STRETCH 100.0f
 
-/* Nor is an old one past this at the picture's edge, or a slow turn would draw it into a streak. */
-#define WORST_OLD_OFFSET 1.1f
+/* Nor is a worn one past this at the picture's edge, or a slow turn would draw it into a streak. */
+#define WORST_WORN_OFFSET 1.1f
 
 /* What is seen of a thing changes as the eye moves past it: this, for each radian. */
 #define AGE_PER_PARALLAX 300.0f
@@ -179,7 +179,8 @@ FN void settle_in(wk_sheet sheet, row_span here, bearing b, arrival a, vf wear)
             AGE_PER_PARALLAX * P.live.travel_m * nearness_of(a.nearness);
     /* Ages are whole numbers, so fractions come by turns. */
     vf turn = vfract(splat(0.618034f * scalar_float(P.live.frame & 1023)));
-    vf worst = pick(either(s.age < OLD_AGE, was_in_view(sheet, b)), WORST_OFFSET, WORST_OLD_OFFSET);
+    vf worst = pick(either(s.age < AGE_PER_STRETCH, was_in_view(sheet, b)), WORST_OFFSET,
+                    WORST_WORN_OFFSET);
     s.age = vmax(s.age, vmin(s.age + wear + turn, OLD_AGE));
     s.age = pick(
         both(both(P.live.travel_m * nearness_of(a.nearness) < MOST_PARALLAX_RAD, a.miss < worst),
